@@ -1,0 +1,1 @@
+"""Benchmarks, baselines, and the programs that train the solvers."""

@@ -1,0 +1,36 @@
+"""Timing, confidence intervals and printing, for all benchmarks."""
+
+import math
+import statistics
+import time
+from collections.abc import Callable, Sequence
+
+Z = 1.96  # intervals are 95 %
+
+
+def timed(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median of the seconds that `work` takes."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
+
+
+def mean(values: Sequence[float]) -> str:
+    half = Z * statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else math.nan
+    middle = statistics.fmean(values)
+    digits = 0 if abs(middle) >= 100 else 2
+    return f"{middle:,.{digits}f} ± {half:,.{digits}f}"
+
+
+def share(hits: int, tries: int) -> str:
+    """A percentage with its Wilson interval."""
+    middle = (hits + Z**2 / 2) / (tries + Z**2)
+    half = Z * math.sqrt(hits * (tries - hits) / tries + Z**2 / 4) / (tries + Z**2)
+    return f"{hits}/{tries} = {hits / tries:.1%} ({middle - half:.1%} to {middle + half:.1%})"
+
+
+def show(what: str, figure: object) -> None:
+    print(f"{what:<58} {figure}", flush=True)

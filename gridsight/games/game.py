@@ -1,0 +1,80 @@
+"""What the table of games holds for each. Commands, pictures and the page ask only this."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Generic, cast
+
+from engine.core import Plan, Rules, S, Step
+from engine.grid import Grid, Json
+from gridsight.drawing.marks import Mark
+from solver.budget import Budget
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from vision.picture import Picture
+    from vision.reading import Hint, Reading
+
+
+@dataclass(frozen=True)
+class Option:
+    """A value that the player gives: a flag of the commands, and a field of the page.
+
+    The engine checks it. Its type is its default's: bool, int or str.
+    """
+
+    key: str  # in the position, or in a new game's settings
+    label: str
+    help: str
+    default: bool | int | str
+    choices: tuple[str, ...] = ()
+    bounds: tuple[int, int] = (0, 999)  # of a number's field on the page
+    flag: str = ""  # on the command line, where --key would clash
+
+
+@dataclass(frozen=True)
+class Part:
+    """A small grid beside the board: a slot of the tray, the queue, the next piece."""
+
+    key: str
+    label: str
+    cells: Grid  # () while it is empty or unknown
+    room: tuple[int, int]  # the rows and columns that the editor offers
+    presets: tuple[Grid, ...] = ()  # contents to pick from
+
+
+@dataclass(frozen=True)
+class Game(Generic[S]):
+    rules: Rules[S, Any]
+    title: str
+    seconds: float  # the default thinking time
+    blank: Json  # the position from which one is drawn by hand
+    palette: Callable[[S], Mapping[str, str]]  # each tile that the editor can set → its name
+    describe: Callable[[S, Step[S]], str]  # a step in one plain sentence
+    summary: Callable[[Plan[S]], list[str]]  # points, risk and reasons; or why there is no step
+    marks: Callable[[S, Step[S]], Iterable[Mark]]  # a step, drawn on the board before it
+    status: Callable[[S], Mapping[str, str]] = lambda _: {}  # beside the score: "Combo" → "3"
+    options: tuple[Option, ...] = ()  # what a picture does not show
+    settings: tuple[Option, ...] = ()  # of a new game
+    parts: Callable[[S], tuple[Part, ...]] = lambda _: ()
+    with_part: Callable[[Json, str, Grid], Json] = lambda position, _key, _cells: position
+    cell_lists: tuple[Option, ...] = ()  # keys whose cells the editor marks, such as "targets"
+    together: bool = False  # all steps fit on one picture; otherwise it shows the first
+    winnable: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.rules.name
+
+    # The other layers have a module of the game's name. They are slow to import, so that waits.
+
+    def read(self, picture: "Picture", hint: "Hint") -> "Reading[S]":
+        return cast("Reading[S]", import_module(f"vision.{self.name}").read(picture, hint))
+
+    def solve(self, state: S, budget: Budget) -> Plan[S]:
+        return cast(Plan[S], import_module(f"solver.{self.name}").solve(state, budget))
+
+    def tile(self, state: S, code: str, side: int) -> "Image":
+        """Our own drawing of a tile, or of an empty cell: opaque RGB, `side` pixels square."""
+        return cast("Image", import_module(f"gridsight.art.{self.name}").tile(state, code, side))

@@ -1,0 +1,1 @@
+"""Seeded drawings of screenshots, one module per game."""

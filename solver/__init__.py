@@ -1,0 +1,1 @@
+"""State → Plan: compiled search, one module per game."""

@@ -1,0 +1,83 @@
+"""How kernels are compiled, and where they are cached.
+
+Kernels use `nogil` and threads, never `parallel=True`, which aborts the process when two of the
+page's visitors enter it at once.
+"""
+
+import atexit
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+HERE = Path(__file__).parent
+SETTING_CACHE = Lock()
+
+
+def source_key(game: str) -> str:
+    """A hash of all that a game's kernels can depend on.
+
+    Numba's own cache misses a change in another file that a kernel calls or takes a constant from.
+    """
+    files = [HERE / "bits.py", HERE / "compiled.py"]
+    for layer in (HERE, HERE.parent / "engine"):
+        files += [*layer.glob(f"{game}.py"), *sorted((layer / game).rglob("*.py"))]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+
+
+@cache
+def cache_root() -> Path:
+    """The user's cache folder, or a temporary one where that cannot be written."""
+    root = Path(os.environ.get("GRIDSIGHT_CACHE") or platformdirs.user_cache_dir("gridsight"))
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=root).close()
+    except OSError:
+        root = Path(tempfile.mkdtemp(prefix="gridsight-"))
+        atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return root
+
+
+@cache
+def cache_folder(game: str) -> str:
+    return str(cache_root() / f"{game}-{source_key(game)}")
+
+
+def jit(function: F, **options: Any) -> F:
+    options |= {"nogil": True, "error_model": "numpy"}
+    layer, _, rest = function.__module__.partition(".")
+    if layer != __package__:  # a benchmark's or a test's kernel, which no key covers
+        return cast(F, numba.njit(**options)(function))
+    with SETTING_CACHE:
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, cache_folder(rest.split(".")[0])
+        try:
+            return cast(F, numba.njit(cache=True, **options)(function))
+        finally:
+            numba.config.CACHE_DIR = usual
+
+
+def kernel(function: F) -> F:
+    """Compile a function on its first call, and keep it on disk."""
+    return jit(function)
+
+
+def inlined(function: F) -> F:
+    """A kernel that LLVM always inlines: for small hot functions that take arrays."""
+    return jit(function, forceinline=True)
+
+
+def on_compile(tell: Callable[[], None]) -> None:
+    """Call `tell` once, when a kernel is first missing from the cache."""
+    once = cache(tell)
+    methods = {"on_start": lambda *_: once(), "on_end": lambda *_: None}
+    event.register("numba:compile", type("FirstCompile", (event.Listener,), methods)())

@@ -1,0 +1,1 @@
+"""Pixels → Reading: shared parts, and one module per game."""

@@ -1,0 +1,145 @@
+"""Any ordinary image → an upright Picture in sRGB. The bytes decide its kind, not its name."""
+
+import io
+import warnings
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageCms, ImageOps
+
+from engine import limits
+from engine.errors import BadFile
+from vision.picture import Picture
+
+FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
+HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
+TOO_LARGE = f"the image has over {limits.IMAGE_PIXELS // 10**6} megapixels: send a smaller copy"
+
+
+def load(source: bytes | Image.Image | NDArray[np.generic]) -> Picture:
+    """Take a file's bytes, a Pillow image, or a grey, RGB or RGBA array."""
+    if isinstance(source, np.ndarray):
+        source = from_array(source)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Pillow's remarks on sizes and metadata
+            image = source if isinstance(source, Image.Image) else opened(source)
+            if image.width * image.height > limits.IMAGE_PIXELS:
+                raise BadFile(TOO_LARGE)
+            if not image.width * image.height:
+                raise BadFile("the image has no pixels: take the screenshot again")
+            image.load()
+            return Picture(np.asarray(upright(in_srgb(image), image)))
+    except BadFile:
+        raise
+    except Image.DecompressionBombError:
+        raise BadFile(TOO_LARGE) from None
+    except MemoryError:
+        raise BadFile("the image does not fit in memory: send a smaller copy") from None
+    except Exception as error:  # decoders raise all kinds on damaged data
+        raise BadFile("the image is cut off or damaged: save or send it again") from error
+
+
+def opened(data: bytes) -> Image.Image:
+    """The image with only its header read."""
+    if not data:
+        raise BadFile("the file is empty: save or send the screenshot again")
+    if len(data) > limits.IMAGE_BYTES:
+        raise BadFile(f"the file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy")
+    heic = data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS and b"avif" not in data[:40]
+    if heic:
+        register_heic()
+    try:
+        return Image.open(io.BytesIO(data), formats=("HEIF",) if heic else FORMATS)
+    except Image.UnidentifiedImageError:
+        if looks_like_image(data):
+            raise
+        raise BadFile("this is not an image: give a screenshot as PNG, JPEG or WebP") from None
+
+
+def looks_like_image(data: bytes) -> bool:
+    marks = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"RIFF")
+    bitmap = data[:2] == b"BM" and b"\0" in data[:14]
+    return data.startswith(marks) or data[4:8] == b"ftyp" or bitmap
+
+
+@cache
+def register_heic() -> None:
+    try:
+        import pillow_heif
+    except ImportError:
+        raise BadFile(
+            "HEIC needs an extra: run `pip install pillow-heif` where Gridsight is installed "
+            "(`pipx inject gridsight pillow-heif`), or send the screenshot as PNG or JPEG"
+        ) from None
+    pillow_heif.register_heif_opener()
+
+
+def from_array(array: NDArray[np.generic]) -> Image.Image:
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    shaped = array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (3, 4))
+    if not shaped or not array.size or array.dtype.kind not in "uif":
+        raise BadFile(
+            f"an array of {array.dtype} and shape {array.shape} is no image: "
+            "give numbers as height × width × RGB"
+        )
+    if array.shape[0] * array.shape[1] > limits.IMAGE_PIXELS:
+        raise BadFile(TOO_LARGE)
+    return Image.fromarray(eight_bit(array))
+
+
+def eight_bit(array: NDArray[np.generic]) -> NDArray[np.uint8]:
+    if array.dtype == np.uint8:
+        return np.asarray(array, np.uint8)
+    values = np.nan_to_num(array.astype(np.float32), copy=False)
+    peak = values.max()
+    values *= 255 if array.dtype.kind == "f" and peak <= 1 else 1 / 257 if peak > 255 else 1
+    return np.asarray(values.clip(0, 255, out=values).round(out=values), np.uint8)
+
+
+def in_srgb(image: Image.Image) -> Image.Image:
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith(("I", "F")):  # Pillow would clip 16-bit grey
+        image = Image.fromarray(eight_bit(np.asarray(image)))
+    if image.has_transparency_data:
+        image = on_white(image)
+    if image.mode not in ("RGB", "CMYK"):
+        image = image.convert("RGB")
+    if profile and (transform := to_srgb(profile, image.mode)):
+        return transform.apply(image)
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def on_white(image: Image.Image) -> Image.Image:
+    layer = image if image.mode == "RGBA" else image.convert("RGBA")
+    paper = Image.new("RGB", image.size, "white")
+    paper.paste(layer, mask=layer)
+    return paper
+
+
+@lru_cache(maxsize=8)
+def to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
+    """None where the profile is sRGB already, or is of no use."""
+    try:
+        own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        if "sRGB" in (own.profile.profile_description or ""):
+            return None
+        srgb = ImageCms.createProfile("sRGB")
+        return ImageCms.buildTransform(own, srgb, mode, "RGB", flags=ImageCms.Flags.NOCACHE)
+    except (OSError, ImageCms.PyCMSError):
+        return None
+
+
+def upright(image: Image.Image, original: Image.Image) -> Image.Image:
+    """Turn `image` as the original's EXIF says. Damaged EXIF says nothing."""
+    orientation = 0x0112
+    try:
+        turn = original.getexif().get(orientation, 1)
+    except (OSError, SyntaxError, ValueError):
+        return image
+    if turn == 1:
+        return image
+    image.getexif()[orientation] = turn
+    return ImageOps.exif_transpose(image)
