@@ -1,0 +1,11 @@
+"""SameGame's tiles: a block of each colour, with the colour's own emblem."""
+
+from PIL import Image
+
+from engine.grid import EMPTY
+from engine.samegame import State
+from gridsight.art.brush import lettered, painted
+
+
+def tile(state: State, code: str, side: int) -> Image.Image:
+    return painted(side) if code == EMPTY else lettered(code, side)
