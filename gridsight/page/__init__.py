@@ -1,0 +1,1 @@
+"""The Streamlit page: a shell, and the views Hints, Inspect, Batch and Practice."""
