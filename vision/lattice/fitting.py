@@ -1,0 +1,103 @@
+"""Pulling a rough lattice onto the grid, and judging how well it then fits."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from vision.cells import Floats, flattened
+from vision.geometry import Lattice
+from vision.lattice.edges import Edges, Reals, both_edges
+from vision.lattice.tiling import Tiling, along
+from vision.picture import Picture
+
+SIDE = 20  # pixels a cell in the close-up
+MARGIN = 1  # cells round it
+REACH = 0.45  # cells that either end may move
+SHIFTS = np.linspace(-REACH, REACH, 37)
+FRAME = np.linspace(-0.1, 0.4, 11)  # cells outside the grid, where its frame may lie
+
+
+@dataclass(frozen=True)
+class Found:
+    """A lattice, and the evidence for it."""
+
+    lattice: Lattice
+    ruled: float  # how clearly the sides between its cells show: 0 not at all, 0.8 all of them
+    framed: float  # how clearly an edge runs all round it, 0 to 1
+    continued: float  # like `ruled`, just outside its most open side: high if the grid goes on
+
+    @property
+    def score(self) -> float:
+        return self.ruled + 0.4 * self.framed - 0.3 * self.continued
+
+
+@cache
+def combs(cells: int) -> Reals:
+    """The lines' places in the close-up, for each shift of the first and of the last."""
+    share = np.arange(cells + 1) / cells
+    moved = SHIFTS[:, None, None] * (1 - share) + SHIFTS[None, :, None] * share
+    return np.asarray((MARGIN + np.arange(cells + 1) + moved) * SIDE, np.float64)
+
+
+def blurred(profile: Floats, cells: float) -> Reals:
+    return np.asarray(cv2.GaussianBlur(profile, (0, 1), cells * SIDE)[0], np.float64)
+
+
+def best_lines(own: Edges, cells: int, cross_cells: int) -> Reals:
+    """The evenly spaced lines that lie on most edges, and between most tiles."""
+    span = np.array([[MARGIN], [MARGIN + cross_cells]], np.float64) * SIDE
+    # The narrow blur joins a gap's two edges, and the bevels beside them, into one crest. The
+    # wide one is the wave of tiling.py, which also crests between balls that lie far apart.
+    wave = blurred(own.leans(*span), 0.22)
+    profile = blurred(own.strips(*span), 0.11) + wave + np.roll(wave, 1)
+    places = combs(cells)
+    weights = np.ones(cells + 1)
+    weights[[0, -1]] = 0.3  # a frame lies outside the grid, and would stretch it
+    gain = np.interp(places, np.arange(own.length), profile) @ weights
+    gain -= 0.02 * (SHIFTS[:, None] ** 2 + SHIFTS**2)  # with nothing to go by, stay
+    return np.asarray(places[np.unravel_index(gain.argmax(), gain.shape)], np.float64)
+
+
+def frame_seen(edges: Edges, lines: Reals, cross_lines: Reals) -> list[float]:
+    """How clearly an edge runs the whole length of the first line, and of the last."""
+    strips = edges.strips(cross_lines[:-1], cross_lines[1:])
+    ends = along(strips, np.stack([lines[0] - FRAME * SIDE, lines[-1] + FRAME * SIDE]))
+    ends = np.maximum(ends[..., 1:], ends[..., :-1])
+    weakest = np.sort(ends, axis=0)[len(ends) // 4].max(-1)
+    return [float(seen) for seen in (weakest / 0.5).clip(0, 1)]
+
+
+def at_border(picture: Picture, lattice: Lattice) -> list[bool]:
+    """Do its left, right, top and bottom lie on the picture's border?"""
+    x0, y0, x1, y1 = lattice.box
+    gaps = x0, picture.width - x1, y0, picture.height - y1
+    return [abs(gap) < 0.3 * lattice.pitch for gap in gaps]
+
+
+def fitted(picture: Picture, rough: Lattice) -> Found:
+    """The lattice within half a cell of `rough` that fits the picture best."""
+    rows, columns = rough.rows, rough.columns
+    around = rough.window(-MARGIN, -MARGIN, rows + 2 * MARGIN, columns + 2 * MARGIN)
+    across, down = edges = both_edges(flattened(picture, around, SIDE))
+    xs, ys = best_lines(across, columns, rows), best_lines(down, rows, columns)
+    corners = around.points(ys[[0, 0, -1, -1]] / SIDE, xs[[0, -1, -1, 0]] / SIDE)
+    a, b, c, d = ((x, y) for x, y in corners.tolist())
+    lattice = Lattice(rows, columns, (a, b, c, d))
+
+    wider = (np.concatenate([[2 * at[0] - at[1]], at, [2 * at[-1] - at[-2]]]) for at in (xs, ys))
+    upright, level = Tiling(edges, *wider).sides
+    upright, level = upright[:, 2:-2], level[2:-2].T  # both are now strips × inner lines
+    inner = np.concatenate([upright[1:-1].ravel(), level[1:-1].ravel()])
+    border = at_border(picture, lattice)
+    beyond = level[0], level[-1], upright[0], upright[-1]
+    outer = [sides for sides, cut in zip(beyond, border, strict=True) if sides.size and not cut]
+    frame = frame_seen(across, xs, ys) + frame_seen(down, ys, xs)
+    framed = np.maximum(frame, 0.8 * np.array(border))
+    return Found(
+        lattice,
+        ruled=float(inner.mean()) if inner.size else 0.0,
+        framed=float(framed.mean() + framed.min()) / 2,
+        continued=max([0.0, *(float(sides.mean()) for sides in outer)]),
+    )

@@ -1,0 +1,90 @@
+"""Straightening a photo of a screen, by the two points at which its lines meet."""
+
+from typing import cast
+
+import cv2
+import numpy as np
+
+from vision.lattice.edges import Reals, View, plain_view
+from vision.picture import Picture, Pixels
+
+SHORTEST = 12  # pixels of the working copy
+LONGEST_TRIED = 28  # segments whose pairs propose a meeting point
+# In screenshots 0.3 to 0.9 of the strong edges are exactly level or upright.
+STRAIGHT_SHARE = 0.3
+CLEARER = 1.3  # by this much a tilt must beat none: the rims of balls line up by chance
+
+
+def is_straight(grey: Pixels) -> bool:
+    """Are the edges exactly level and upright, as only a screenshot's are?"""
+    dx, dy = (np.abs(d[::2, ::2]) for d in cv2.spatialGradient(grey))
+    for own, other in ((dx, dy), (dy, dx)):
+        strong = (own > 60) & (own > 2 * other)
+        exact = strong & (other <= own >> 7)
+        if np.count_nonzero(exact) < STRAIGHT_SHARE * np.count_nonzero(strong):
+            return False
+    return True
+
+
+def meeting_point(segments: Reals, axis: int, pixel: float) -> Reals | None:
+    """The homogeneous point at which most segments aim. Each is (x0, y0, x1, y1)."""
+    if len(segments) < 4:
+        return None
+    starts, ends = (np.insert(segments[:, i : i + 2], 2, 1, axis=1) for i in (0, 2))
+    lines, middles = np.cross(starts, ends), (starts + ends)[:, :2] / 2
+    lengths = np.hypot(*(ends - starts)[:, :2].T)
+
+    def agreement(points: Reals) -> Reals:
+        """Near 1 where turning a segment toward a point moves its ends by under a pixel."""
+        distances = np.linalg.norm(points[:, None, :2] - middles * points[:, None, 2:], axis=-1)
+        misses = (points @ lines.T) / (distances + 1e-12) / pixel
+        return np.asarray(1 / (1 + misses**2) ** 2, np.float64)
+
+    longest = lines[np.argsort(-lengths)[:LONGEST_TRIED]]
+    first, second = np.triu_indices(len(longest), 1)
+    points = np.cross(longest[first], longest[second])
+    points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-12
+    points = points[np.abs(points[:, 2]) < 0.6]  # a nearer one would fold the picture over
+    if not len(points):
+        return None
+    point = points[(agreement(points) @ lengths).argmax()]
+    for _ in range(4):
+        weights = agreement(point[None])[0] * lengths
+        point = np.linalg.eigh((lines.T * weights) @ lines)[1][:, 0]
+    tilted, straight = agreement(np.stack([point, np.eye(3)[axis]])) @ lengths
+    clearer = tilted > CLEARER * straight and abs(point[2]) < 0.6
+    return np.asarray(point if clearer else np.eye(3)[axis], np.float64)
+
+
+def straightened_view(picture: Picture) -> View | None:
+    """None where the picture is straight already, or has no lines to go by."""
+    plain = picture.once(plain_view)
+    grey = cast(Pixels, cv2.cvtColor(plain.pixels, cv2.COLOR_RGB2GRAY))
+    if min(grey.shape) < 4 * SHORTEST or is_straight(grey):
+        return None
+    found = cv2.createLineSegmentDetector(cv2.LSD_REFINE_NONE, quant=1.0).detect(grey)[0]
+    if found is None:
+        return None
+    height, width = grey.shape
+    half = max(width, height) / 2
+    segments = (found.reshape(-1, 4).astype(np.float64) - (width / 2, height / 2) * 2) / half
+    dx, dy = np.abs(segments[:, 2:] - segments[:, :2]).T
+    long = np.hypot(dx, dy) * half >= SHORTEST
+    across = meeting_point(segments[long & (dy < 0.7 * dx)], 0, 1 / half)
+    down = meeting_point(segments[long & (dx < 0.7 * dy)], 1, 1 / half)
+    if across is None or down is None or min(abs(across[0]), abs(down[1])) < 0.5:
+        return None
+    axes = [p / np.hypot(p[0], p[1]) * np.sign(p[i]) for i, p in enumerate((across, down))]
+    tilt = np.stack([*axes, np.array([0.0, 0, 1])], axis=1)
+    if np.abs(tilt - np.eye(3)).max() < 0.003:
+        return None
+    centred = np.array([[half, 0, width / 2], [0, half, height / 2], [0, 0, 1]])
+    matrix = centred @ tilt @ np.linalg.inv(centred)
+    pixels = cv2.warpPerspective(
+        plain.pixels,
+        matrix,
+        (width, height),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return View(cast(Pixels, pixels), plain.matrix @ matrix)
