@@ -1,9 +1,11 @@
 """Every limit on input. docs/reference.md lists them for users."""
 
 IMAGE_PIXELS = 64_000_000
+IMAGE_SIDE = 16  # the least, in pixels
 IMAGE_BYTES = 40 * 2**20
 TEXT_BYTES = 2**20  # a position, a level file, or one line of the stream
 LINE_LENGTH = 4_000  # characters in a line of typed text
+LINES = 1_000  # of typed text
 NESTING = 16  # levels of JSON
 NUMBER = 1_000_000  # any count in a position
 SECONDS = 3_600.0  # thinking time for one position
@@ -18,5 +20,5 @@ BOARDS = {
     "samegame": ((1, 1), (30, 30)),
     "lines": ((5, 5), (15, 15)),
     "columns": ((6, 4), (30, 12)),
-    "collapse": ((6, 6), (12, 12)),
+    "collapse": ((2, 2), (12, 12)),
 }

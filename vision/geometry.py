@@ -55,6 +55,10 @@ class Lattice:
         return Lattice(rows, columns, corners)
 
     @property
+    def size(self) -> tuple[int, int]:
+        return self.rows, self.columns
+
+    @property
     def box(self) -> Box:
         xs, ys = zip(*self.corners, strict=True)
         return round(min(xs)), round(min(ys)), round(max(xs)), round(max(ys))

@@ -17,10 +17,14 @@ HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 TOO_LARGE = f"the image has over {limits.IMAGE_PIXELS // 10**6} megapixels: send a smaller copy"
 
 
-def load(source: bytes | Image.Image | NDArray[np.generic]) -> Picture:
+def load(source: bytes | bytearray | memoryview | Image.Image | NDArray[np.generic]) -> Picture:
     """Take a file's bytes, a Pillow image, or a grey, RGB or RGBA array."""
     if isinstance(source, np.ndarray):
         source = from_array(source)
+    elif isinstance(source, bytearray | memoryview):
+        source = bytes(source)
+    elif not isinstance(source, bytes | Image.Image):
+        raise TypeError("an image is a path, bytes, a Pillow image or an array")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow's remarks on sizes and metadata
@@ -59,9 +63,9 @@ def opened(data: bytes) -> Image.Image:
 
 
 def looks_like_image(data: bytes) -> bool:
-    marks = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"RIFF")
+    marks = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
     bitmap = data[:2] == b"BM" and b"\0" in data[:14]
-    return data.startswith(marks) or data[4:8] == b"ftyp" or bitmap
+    return data.startswith(marks) or data[8:12] in (b"WEBP", b"avif", *HEIC_BRANDS) or bitmap
 
 
 @cache

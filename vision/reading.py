@@ -1,13 +1,18 @@
-"""What a reader returns. Each game's module has `read(picture, hint) -> Reading`, or raises NoBoard."""
+"""What a reader takes and returns.
 
-from collections.abc import Mapping
+Each game's module has `read(picture, hint) -> Reading`, which may raise NoBoard.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic
 
+from engine import fields, limits
 from engine.core import S
+from engine.errors import BadPosition
 from engine.grid import Cell, Json
 from vision.geometry import Box, Lattice, Point
-from vision.picture import Pixels
+from vision.picture import Picture, Pixels
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,31 @@ class Hint:
 
     box: Box | None = None
     size: tuple[int, int] | None = None  # rows, columns
+
+
+def checked_hint(
+    picture: Picture, box: Sequence[float] | None, size: Sequence[int] | None, game: str | None
+) -> Hint:
+    """A Hint whose box lies mostly in the picture, and whose size a board can have."""
+    if size is not None:
+        most = max(max(high) for _, high in limits.BOARDS.values())
+        if len(size) != 2 or not all(1 <= count <= most for count in size):
+            raise BadPosition(f"the size {size} is no board's: give rows and columns, 1 to {most}")
+        if game:
+            fields.check_size(game, *size)
+    rows_and_columns = None if size is None else (int(size[0]), int(size[1]))
+    if box is None:
+        return Hint(None, rows_and_columns)
+    if len(box) != 4 or not all(abs(edge) < limits.NUMBER for edge in box):
+        raise BadPosition(f"the box {box} is no box: give x0, y0, x1, y1 in pixels")
+    (x0, x1), (y0, y1) = sorted(map(round, box[::2])), sorted(map(round, box[1::2]))
+    across, down = min(x1, picture.width) - max(x0, 0), min(y1, picture.height) - max(y0, 0)
+    if min(across, down) < limits.IMAGE_SIDE or across * down < 0.7 * (x1 - x0) * (y1 - y0):
+        raise BadPosition(
+            f"the box {x0},{y0},{x1},{y1} is too small, or not inside the image of "
+            f"{picture.width}×{picture.height} pixels: give the grid's opposite corners"
+        )
+    return Hint((x0, y0, x1, y1), rows_and_columns)
 
 
 @dataclass(frozen=True)

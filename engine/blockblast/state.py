@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from engine import core, fields, limits
+from engine.blockblast.notation import TrayNotation
 from engine.blockblast.shapes import Piece, trimmed
 from engine.errors import BadPosition
 from engine.grid import EMPTY, Cell, Json, Rows, inside, size
@@ -22,6 +23,7 @@ Tray = tuple[Piece | None, ...]  # three slots from the left; None is a used one
 @dataclass(frozen=True)
 class State(core.State):
     game: ClassVar[str] = "blockblast"
+    notation: ClassVar[TrayNotation] = TrayNotation()
     board: Rows = (EMPTY * SIDE,) * SIDE
     pieces: Tray | None = None  # None: no tray was seen
     combo: int | None = None  # None: not known. Points count from 0; a plan assumes that one runs
@@ -94,11 +96,10 @@ def piece_from_json(value: object, what: str) -> Piece | None:
 
 
 def claims(position: Json) -> bool:
-    """It has a tray, or is 8×8 in our own spellings."""
-    try:
-        return "pieces" in position or bool(from_json({"board": position.get("board")}))
-    except BadPosition:
-        return False
+    """It has a tray, or its board is spelt as ours are, but for a slip or two."""
+    drawn = [code for code in str(position.get("board")).lower() if code not in "[]()', ."]
+    ours = sum(code in SPELLINGS for code in drawn)
+    return "pieces" in position or (bool(drawn) and ours >= 0.75 * len(drawn))
 
 
 def move_from_json(move: Json) -> Move:

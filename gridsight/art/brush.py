@@ -11,6 +11,7 @@ WELL: RGB = (27, 33, 56)
 HOLLOW: RGB = (38, 46, 76)
 
 # One colour for each letter. Each also has its own emblem, so that none is told by colour alone.
+# Letters past j take the colours again, with other emblems.
 COLOURS: tuple[RGB, ...] = (
     (232, 72, 72), (62, 134, 240), (246, 204, 56), (58, 184, 104), (172, 98, 228),
     (72, 214, 222), (246, 140, 44), (246, 150, 196), (226, 228, 236), (140, 96, 60),
@@ -87,9 +88,10 @@ def lettered(
 ) -> Image.Image:
     """The block or ball of a colour's letter, with its emblem."""
     index = letter_index(letter)
+    kind = EMBLEMS[(index + (ord(letter) - ord("a")) // len(COLOURS)) % len(EMBLEMS)]
 
     def paint(pen: ImageDraw.ImageDraw) -> None:
         body(pen, COLOURS[index])
-        emblem(pen, EMBLEMS[index], shade(COLOURS[index], -0.4), 50 if body is block else 38)
+        emblem(pen, kind, shade(COLOURS[index], -0.4), 50 if body is block else 38)
 
     return painted(side, paint)

@@ -4,6 +4,9 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+from engine.errors import BadPosition
+from engine.fields import shown
+from engine.text import squashed
 from gridsight.games.game import Game
 
 NAMES = ("blockblast", "samegame", "lines", "columns", "collapse")
@@ -12,3 +15,11 @@ GAMES: dict[str, Game[Any]] = {
     for name in NAMES
     if find_spec(f"{__name__}.{name}")
 }
+# Each game by its name and by its title, in lower case with no spaces.
+SPELLINGS = {squashed(word): game for game in GAMES.values() for word in (game.name, game.title)}
+
+
+def game_named(name: object) -> Game[Any]:
+    if isinstance(name, str) and squashed(name) in SPELLINGS:
+        return SPELLINGS[squashed(name)]
+    raise BadPosition(f"there is no game {shown(name)}: give one of {', '.join(GAMES)}")

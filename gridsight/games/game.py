@@ -1,12 +1,12 @@
 """What the table of games holds for each. Commands, pictures and the page ask only this."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, cast
 
 from engine.core import Plan, Rules, S, Step
-from engine.grid import Grid, Json
+from engine.grid import Cell, Grid, Json
 from gridsight.drawing.marks import Mark
 from solver.budget import Budget
 
@@ -31,6 +31,7 @@ class Option:
     choices: tuple[str, ...] = ()
     bounds: tuple[int, int] = (0, 999)  # of a number's field on the page
     flag: str = ""  # on the command line, where --key would clash
+    or_file: bool = False  # the command line also takes a JSON file, and passes its contents
 
 
 @dataclass(frozen=True)
@@ -55,13 +56,21 @@ class Game(Generic[S]):
     summary: Callable[[Plan[S]], list[str]]  # points, risk and reasons; or why there is no step
     marks: Callable[[S, Step[S]], Iterable[Mark]]  # a step, drawn on the board before it
     status: Callable[[S], Mapping[str, str]] = lambda _: {}  # beside the score: "Combo" → "3"
+    faces: Callable[[S], Grid] = lambda state: state.board  # each cell's code for `tile`
+    headline: Callable[[Plan[S]], str] = lambda _: ""  # of the whole plan, on its picture
     options: tuple[Option, ...] = ()  # what a picture does not show
     settings: tuple[Option, ...] = ()  # of a new game
     parts: Callable[[S], tuple[Part, ...]] = lambda _: ()
     with_part: Callable[[Json, str, Grid], Json] = lambda position, _key, _cells: position
+    # The cells that change when the editor sets one: a tile may cover several.
+    stamp: Callable[[Grid, Cell, str], Mapping[Cell, str]] = lambda _, cell, code: {cell: code}
     cell_lists: tuple[Option, ...] = ()  # keys whose cells the editor marks, such as "targets"
     together: bool = False  # all steps fit on one picture; otherwise it shows the first
     winnable: bool = False
+    # How a reading is compared with a label.
+    free_names: bool = False  # any consistent naming of the colours is right
+    seen_keys: Mapping[str, bool] = field(default_factory=dict)  # key → does its order count?
+    visible: Callable[[Grid], Grid] = lambda board: board  # without what no picture can show
 
     @property
     def name(self) -> str:

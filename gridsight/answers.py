@@ -1,0 +1,78 @@
+"""One input → what `read`, `solve` and `batch` say of it."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from engine.core import Plan, State
+from engine.decoding import is_text
+from engine.errors import BadFile, BadPosition
+from engine.grid import Json, name
+from gridsight import api
+from gridsight.files import IMAGE_SUFFIXES
+from gridsight.positions import parse
+
+if TYPE_CHECKING:
+    from vision.reading import Reading
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asks for all inputs alike."""
+
+    game: str | None = None
+    box: tuple[int, ...] | None = None
+    size: tuple[int, ...] | None = None
+    options: Json = field(default_factory=dict)
+    seconds: float | None = None
+    threads: int | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Answer:
+    file: str
+    state: State
+    reading: "Reading[Any] | None" = None  # None for a typed position
+    plan: Plan[Any] | None = None
+
+    def solved(self, request: Request, **watching: Any) -> "Answer":
+        spend = {"seconds": request.seconds, "threads": request.threads, "seed": request.seed}
+        return replace(self, plan=api.solve(self.state, **spend, **watching))
+
+    def to_json(self) -> Json:
+        typed = list(self.plan.facts.get("warnings", [])) if self.plan else []
+        unseen = {"box": None, "doubtful": [], "warnings": typed}
+        position = self.reading.to_json() if self.reading else self.state.to_json() | unseen
+        return {
+            "file": self.file,
+            **position,
+            **({"plan": self.plan.to_json()} if self.plan else {}),
+        }
+
+
+def understood(file: str, data: bytes, request: Request) -> Answer:
+    """Read an image, or parse a position: the bytes decide which."""
+    if not is_text(data):
+        reading = api.read(
+            data, request.game, box=request.box, size=request.size, **request.options
+        )
+        return Answer(file, reading.state, reading)
+    try:
+        return Answer(file, parse(data, request.game, **request.options))
+    except BadPosition:
+        if Path(file).suffix.lower() in IMAGE_SUFFIXES:
+            raise BadFile("this is text, not an image: save or send the screenshot again") from None
+        raise
+
+
+def failure(file: str, error: Exception) -> Json:
+    return {"file": file, "error": str(error)}
+
+
+def doubts(record: Json) -> list[str]:
+    """All that an answer's JSON says is unsure, in words."""
+    cells = [name(cell) for cell in record["doubtful"]]
+    more = f" and {len(cells) - 4} more" if len(cells) > 4 else ""
+    unsure = [f"unsure of {'; '.join(cells[:4])}{more}: check the board"] if cells else []
+    return [*record["warnings"], *unsure]

@@ -1,0 +1,100 @@
+"""Running a batch on worker processes, a few inputs at a time, so that memory stays flat."""
+
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import replace
+from threading import Thread
+
+from engine.errors import GridsightError
+from gridsight.answers import Request, failure
+from gridsight.batch.inputs import Item
+from gridsight.batch.work import Result, process
+from solver.budget import cores
+
+KILLED = "its worker was killed, perhaps for lack of memory: run the batch again to retry it"
+Setup = Callable[[], None] | None
+
+
+def results(
+    items: Sequence[Item], request: Request, jobs: int | None = None, setup: Setup = None
+) -> Generator[Result, None, None]:
+    """Each item's result as it is finished. One job works in this process.
+
+    `setup` runs first in each worker. Workers are spawned, so a script that asks for more than one
+    job needs the usual `if __name__ == "__main__":`.
+    """
+    jobs = min(jobs or cores(), len(items))
+    request = replace(request, threads=request.threads or max(1, cores() // max(1, jobs)))
+    if jobs == 1:
+        if setup:
+            setup()
+        yield from (process(item, request) for item in items)
+        return
+    waiting = deque(items)
+    while waiting:
+        yield from until_broken(waiting, request, jobs, setup)
+
+
+def until_broken(
+    waiting: deque[Item], request: Request, jobs: int, setup: Setup
+) -> Iterator[Result]:
+    """Work through `waiting` on one pool. If a worker dies, what was under way fails."""
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), start_worker, (setup,))
+    running: dict[Future[Result], Item] = {}
+    broken = False
+    try:
+        while running or (waiting and not broken):
+            try:
+                while waiting and len(running) < 2 * jobs and not broken:
+                    with interrupts_held():
+                        running[pool.submit(process, waiting[0], request)] = waiting[0]
+                        waiting.popleft()
+            except BrokenProcessPool:
+                broken = True
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                item = running.pop(future)
+                try:
+                    yield future.result()
+                except BrokenProcessPool:
+                    broken = True
+                    yield Result(item, failure(item.file, GridsightError(KILLED)))
+    finally:
+        # Before Python 3.14 the pool has no public way to stop work that is under way.
+        for worker in list(pool._processes.values()):
+            worker.terminate()
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def interrupts_held() -> Iterator[None]:
+    """A worker started in here inherits the hold, so Ctrl-C cannot hit it while it imports."""
+    mask = getattr(signal, "pthread_sigmask", None)  # Windows has none
+    usual = mask(signal.SIG_BLOCK, {signal.SIGINT}) if mask else set()
+    try:
+        yield
+    finally:
+        if mask:
+            mask(signal.SIG_SETMASK, usual)
+
+
+def start_worker(setup: Setup) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each worker has one core
+    Thread(target=end_with_parent, daemon=True).start()
+    import cv2
+
+    cv2.setNumThreads(1)
+    if setup:
+        setup()
+
+
+def end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,119 @@
+"""results.csv and index.html. File names stay text in both."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, fields
+from html import escape
+from pathlib import Path
+from string import Template
+from urllib.parse import quote
+
+from engine.grid import Json, counted
+from gridsight.answers import doubts
+from gridsight.files import printable
+from gridsight.games import GAMES
+
+REPORTS = ("results.csv", "index.html")
+STATUSES = ("failed", "unsure", "solved")
+FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")  # noqa: RUF001
+
+
+@dataclass(frozen=True)
+class Row:
+    """One input, as a line of results.csv."""
+
+    file: str
+    status: str  # one of STATUSES
+    game: str = ""
+    moves: int | None = None
+    points: int | None = None
+    message: str = ""  # why it failed, or what is unsure
+    label: str = ""  # "right" or "wrong: ...", where a label lies beside the image
+    picture: str = ""  # its path in the output
+    step_pictures: str = ""  # paths, with spaces between them
+
+    @classmethod
+    def of(cls, record: Json, label: str = "") -> "Row":
+        if "error" in record:
+            picture = record.get("picture", "")
+            return cls(
+                record["file"], "failed", message=record["error"], label=label, picture=picture
+            )
+        unsure, plan = doubts(record), record["plan"]
+        return cls(
+            record["file"],
+            "unsure" if unsure else "solved",
+            record["game"],
+            len(plan["steps"]),
+            plan["points"],
+            "; ".join(unsure),
+            label,
+            record["overlay"],
+            " ".join(record["step_pictures"]),
+        )
+
+    @property
+    def urgency(self) -> tuple[bool, int]:
+        """Failures, doubts and wrong readings sort first."""
+        fine = self.status == "solved" and not self.label.startswith("wrong")
+        return fine, STATUSES.index(self.status)
+
+
+def tally(rows: Sequence[Row]) -> str:
+    counts = Counter(row.status for row in rows)
+    words = f"{counted(len(rows), 'file')}: " + ", ".join(
+        f"{counts[s]} {s}" for s in STATUSES[::-1]
+    )
+    if labelled := [row for row in rows if row.label]:
+        right = sum(row.label == "right" for row in labelled)
+        silent = sum(row.label != "right" and row.status == "solved" for row in labelled)
+        words += (
+            f". Against their labels: {right} of {len(labelled)} right "
+            f"({right / len(labelled):.1%}), {silent} wrong with no warning"
+        )
+    return words + "."
+
+
+def reports(rows: Sequence[Row]) -> dict[str, bytes]:
+    """Each report by its file's name. The CSV's byte order mark tells Excel that it is UTF-8."""
+    return dict(zip(REPORTS, (table(rows).encode("utf-8-sig"), sheet(rows).encode()), strict=True))
+
+
+def table(rows: Sequence[Row]) -> str:
+    text = io.StringIO()
+    # Quoted, so that no spreadsheet starts a new cell at a semicolon in a name.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(column.name for column in fields(Row))
+    writer.writerows([inert(x) if isinstance(x, str) else x for x in astuple(row)] for row in rows)
+    return text.getvalue()
+
+
+def inert(text: str) -> str:
+    """Text that no spreadsheet takes for a formula."""
+    return "'" * text.lstrip().startswith(FORMULA_STARTS) + printable(text)
+
+
+def sheet(rows: Sequence[Row]) -> str:
+    page = Template(Path(__file__).with_name("sheet.html").read_text(encoding="utf-8"))
+    cards = map(card, sorted(rows, key=lambda row: row.urgency))
+    return page.substitute(tally=escape(tally(rows)), cards="\n".join(cards))
+
+
+def card(row: Row) -> str:
+    link = quote(row.picture)
+    picture = f'<a href="{link}"><img loading="lazy" src="{link}" alt="Open the picture"></a>'
+    plan = row.game and (
+        f"{GAMES[row.game].title}: {counted(row.moves or 0, 'move')}, "
+        f"{counted(row.points or 0, 'point')}"
+    )
+    lines = [plan, row.message, row.label and f"Against its label: {row.label}"]
+    steps = enumerate(row.step_pictures.split(), 1)
+    return (
+        f'<article class="{row.status}"><b>{row.status}</b>{picture if row.picture else ""}'
+        f"<h2>{escape(printable(row.file))}</h2>"
+        + "".join(f"<p>{escape(printable(line))}</p>" for line in lines if line)
+        + " ".join(f'<a href="{quote(name)}">Step {number}</a>' for number, name in steps)
+        + "</article>"
+    )

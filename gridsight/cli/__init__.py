@@ -1,0 +1,36 @@
+"""The command line. Nothing here imports OpenCV or Numba before it needs them."""
+
+import io
+import sys
+
+import click
+
+from gridsight import __version__
+from gridsight.cli.batch import batch
+from gridsight.cli.play import play
+from gridsight.cli.read import read
+from gridsight.cli.serve import serve
+from gridsight.cli.solve import solve
+
+
+@click.group(
+    commands=[serve, solve, read, batch, play],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="gridsight")
+def cli() -> None:
+    """The best moves of a grid puzzle game, from a screenshot.
+
+    \b
+      gridsight serve                             open the page
+      gridsight solve shot.png --out hints.png    draw the moves on a screenshot
+
+    Exit status: 0 all answered, 1 some input unreadable, 2 a wrong call.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # not every console has "×"
+            stream.reconfigure(errors="replace")
+    cli(prog_name="gridsight")
