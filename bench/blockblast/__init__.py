@@ -1,0 +1,1 @@
+"""Block Blast: baselines, benchmarks and training."""
