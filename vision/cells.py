@@ -81,3 +81,22 @@ def sample_points(lattice: Lattice, offsets: Floats) -> dict[Cell, tuple[Point, 
         for r, row in enumerate(points)
         for c, cell in enumerate(row)
     }
+
+
+def seams(flat: Pixels, side: int) -> tuple[Floats, Floats]:
+    """How clearly a line parts each cell from the next on its right, and from the next below.
+
+    Near 1 is a line between plain faces, 0.5 a line no stronger than their ornament, 0 no line.
+    """
+
+    def across(pixels: Pixels) -> Floats:
+        rows, columns = pixels.shape[0] // side, pixels.shape[1] // side
+        inset, reach = round(0.2 * side), round(0.17 * side)
+        strips = pixels.reshape(rows, side, -1, 3)[:, inset:-inset].mean(1, dtype=np.float32)
+        window = np.ones((1, 2 * reach), np.uint8)
+        spread = np.asarray(cv2.morphologyEx(strips, cv2.MORPH_GRADIENT, window), np.float32)
+        line = spread[:, side : side * columns : side].max(-1)
+        face = spread[:, side // 2 :: side].max(-1)
+        return np.asarray(line / (line + np.minimum(face[:, 1:], face[:, :-1]) + 8), np.float32)
+
+    return across(flat), across(cast(Pixels, cv2.transpose(flat))).T

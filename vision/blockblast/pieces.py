@@ -1,0 +1,110 @@
+"""One thing beside the board, read as a piece in every way that its outline allows."""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+from typing import cast
+
+import cv2
+import numpy as np
+
+from engine.blockblast import BLOCK, OBSERVED, Piece
+from engine.grid import EMPTY
+from engine.limits import PIECE_SIDE
+from vision.blockblast.background import length
+from vision.blockblast.things import Area
+from vision.cells import Floats, median, seams
+from vision.geometry import Lattice
+from vision.picture import Picture, Pixels
+
+CLOSE_UP = 84  # pixels along a thing's longer side
+PATCH = 12  # pixels a cell of a piece
+SHADOW = 0.6  # a drop shadow leaves at least this much of the backdrop's light
+
+
+@dataclass(frozen=True)
+class Shape:
+    piece: Piece
+    blur: float  # how far its worst cell is from plainly full or plainly empty, 0 to 0.5
+    seams: float | None  # how clearly lines part its cells; None if no two touch
+
+    @property
+    def odds(self) -> float:
+        """Rough log odds that the thing is this piece, and not something else."""
+        known = 0.0 if self.piece in OBSERVED else -2.5
+        parted = 0.0 if self.seams is None else 6 * (min(self.seams, 0.75) - 0.35)
+        cells = "".join(self.piece).count(BLOCK)
+        return 2.5 + 0.6 * math.log(min(cells, 4)) + known + parted - 12 * self.blur
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    area: Area  # tight round its blocks
+    colour: Floats
+    shapes: tuple[Shape, ...]
+
+
+def silhouette(pixels: Pixels, faintest: float) -> Pixels:
+    """1 where a close-up differs from the backdrop round it, shadows apart."""
+    rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    backdrop, values = median(rim, axis=0), pixels.astype(np.float32)
+    distance = length(values - backdrop)
+    light = (values @ backdrop / (backdrop @ backdrop + 1)).clip(SHADOW, 1)
+    unshaded = length(values - light[..., None] * backdrop)
+    differs = distance > faintest
+    if not differs.any():
+        return differs.view(np.uint8)
+    # A piece can itself be of a shadow's colour.
+    shadowed = np.median(unshaded[differs]) > 0.35 * np.median(distance[differs])
+    measure = unshaded if shadowed else distance
+    mask = (measure > 0.42 * np.quantile(measure[differs], 0.6)).view(np.uint8)
+    return cast(Pixels, cv2.morphologyEx(solid(mask), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)))
+
+
+def solid(mask: Pixels) -> Pixels:
+    """With hollow blocks filled in. The hole in a ring of eight is too small a share for that."""
+    outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    filled = cast(Pixels, cv2.drawContours(mask.copy(), outlines, -1, (1,), cv2.FILLED))
+    return filled if np.count_nonzero(mask) < 0.78 * np.count_nonzero(filled) else mask
+
+
+def shape_of(pixels: Pixels, mask: Pixels, rows: int, columns: int) -> Shape | None:
+    size = columns * PATCH, rows * PATCH
+    cover = cv2.resize(mask.astype(np.float32), size).reshape(rows, PATCH, columns, PATCH)
+    share = cover[:, 3:-3, :, 3:-3].mean((1, 3))
+    full = share > 0.5
+    if not (full[0].any() and full[-1].any() and full[:, 0].any() and full[:, -1].any()):
+        return None
+    wider = cover[:, 2:-2, :, 2:-2].mean((1, 3))
+    blur = float(np.where(full, 1 - np.maximum(share, wider), (share + wider) / 2).max())
+    if blur > 0.4:
+        return None
+    right, below = seams(cast(Pixels, cv2.resize(pixels, size)), PATCH)
+    parted = np.concatenate([right[full[:, 1:] & full[:, :-1]], below[full[1:] & full[:-1]]])
+    piece = tuple("".join(BLOCK if cell else EMPTY for cell in row) for row in full)
+    return Shape(piece, blur, float(parted.mean()) if len(parted) else None)
+
+
+def divisions(area: Area) -> list[tuple[int, int]]:
+    """The rows × columns that give about square cells, of a size that trays use."""
+    return [
+        (rows, columns)
+        for rows, columns in product(range(1, PIECE_SIDE + 1), repeat=2)
+        if 0.1 < area.width / columns < 1.2
+        and abs(math.log(area.width / columns * rows / area.height))
+        < 0.08 + 0.36 * abs(1 / rows - 1 / columns) + 0.1 / min(rows, columns)
+    ]
+
+
+def candidate(picture: Picture, board: Lattice, thing: Area, faintest: float) -> Candidate:
+    around = thing.grown(0.04)
+    pixels = around.pixels(picture, board, CLOSE_UP / max(around.width, around.height))
+    mask = silhouette(pixels, faintest)
+    x, y, width, height = cv2.boundingRect(mask)
+    if min(width, height) < 4:
+        return Candidate(thing, np.zeros(3, np.float32), ())
+    area = around.part(mask.shape, x, y, width, height)
+    pixels, mask = pixels[y : y + height, x : x + width], mask[y : y + height, x : x + width]
+    shapes = (shape_of(pixels, mask, *division) for division in divisions(area))
+    colour = median(pixels[mask > 0][::5], axis=0)
+    return Candidate(area, colour, tuple(shape for shape in shapes if shape))

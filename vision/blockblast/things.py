@@ -1,0 +1,102 @@
+"""The things that lie beside the board: pieces, but also buttons, words and advertisements."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+
+from vision.cells import flattened
+from vision.geometry import Lattice
+from vision.lattice.edges import largest_channel
+from vision.picture import Picture, Pixels
+
+DETAIL = 36  # pixels a board cell
+LARGEST = 5.6  # board cells: a bar of five at full size, with its shadow
+SMALLEST = 0.13
+JOINED = np.ones((5, 5), np.uint8)  # bridges the gaps in a piece, but not those between pieces
+
+
+@dataclass(frozen=True)
+class Area:
+    """A rectangle in the board's plane, in cells from the board's top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def grown(self, by: float) -> "Area":
+        return Area(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def holds(self, other: "Area") -> bool:
+        across = self.left <= other.left and other.right <= self.right
+        return across and self.top <= other.top and other.bottom <= self.bottom
+
+    def part(self, shape: tuple[int, ...], x: int, y: int, width: int, height: int) -> "Area":
+        """Some pixels of this area's picture, which has the given shape."""
+        across, down = self.width / shape[1], self.height / shape[0]
+        left, top = self.left + x * across, self.top + y * down
+        return Area(left, top, left + width * across, top + height * down)
+
+    def lattice(self, board: Lattice, rows: int, columns: int) -> Lattice:
+        ys, xs = [self.top] * 2 + [self.bottom] * 2, [self.left, self.right, self.right, self.left]
+        a, b, c, d = ((x, y) for x, y in board.points(ys, xs).tolist())
+        return Lattice(rows, columns, (a, b, c, d))
+
+    def pixels(self, picture: Picture, board: Lattice, detail: float) -> Pixels:
+        rows, columns = (max(2, round(side * detail)) for side in (self.height, self.width))
+        return flattened(picture, self.lattice(board, rows, columns), 1)
+
+
+class Surroundings:
+    """One area beside the board, and the edges in it."""
+
+    def __init__(self, picture: Picture, board: Lattice, area: Area) -> None:
+        self.area = area
+        self.pixels = area.pixels(picture, board, DETAIL)
+        smooth = cv2.GaussianBlur(self.pixels, (3, 3), 0)
+        spread = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        self.steps = largest_channel(cast(Pixels, spread))
+        # Most of the area is backdrop, so this is just above its grain and the image's noise.
+        self.faintest = max(9.0, 3.0 * float(np.quantile(self.steps[::3, ::3], 0.55)))
+
+    def edges(self, least: float) -> Pixels:
+        return (self.steps > least).view(np.uint8)
+
+    def things(self, least: float) -> list[Area]:
+        """What edges of at least this step enclose. A panel gives way to what is on it."""
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(self.edges(least))
+        x, y, width, height, _ = stats.T
+        longer, shorter = np.maximum(width, height), np.minimum(width, height)
+        kept = (longer < LARGEST * DETAIL) & (longer > SMALLEST * DETAIL)
+        kept &= (longer < 9 * shorter) | (longer < DETAIL)  # not a rule or a panel's side
+        for i in np.flatnonzero(kept & (shorter > 1.2 * DETAIL)):
+            inset = shorter[i] // 7
+            inner = labels[y[i] : y[i] + height[i], x[i] : x[i] + width[i]]
+            inner = inner[inset:-inset, inset:-inset]
+            kept[i] = (inner == i).any() or not (kept[inner] & (inner > 0)).any()
+        kept[0] = False
+        joined = cv2.morphologyEx(kept.view(np.uint8).take(labels), cv2.MORPH_CLOSE, JOINED)
+        outlines = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        found = (self.area.part(labels.shape, *cv2.boundingRect(one)) for one in outlines)
+        return [one for one in found if min(one.width, one.height) > SMALLEST + 2 / DETAIL]
+
+    def clutter(self, area: Area) -> float:
+        """The share of an area that lies on edges; 1 if it is out of the picture."""
+        x0, x1 = (max(0, round((x - self.area.left) * DETAIL)) for x in (area.left, area.right))
+        y0, y1 = (max(0, round((y - self.area.top) * DETAIL)) for y in (area.top, area.bottom))
+        steps = self.steps[y0:y1, x0:x1]
+        return float((steps > self.faintest).mean()) if steps.size else 1.0

@@ -1,0 +1,225 @@
+"""The tray: up to three things in a line, whose cells are of one size."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+import numpy as np
+
+from engine.blockblast import OBSERVED, SIDE, SLOTS
+from vision.blockblast.pieces import Candidate, Shape, candidate
+from vision.blockblast.things import Area, Surroundings
+from vision.geometry import Lattice
+from vision.picture import Picture, Pixels
+
+SLOT_NAMES = ("left", "middle", "right")
+SLOT_CENTRES = np.array([1.37, 4.0, 6.64])  # board cells, on phones
+USUAL_DISTANCE = 6.4  # from the board's centre to the tray's
+USUAL_SCALE = 0.45  # a tray cell, in board cells; clones use 0.16 to 1
+SCALES, GAPS = (grid.ravel() for grid in np.meshgrid(np.geomspace(0.13, 1.1, 108), [0, 0.1, 0.25]))
+SCALE_ODDS = -0.8 * np.abs(np.log(SCALES / USUAL_SCALE)) - GAPS
+SLACK = 0.17  # cells by which a piece's outline is measured too long or short
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a tray can be."""
+
+    area: Area
+    axis: int  # along which its pieces stand in line: 0 for x, 1 for y
+
+
+BELOW = Place(Area(-2, 8.12, 10, 15), 0)
+ELSEWHERE = (
+    Place(Area(8.12, -2, 15, 10), 1),
+    Place(Area(-7, -2, -0.12, 10), 1),
+    Place(Area(-2, -7, 10, -0.12), 0),
+)
+
+
+@dataclass(frozen=True)
+class Seen:
+    candidate: Candidate
+    shape: Shape
+    odds: float  # that it is this piece and not nothing
+    margin: float  # over the best reading of the tray in which it is another piece
+
+
+@dataclass(frozen=True)
+class Line:
+    pieces: tuple[Seen, ...] = ()
+    odds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Tray:
+    slots: tuple[Seen | None, ...] | None = None  # None: the picture does not show a tray
+    warnings: tuple[str, ...] = ()
+    masks: dict[str, Pixels] = field(default_factory=dict)
+
+    @property
+    def pieces(self) -> list[Seen]:
+        return [seen for seen in self.slots or () if seen]
+
+
+def odds_by_scale(one: Candidate) -> np.ndarray:
+    """For each of its shapes, the odds at each size of cell."""
+    sizes = np.array([(len(shape.piece[0]), len(shape.piece)) for shape in one.shapes])
+    measured = np.array([one.area.width, one.area.height])[:, None] / SCALES + GAPS
+    slack = SLACK + 0.02 * sizes[..., None]
+    misfit = (((measured - sizes[..., None]) / slack) ** 2).sum(1) / 2
+    return np.array([shape.odds for shape in one.shapes])[:, None] - misfit
+
+
+def read_line(candidates: list[Candidate]) -> Line:
+    """The best three or fewer, at the size of cell that suits them all."""
+    candidates = [one for one in candidates if one.shapes]
+    if not candidates:
+        return Line()
+    tables = [odds_by_scale(one) for one in candidates]
+    gains = np.array([table.max(0).clip(0) for table in tables])
+    totals = np.sort(gains, axis=0)[-SLOTS:].sum(0) + SCALE_ODDS
+    scale = int(totals.argmax())
+    pieces = []
+    for i in np.argsort(-gains[:, scale])[:SLOTS]:
+        if gains[i, scale] > 0:
+            best = int(tables[i][:, scale].argmax())
+            rivals = np.delete(tables[i], best, axis=0) + totals - gains[i]
+            margin = totals[scale] - rivals.max(initial=-np.inf)
+            one = candidates[i]
+            pieces.append(Seen(one, one.shapes[best], float(gains[i, scale]), float(margin)))
+    return Line(tuple(pieces), float(totals[scale]))
+
+
+def lines_of(things: list[Area], axis: int) -> Iterator[tuple[float, list[Area]]]:
+    """Things that stand in line, with the odds that a tray lies there, the likeliest first."""
+
+    def span(thing: Area) -> tuple[float, float]:
+        return (thing.left, thing.right) if axis else (thing.top, thing.bottom)
+
+    def in_line(a: Area, b: Area) -> bool:
+        (a0, a1), (b0, b1) = span(a), span(b)
+        return min(a1, b1) - max(a0, b0) > 0.4 * min(a1 - a0, b1 - b0)
+
+    weighed = []
+    for line in dict.fromkeys(tuple(b for b in things if in_line(a, b)) for a in things):
+        distance = abs(sum(thing.centre[1 - axis] for thing in line) / len(line) - SIDE / 2)
+        odds = -1.2 * abs(distance - USUAL_DISTANCE) - 0.8 * min(max(0, len(line) - 4), 5)
+        weighed.append((odds, sorted(line, key=lambda t: -t.width * t.height)[:6]))
+    yield from sorted(weighed, key=lambda pair: -pair[0])[:4]
+
+
+def clear(seen: Seen) -> bool:
+    return seen.odds > 1.5 and seen.margin > 1.5 and seen.shape.blur < 0.25
+
+
+def best_line(around: Surroundings, axis: int, examine: Callable[[Area], Candidate]) -> Line:
+    """Faint edges find dim pieces; where they join a piece to its backdrop, strong ones don't."""
+    best = Line(odds=-1.0)
+    for factor in (1, 2.2, 4.5):
+        for odds, things in lines_of(around.things(factor * around.faintest), axis):
+            if odds + 6 * len(things) <= best.odds:
+                continue
+            line = read_line([examine(thing) for thing in things])
+            if line.pieces and line.odds + odds > best.odds:
+                best = replace(line, odds=line.odds + odds)
+            if sum(map(clear, best.pieces)) == SLOTS:
+                return best
+    return best
+
+
+def in_slots(pieces: tuple[Seen, ...], axis: int) -> tuple[tuple[Seen | None, ...], bool]:
+    """The pieces by slot, and whether each lies plainly in its own."""
+    ordered = sorted(pieces, key=lambda seen: seen.candidate.area.centre[axis])
+    if len(ordered) == SLOTS:
+        return tuple(ordered), True
+    places = np.array([seen.candidate.area.centre[axis] for seen in ordered])
+    ways = [(0,), (1,), (2,)] if len(ordered) == 1 else [(0, 1), (0, 2), (1, 2)]
+    miss, way = min((np.abs(SLOT_CENTRES[list(way)] - places).max(), way) for way in ways)
+    taken = dict(zip(way, ordered, strict=True))
+    return tuple(taken.get(slot) for slot in range(SLOTS)), bool(miss < 0.9)
+
+
+def doubts(
+    slots: tuple[Seen | None, ...], around: Surroundings, axis: int, visible: Area
+) -> Iterator[str]:
+    pieces = [seen for seen in slots if seen]
+    level = float(np.mean([seen.candidate.area.centre[1 - axis] for seen in pieces]))
+    parted = max((seen.shape.seams or 0 for seen in pieces), default=0)
+    for name, centre, seen in zip(SLOT_NAMES, SLOT_CENTRES, slots, strict=True):
+        if seen is None:
+            x, y = (level, centre) if axis else (centre, level)
+            if around.clutter(Area(x, y, x, y).grown(0.6)) > 0.03:
+                yield f"the {name} slot holds something that is no clear piece: check it"
+        elif not visible.holds(seen.candidate.area.grown(0.03)):
+            yield f"the {name} piece is cut off: check it, or send the whole screen"
+        elif not clear(seen) or (seen.shape.seams or 1) < 0.5 * parted:
+            yield f"the {name} piece is hard to make out: check its shape"
+        elif seen.shape.piece not in OBSERVED and seen.shape.blur > 0.08:
+            yield f"the {name} piece has an unusual shape: check it"
+    if len(pieces) < SLOTS and any(
+        is_stray(thing, pieces, axis, level)
+        for thing in around.things(2.2 * around.faintest)
+        if around.clutter(thing.grown(-0.15)) > 0
+    ):
+        yield "a piece may be in mid-drag: let go of it, and take the screenshot again"
+
+
+def is_stray(thing: Area, pieces: list[Seen], axis: int, level: float) -> bool:
+    """Is it as large as a piece, no further off than the tray, and none of the tray's?"""
+    nearer = abs(thing.centre[1 - axis] - SIDE / 2) < abs(level - SIDE / 2) + 0.8
+    beside = -0.5 < thing.centre[axis] < SIDE + 0.5
+    taken = any(thing.grown(0.3).holds(seen.candidate.area) for seen in pieces)
+    return nearer and beside and not taken and min(thing.width, thing.height) > 0.4
+
+
+def visible_area(picture: Picture, board: Lattice) -> Area:
+    """How far the picture reaches along the board's middle row and column."""
+    steps = np.arange(-8, 16, 0.04)
+    spans = []
+    for points in (board.points(SIDE / 2, steps), board.points(steps, SIDE / 2)):
+        inside = steps[((points >= 0) & (points <= (picture.width, picture.height))).all(1)]
+        spans.append((float(inside.min(initial=SIDE / 2)), float(inside.max(initial=SIDE / 2))))
+    (left, right), (top, bottom) = spans
+    return Area(left, top, right, bottom)
+
+
+def tray_at(picture: Picture, board: Lattice, place: Place, visible: Area) -> Tray:
+    area = Area(
+        max(place.area.left, visible.left),
+        max(place.area.top, visible.top),
+        min(place.area.right, visible.right),
+        min(place.area.bottom, visible.bottom),
+    )
+    if min(area.width, area.height) < 0.7:
+        return Tray()
+    around = Surroundings(picture, board, area)
+    examine = cache(lambda thing: candidate(picture, board, thing, around.faintest))
+    line = best_line(around, place.axis, examine)
+    masks = {"The tray": around.pixels, "The tray's edges": around.edges(around.faintest) * 255}
+    if not line.pieces:
+        return Tray(masks=masks)
+    slots, plain = in_slots(line.pieces, place.axis)
+    warnings = list(doubts(slots, around, place.axis, visible))
+    if not plain:
+        warnings.append("the pieces lie between the tray's slots: check which slot is used")
+    return Tray(slots, tuple(warnings), masks)
+
+
+def read_tray(picture: Picture, board: Lattice) -> Tray:
+    visible = visible_area(picture, board)
+    below = tray_at(picture, board, BELOW, visible)
+    if below.pieces and (not below.warnings or sum(map(clear, below.pieces)) > 1):
+        return below
+    others = [tray_at(picture, board, place, visible) for place in ELSEWHERE]
+    other = max(others, key=lambda tray: sum(seen.odds for seen in tray.pieces))
+    if sum(map(clear, other.pieces)) > 1 and not other.warnings:
+        return other
+    if below.pieces:
+        return below
+    if visible.bottom > SIDE / 2 + USUAL_DISTANCE - 0.5:
+        warning = "no piece shows in the tray: wait for the next three, or enter them"
+        return Tray((None,) * SLOTS, (warning,), below.masks)
+    if any(map(clear, other.pieces)):
+        return Tray(warnings=("the pieces beside the board could not be read: enter them",))
+    return Tray()
