@@ -2,7 +2,17 @@
 
 from engine.columns.dealing import chance, new
 from engine.columns.position import claims, from_json, move_from_json
-from engine.columns.rules import Drop, elapse, moves, outcome, play, reach, row_is_due, turns
+from engine.columns.rules import (
+    Drop,
+    elapse,
+    moves,
+    outcome,
+    play,
+    presses,
+    reach,
+    row_is_due,
+    turns,
+)
 from engine.columns.state import Falling, Move, Settings, State
 from engine.columns.tables import (
     BOMBS,
@@ -26,6 +36,6 @@ __all__ = [
     "BOMBS", "DIFFICULTIES", "LEVELS", "LONGEST", "MODES", "RULES", "START_SECONDS",
     "Drop", "Falling", "Move", "Settings", "State",
     "at_rest", "bomb_earned", "counter_change", "deal", "elapse", "floating", "from_json",
-    "heights", "moves", "outcome", "play", "reach", "row_is_due", "runs", "seconds_gained",
-    "seconds_per_row", "turns", "unrest",
+    "heights", "moves", "outcome", "play", "presses", "reach", "row_is_due", "runs",
+    "seconds_gained", "seconds_per_row", "turns", "unrest",
 ]  # fmt: skip

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import cast
 
 from engine.columns.state import Falling, Move, State
 from engine.columns.tables import BOMBS, LEVELS, bomb_earned, counter_change, seconds_gained
@@ -22,6 +23,15 @@ class Drop(Step[State]):
 def turns(piece: str) -> list[str]:
     """The piece after 0, 1 and 2 cycles."""
     return [piece[n:] + piece[:n] for n in range(len(piece))]
+
+
+def presses(state: State, move: Move) -> str:
+    """The keys that bring the piece from where it is to where a legal move drops it."""
+    piece = cast(Falling, state.piece)
+    cycles, shift = turns(piece.tiles).index(move.tiles), move.column - piece.column
+    keys = [("", "cycle once", "cycle twice")[cycles]]
+    keys += [f"{'left' if shift < 0 else 'right'} {abs(shift)}"] if shift else []
+    return ", ".join(filter(None, keys)) or "straight down"
 
 
 def reach(board: Rows, piece: Falling) -> range:

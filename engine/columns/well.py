@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from engine.columns.tables import RUN
 from engine.core import Phase
 from engine.grid import EMPTY, Cell, Rows, falls, name, size, tiles
 
@@ -20,9 +19,9 @@ def runs(well: Tiles) -> frozenset[Cell]:
     found: set[Cell] = set()
     for (r, c), tile in well.items():
         for down, right in DIRECTIONS:
-            line = [(r + i * down, c + i * right) for i in range(RUN)]
-            if all(well.get(cell) == tile for cell in line):
-                found.update(line)
+            before, after = (r - down, c - right), (r + down, c + right)
+            if well.get(before) == tile == well.get(after):
+                found.update((before, (r, c), after))
     return frozenset(found)
 
 

@@ -12,12 +12,11 @@ from engine.columns import (
     RULES,
     START_SECONDS,
     Drop,
-    Falling,
     Settings,
     State,
     outcome,
+    presses,
     row_is_due,
-    turns,
     unrest,
 )
 from engine.core import Plan, Step
@@ -32,15 +31,6 @@ LEVEL = Option("level", "Level", "The level, from 1 to 20.", 1, bounds=(1, LEVEL
 WITH_BOMBS = Option("bombs", "Bombs", "Four or more tiles in one step earn a bomb.", False)
 
 
-def keys(before: State, step: Step[State]) -> str:
-    """The presses that bring the piece from where it is to where it drops."""
-    piece = cast(Falling, before.piece)
-    cycles, shift = turns(piece.tiles).index(step.move.tiles), step.move.column - piece.column
-    presses = [("", "cycle once", "cycle twice")[cycles]]
-    presses += [f"{'left' if shift < 0 else 'right'} {abs(shift)}"] if shift else []
-    return ", ".join(filter(None, presses)) or "straight down"
-
-
 def describe(before: State, step: Step[State]) -> str:
     move, chain = step.move, cast(Drop, step).chain
     what = f"the {BOMBS[move.tiles]} bomb" if move.tiles in BOMBS else "the piece"
@@ -50,7 +40,8 @@ def describe(before: State, step: Step[State]) -> str:
     elif chain:
         effect = f" and removes {sum(chain)} tiles"
         effect += f" in a chain of {len(chain)} steps" if chain[1:] else ""
-    return f"{keys(before, step).capitalize()}: {what} lands in column {move.column + 1}{effect}."
+    keys = presses(before, move).capitalize()
+    return f"{keys}: {what} lands in column {move.column + 1}{effect}."
 
 
 def why_no_step(state: State) -> str:
@@ -106,7 +97,7 @@ def marks(before: State, step: Step[State]) -> Iterator[Mark]:
     for number, cells in enumerate(chain, 1):
         yield from (Badge(cell, str(number), small=True) for cell in cells)
     yield PartBadge("falling" if before.falling else "next")
-    yield Caption(keys(before, step))
+    yield Caption(presses(before, step.move))
 
 
 def status(state: State) -> dict[str, str]:
@@ -171,4 +162,6 @@ GAME = Game(
     parts=parts,
     with_part=with_part,
     winnable=True,
+    free_names=True,
+    seen_keys={"falling": True, "next": True},
 )

@@ -1,0 +1,1 @@
+"""Benchmarks of Columns, its baseline, and the program that trains its evaluation."""
