@@ -4,7 +4,7 @@
 //   parent.append(board.element);
 //   board.draw(faces, sprites);  // rows of art codes; code → { url, name }
 //   board.mark("a layer", [{ kind: "doubtful", cells: [[3, 4]], text: "?" }]);
-//   await playPhases(board, phases);  // phases.js
+//   await playPhase(board, phase);  // phases.js
 //
 // With no onTap it is only a picture. It is as wide as its parent, but no taller than the CSS
 // variable --board-height. Tests find a cell by [data-cell="3,4"], and its tile in data-face.
@@ -93,19 +93,24 @@ export class Board {
    */
   mark(layer, marks = []) {
     this.#layers.get(layer)?.forEach((element) => element.remove());
-    this.#layers.set(layer, marks.flatMap((mark) => this.#drawMark(mark)));
+    this.#layers.set(
+      layer,
+      marks.flatMap((mark) => this.#drawMark(mark)),
+    );
   }
 
   #drawMark({ kind, cells, text, code }) {
     const members = new Set(cells.map(String));
-    return cells.filter((at) => this.cell(at)).map(([r, c]) => {
-      const element = el("span", { class: `mark ${kind}` }, text && el("b", {}, text));
-      for (const [edge, [down, right]] of Object.entries(EDGES)) {
-        if (members.has(String([r + down, c + right]))) element.classList.add(`open-${edge}`);
-      }
-      if (code) element.style.backgroundImage = this.image(code);
-      return this.cell([r, c]).appendChild(element);
-    });
+    return cells
+      .filter((at) => this.cell(at))
+      .map(([r, c]) => {
+        const element = el("span", { class: `mark ${kind}` }, text && el("b", {}, text));
+        for (const [edge, [down, right]] of Object.entries(EDGES)) {
+          if (members.has(String([r + down, c + right]))) element.classList.add(`open-${edge}`);
+        }
+        if (code) element.style.backgroundImage = this.image(code);
+        return this.cell([r, c]).appendChild(element);
+      });
   }
 
   #build(rows, columns) {

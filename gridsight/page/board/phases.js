@@ -3,6 +3,7 @@
 import { EMPTY } from "./board.js";
 import { el, sameCell, tween } from "./dom.js";
 
+export const WAVE = 35; // for each cell that an explosion crosses
 const GRAVITY = "cubic-bezier(0.45, 0, 0.9, 0.6)";
 const fallTime = (cells) => 110 * Math.sqrt(cells) + 40;
 
@@ -12,13 +13,31 @@ export const offset = (from, to) =>
 
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-/** With `rain`, new tiles fall in from above the board; otherwise they grow where they are. */
-export async function playPhases(board, phases, { rain = false } = {}) {
-  for (const phase of phases) {
-    await Promise.all([sweep(board, phase.swept), ...phase.hit.map((at) => shake(board, at))]);
-    await Promise.all(phase.cleared.map((at) => vanish(board, at)));
-    await Promise.all([slide(board, phase), (rain ? rainIn : grow)(board, phase.placed)]);
-  }
+/**
+ * With `rain`, new tiles fall in from above the board; otherwise they grow where they are.
+ * An explosion spreads from its phase's `origin`, or else from the middle of what it sweeps.
+ */
+export async function playPhase(board, phase, { rain = false } = {}) {
+  await strike(board, phase);
+  const sliding = slide(board, phase);
+  const falling = phase.placed.filter(([at]) => rain && board.face(at) === EMPTY);
+  grow(
+    board,
+    phase.placed.filter((tile) => !falling.includes(tile)),
+  );
+  await Promise.all([sliding, rainIn(board, falling)]);
+}
+
+export const middleOf = (cells) =>
+  [0, 1].map((axis) => cells.reduce((sum, at) => sum + at[axis], 0) / cells.length);
+
+function strike(board, { swept, hit, cleared, origin = middleOf(swept) }) {
+  const delay = (at) => (swept.length ? WAVE * distance(at, origin) : 0);
+  hit.forEach((at) => shake(board, at));
+  return Promise.all([
+    ...swept.map((at) => flash(board, at, delay(at))),
+    ...cleared.map((at) => vanish(board, at, delay(at))),
+  ]);
 }
 
 export function shake(board, at) {
@@ -26,24 +45,19 @@ export function shake(board, at) {
   return tween(board.tile(at), swings, { duration: 220 });
 }
 
-/** A flash that spreads from the middle of the cells. */
-function sweep(board, cells) {
-  const middle = [0, 1].map((axis) => cells.reduce((sum, at) => sum + at[axis], 0) / cells.length);
-  const flash = async (at) => {
-    const glow = board.cell(at)?.appendChild(el("span", { class: "mark flash" }));
-    await tween(glow, { opacity: [0, 1, 0] }, { duration: 200, delay: 22 * distance(at, middle) });
-    glow?.remove();
-  };
-  return Promise.all(cells.map(flash));
+async function flash(board, at, delay) {
+  const glow = board.cell(at)?.appendChild(el("span", { class: "mark flash" }));
+  await tween(glow, { opacity: [0, 0.9, 0] }, { duration: 220, delay });
+  glow?.remove();
 }
 
-async function vanish(board, at) {
+async function vanish(board, at, delay) {
   const frames = [
     { transform: "scale(1)" },
     { transform: "scale(1.15)", filter: "brightness(1.7)", opacity: 1, offset: 0.35 },
     { transform: "scale(0.1)", opacity: 0 },
   ];
-  await tween(board.tile(at), frames, { duration: 200, easing: "ease-in" });
+  await tween(board.tile(at), frames, { duration: 200, delay, easing: "ease-in" });
   board.set(at, EMPTY);
 }
 
@@ -63,13 +77,12 @@ function slide(board, { moved, path }) {
 }
 
 function grow(board, placed) {
-  const appear = ([at, code]) => {
+  for (const [at, code] of placed) {
     const from = board.face(at) === EMPTY ? 0.4 : 1;
     board.set(at, code);
     const sizes = [from, 1.08, 1].map((size) => ({ transform: `scale(${size})` }));
-    return tween(board.tile(at), sizes, { duration: 150, easing: "ease-out" });
-  };
-  return Promise.all(placed.map(appear));
+    tween(board.tile(at), sizes, { duration: 200, easing: "ease-out" });
+  }
 }
 
 function rainIn(board, placed) {

@@ -53,6 +53,8 @@ def sprite_url(look: Look) -> str:
 def sprites(game: Game[Any], state: State, codes: Iterable[str]) -> Sprites:
     """The sprites of some art codes, and of the empty cell."""
     palette = {EMPTY: "empty", **game.palette(state)}
+    for face_row, row in zip(game.faces(state), state.board, strict=True):
+        palette |= {face: palette.get(code, code) for face, code in zip(face_row, row, strict=True)}
     names = {code: palette.get(code, code) for code in sorted({EMPTY, *codes})}
     return {
         code: {"url": sprite_url(Look(game.name, code, name, game, state)), "name": name}

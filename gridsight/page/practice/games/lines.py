@@ -1,0 +1,15 @@
+"""Color Lines in Practice."""
+
+from random import Random
+
+from engine.lines import State
+from engine.lines.dealer import with_queue
+from gridsight.page.practice.games.aids import Aids
+
+
+def complete(state: State, rng: Random) -> State:
+    """A screenshot may show no queue, and a game always has one."""
+    return state if state.next else with_queue(state, rng)
+
+
+AIDS = Aids(complete=complete)

@@ -1,0 +1,27 @@
+"""SameGame in Practice: every group with its worth, and whole games compared."""
+
+from engine.core import Plan
+from engine.grid import Json, counted
+from engine.samegame import RULE_SETS, State, group_points, groups, has_group
+from gridsight.page.practice.games.aids import Aids
+
+
+def preview(state: State) -> Json:
+    paid = RULE_SETS[state.rules].scores_groups
+    return {
+        "groups": [
+            {"cells": sorted(group), "points": group_points(len(group)) if paid else None}
+            for group in groups(state.board)
+        ]
+    }
+
+
+def compare(yours: Plan[State], best: Plan[State]) -> str:
+    gap = yours.points - best.points
+    if not gap:
+        return "Not the solver's move, but it finds as good an ending after yours."
+    worth = f"{counted(abs(gap), 'point')} {'better' if gap > 0 else 'worse'}"
+    return f"The best ending that the solver finds after your move is {worth} than after its own."
+
+
+AIDS = Aids(preview, goes_on=lambda state: has_group(state.board), compare=compare)
