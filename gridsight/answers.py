@@ -37,7 +37,7 @@ class Answer:
     plan: Plan[Any] | None = None
 
     def solved(self, request: Request, **watching: Any) -> "Answer":
-        spend = {"seconds": request.seconds, "threads": request.threads, "seed": request.seed}
+        spend: Json = {"seconds": request.seconds, "threads": request.threads, "seed": request.seed}
         return replace(self, plan=api.solve(self.state, **spend, **watching))
 
     def to_json(self) -> Json:

@@ -41,7 +41,7 @@ def read(
 
     row = None if game is None else game_named(game)
     picture = load(contents(source) if isinstance(source, str | os.PathLike) else source)
-    hint = checked_hint(picture, box, size, row and row.name)
+    hint = checked_hint(picture, box, size, row.name if row else None)
     if min(picture.width, picture.height) < limits.IMAGE_SIDE:
         raise BadFile(
             f"the image is only {picture.width}×{picture.height} pixels: send the screenshot itself"

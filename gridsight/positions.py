@@ -41,7 +41,7 @@ def parse(
 
 def from_json(position: Json, name: str | None, options: Json) -> State:
     game = named_game(position.get("game"), name) or guessed_game(lambda _: position)
-    return game.rules.from_json(position | own_options(game, options))
+    return built(game, position, options)
 
 
 def from_text(typed: Typed, name: str | None, options: Json) -> State:
@@ -52,9 +52,14 @@ def from_text(typed: Typed, name: str | None, options: Json) -> State:
     try:
         said = typed.keys.get("game", titles[0] if titles else None)
         game = named_game(said, name) or mentioned_game(typed) or guessed_game(position_of)
-        return game.rules.from_json(position_of(game) | own_options(game, options))
+        return built(game, position_of(game), options)
     except BadPosition as error:
         raise typed.located(error) from None
+
+
+def built(game: Game[Any], position: Json, options: Json) -> State:
+    state: State = game.rules.from_json(position | own_options(game, options))
+    return state
 
 
 def named_game(said: object, asked: str | None) -> Game[Any] | None:
@@ -109,5 +114,4 @@ def own_options(game: Game[Any], options: Json) -> Json:
 
 def with_options(state: State, options: Json) -> State:
     game = GAMES[state.game]
-    own = own_options(game, options)
-    return game.rules.from_json(state.to_json() | own) if own else state
+    return built(game, state.to_json(), options) if own_options(game, options) else state

@@ -41,4 +41,5 @@ def below(stream: NDArray[np.uint64], limit: int) -> int:
 
 def random_stream(seed: int, index: int = 0) -> NDArray[np.uint64]:
     """The state of one thread's random numbers, padded so that no two share a cache line."""
-    return np.random.SeedSequence([seed % 2**64, index]).generate_state(16, np.uint64)
+    words = np.random.SeedSequence([seed % 2**64, index]).generate_state(16, np.uint64)
+    return np.asarray(words, np.uint64)

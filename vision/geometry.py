@@ -1,5 +1,6 @@
 """Where a grid lies in a picture."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import cast
@@ -66,9 +67,7 @@ class Lattice:
     @property
     def pitch(self) -> float:
         """A cell's side in pixels, on average."""
-        return (
-            float(cv2.contourArea(np.array(self.corners, "f4")) / self.rows / self.columns) ** 0.5
-        )
+        return math.sqrt(cv2.contourArea(np.array(self.corners, "f4")) / self.rows / self.columns)
 
     def flattened(self, pixels: Pixels, side: int) -> Pixels:
         """The grid seen straight, `side` pixels a cell. It samples, and does not average."""

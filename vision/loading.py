@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from engine import limits
 from engine.errors import BadFile
@@ -56,7 +56,7 @@ def opened(data: bytes) -> Image.Image:
         register_heic()
     try:
         return Image.open(io.BytesIO(data), formats=("HEIF",) if heic else FORMATS)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         if looks_like_image(data):
             raise
         raise BadFile("this is not an image: give a screenshot as PNG, JPEG or WebP") from None

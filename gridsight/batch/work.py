@@ -30,7 +30,7 @@ def process(item: Item, request: Request) -> Result:
         pictures = overlays(answer, item)
     except GridsightError as error:
         pictures = thumbnail(data, item)
-        shown = {"picture": name for name in pictures}
+        shown = {"picture": next(iter(pictures))} if pictures else {}
         return Result(bare, failure(item.file, error) | shown, pictures)
     except Exception as error:  # a fault of ours on one input must not end a thousand others
         cause = GridsightError(f"Gridsight failed on this file ({error!r}): please report it")

@@ -16,7 +16,7 @@ from gridsight.games.game import Option
 Decorator = Callable[[Any], Any]
 
 
-class Numbers(click.ParamType):
+class Numbers(click.ParamType):  # type: ignore[type-arg]  # generic only in recent versions
     """A fixed count of whole numbers with anything between them."""
 
     def __init__(self, name: str, example: str) -> None:

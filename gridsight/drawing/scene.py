@@ -81,7 +81,7 @@ def from_state(state: State, longest: int) -> Scene:
             for c, code in enumerate(row):
                 if code != skip:
                     y0, x0 = upper + r * pitch, left + c * pitch
-                    pixels[y0 : y0 + pitch, x0 : x0 + pitch] = art[code]
+                    pixels[y0 : y0 + pitch, x0 : x0 + pitch] = np.asarray(art[code])
         box = left, upper, left + len(grid[0]) * pitch, upper + len(grid) * pitch
         return Lattice.in_box(box, *size(grid))
 
