@@ -90,14 +90,14 @@ def overlay(
     """
     from gridsight.drawing.overlay import draw_plan
 
-    return draw_plan(source, plan, step, crop, longest)
+    return draw_plan(source, plan, step, crop, longest).image()
 
 
 def detection(reading: "Reading[Any]", *, crop: bool = False, longest: int = 2800) -> "Image":
     """The screenshot with the grid, the sample points and each cell's evidence drawn on it."""
     from gridsight.drawing.detection import draw_detection
 
-    return draw_detection(reading, crop, longest)
+    return draw_detection(reading, crop, longest).image()
 
 
 def explain(plan: Plan[Any]) -> list[str]:

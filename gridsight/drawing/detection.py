@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from engine.grid import EMPTY, tiles
 from gridsight.drawing import pen, scene
@@ -16,7 +15,7 @@ from vision.reading import Reading
 FILLED, GRID, DOUBT = STEP_COLOURS
 
 
-def draw_detection(reading: Reading[Any], crop: bool, longest: int) -> Image.Image:
+def draw_detection(reading: Reading[Any], crop: bool, longest: int) -> scene.Scene:
     view = scene.from_reading(reading, crop, longest)
     pixels, lattice, pitch = view.pixels, view.lattice, view.lattice.pitch
     pen.tint(pixels, [np.array(lattice.corners)], pen.DARK, 0.3)
@@ -35,7 +34,7 @@ def draw_detection(reading: Reading[Any], crop: bool, longest: int) -> Image.Ima
             draw_grid(pixels, place)
             for cell, code in tiles(part.cells).items():
                 pen.label(pixels, place.centre(cell), code, 0.55 * place.pitch, pen.DARK, FILLED)
-    return Image.fromarray(pixels)
+    return view
 
 
 def draw_grid(pixels: Pixels, lattice: Lattice) -> None:

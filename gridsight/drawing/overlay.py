@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-from PIL import Image
 
 from engine.core import Plan, State
 from engine.grid import Cell, size
@@ -23,7 +22,7 @@ LAYERS = (Ghost, Area, Arrow, Ring, PartBadge, Badge, Caption)
 
 def draw_plan(
     source: Reading[Any] | State, plan: Plan[Any], step: int | None, crop: bool, longest: int
-) -> Image.Image:
+) -> scene.Scene:
     game, count = GAMES[plan.start.game], len(plan.steps)
     if step is not None and not 0 <= step <= count:
         raise IndexError(f"there is no step {step}: give 0 to {count}, which is the final board")
@@ -46,7 +45,7 @@ def draw_plan(
         painter.caption("No move")
     elif len(shown) > 1 and is_crowded(plan):
         painter.caption("Play in order: a cleared line makes room")
-    return Image.fromarray(painter.pixels)
+    return painter.tileset.scene
 
 
 def is_crowded(plan: Plan[Any]) -> bool:

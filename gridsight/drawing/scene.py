@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from engine.core import State
 from engine.grid import EMPTY, size
@@ -26,6 +27,9 @@ class Scene:
     parts: Mapping[str, Lattice]
     origin: tuple[int, int] = (0, 0)  # where its corner lies in the screenshot
     scale: float = 1.0  # its pixels per pixel of the screenshot
+
+    def image(self) -> Image.Image:
+        return Image.fromarray(self.pixels)
 
 
 def from_reading(reading: Reading[Any], crop: bool, longest: int) -> Scene:

@@ -31,6 +31,7 @@ class Option:
     choices: tuple[str, ...] = ()
     bounds: tuple[int, int] = (0, 999)  # of a number's field on the page
     flag: str = ""  # on the command line, where --key would clash
+    ask: bool = False  # the plan depends on it, so the page asks after each screenshot
     or_file: bool = False  # the command line also takes a JSON file, and passes its contents
 
 
