@@ -14,7 +14,7 @@ import segno
 import streamlit as st
 
 from engine.errors import GridsightError
-from gridsight.page.shell import show
+from gridsight.page.shell import prepare, show
 
 HERE = Path(__file__).parent
 CONFIGS = (HERE / "config.toml", HERE.parent.parent / ".streamlit" / "config.toml")  # wheel, source
@@ -27,6 +27,7 @@ def serve(host: str, port: int, browser: bool) -> None:
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
+        prepare()
         address = announce(host, st.get_option("server.port"))
         if browser:
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()

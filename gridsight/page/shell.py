@@ -1,12 +1,14 @@
 """The frame around the views: the name, the navigation, and the net under every error."""
 
-import logging
 from base64 import b64encode
-from importlib import import_module
 
 import streamlit as st
+from streamlit import net_util
 
-from gridsight.page import assets
+from gridsight.page import assets, batches, hints, inspection, practice
+from gridsight.page.hints.visit import Visit
+from gridsight.page.warm import warm_up
+from gridsight.page.words import explained
 
 VIEWS = ("Hints", "Inspect", "Batch", "Practice")
 LOGO = f"data:image/svg+xml;base64,{b64encode(assets.text('web/logo.svg').encode()).decode()}"
@@ -14,15 +16,36 @@ STYLE = f"<style>{assets.text('web/shell.css')}</style>"
 
 
 def show() -> None:
+    prepare()
     st.set_page_config("Gridsight", LOGO, layout="wide")
     st.html(STYLE)
     view = masthead()
     try:
-        if view == "Practice":
-            import_module("gridsight.page.practice").show(None)
-    except Exception:
-        logging.getLogger(__name__).exception("The %s view failed", view)
-        st.error("Something went wrong in Gridsight. Reload the page and try again.")
+        show_view(view)
+    except Exception as error:
+        st.error(explained(error))
+
+
+def show_view(view: str) -> None:
+    visit: Visit = st.session_state.setdefault("visit", Visit())
+    draft = visit.draft
+    match view:
+        case "Hints":
+            hints.show(visit)
+        case "Inspect":
+            inspection.show(draft.reading if draft else None)
+        case "Batch":
+            batches.show()
+        case "Practice":
+            practice.show(draft.state if draft else None)
+
+
+def prepare() -> None:
+    """What must happen once in a server. Calling it again does nothing."""
+    # Streamlit would ask an outside service for this computer's public address as soon as a page
+    # of another origin tried to connect, and has no setting against that.
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    warm_up()
 
 
 def masthead() -> str:

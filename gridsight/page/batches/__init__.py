@@ -1,0 +1,96 @@
+"""Batch: many screenshots at once."""
+
+from html import escape
+
+import streamlit as st
+
+from engine import limits
+from engine.grid import counted
+from gridsight.batch import Row, tally
+from gridsight.files import printable
+from gridsight.games import GAMES
+from gridsight.page.batches.job import Job
+from gridsight.page.uploads import claim
+from gridsight.page.words import sentence
+
+POLL = 0.1  # seconds
+SIGNS = {"solved": "✓", "unsure": "?", "failed": "✕"}
+
+
+def show() -> None:
+    st.subheader("Many screenshots at once", anchor=False)
+    take_files()
+    if job := st.session_state.get("job"):
+        wait_for(job)
+        show_results(job)
+
+
+def take_files() -> None:
+    """Start a job on new files. The uploader is then replaced by an empty one."""
+    state = st.session_state
+    label = f"Choose up to {limits.PAGE_BATCH} screenshots, of any of the games."
+    key = f"files-{state.setdefault('batches', 0)}"
+    chosen = st.file_uploader(label, accept_multiple_files=True, key=key)
+    if files := [claim(file) for file in chosen if file]:
+        state["batches"] += 1
+        state["too_many"] = len(files) if len(files) > limits.PAGE_BATCH else 0
+        if not state["too_many"]:
+            if "job" in state:
+                state["job"].stop.set()
+            state["job"] = Job(files)
+        st.rerun()
+    if state.get("too_many"):
+        st.error(
+            f"Those are {state['too_many']} files, and a batch here takes {limits.PAGE_BATCH}: "
+            "choose fewer, or use the command `gridsight batch`, which has no limit."
+        )
+
+
+def wait_for(job: Job) -> None:
+    if job.done.is_set():
+        return
+    bar = st.empty()
+    st.button("Stop", on_click=job.stop.set)
+    while not job.done.is_set():
+        bar.progress(len(job.rows) / job.total, f"{len(job.rows)} of {job.total} done")
+        job.done.wait(POLL)
+    st.rerun()
+
+
+def show_results(job: Job) -> None:
+    if job.failure:
+        st.error(job.failure)
+        return
+    left = job.total - len(job.rows)
+    stopped = f" Stopped with {left} to go." if left else ""
+    with st.container(
+        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
+    ):
+        st.markdown(f"**{tally([row for row, _ in job.rows])}**{stopped}", width="content")
+        st.download_button(
+            "Download the ZIP",
+            lambda: job.archive,
+            "gridsight-batch.zip",
+            "application/zip",
+            on_click="ignore",
+            type="primary",
+        )
+    ordered = sorted(job.rows, key=lambda entry: (entry[0].urgency, entry[0].file))
+    body = "".join(table_row(*entry) for entry in ordered)
+    head = "<tr><th>Picture</th><th>File</th><th>Result</th></tr>"
+    st.html(f'<table class="results"><thead>{head}</thead><tbody>{body}</tbody></table>')
+
+
+def table_row(row: Row, thumbnail: str) -> str:
+    """Names and messages are escaped, and st.html reads no Markdown."""
+    plan = row.game and (
+        f"{GAMES[row.game].title}: {counted(row.moves or 0, 'move')}, "
+        f"{counted(row.points or 0, 'point')}."
+    )
+    notes = (plan, row.message and sentence(row.message))
+    picture = f'<img src="{thumbnail}" alt="">' if thumbnail else ""
+    return (
+        f'<tr class="{row.status}"><td>{picture}</td><td><b>{escape(printable(row.file))}</b>'
+        + "".join(f"<p>{escape(printable(note))}</p>" for note in notes if note)
+        + f"</td><td><span>{SIGNS[row.status]} {row.status.title()}</span></td></tr>"
+    )

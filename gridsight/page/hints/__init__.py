@@ -1,0 +1,36 @@
+"""Hints: a screenshot goes in, and the moves come out.
+
+The browser (main.js) sends actions, a Visit (visit.py) does them, and view.py says what to show.
+"""
+
+import streamlit as st
+
+from gridsight.page import assets
+from gridsight.page.hints.search import Search
+from gridsight.page.hints.shot import Upload
+from gridsight.page.hints.view import view
+from gridsight.page.hints.visit import Visit
+from gridsight.page.uploads import claim
+
+COMPONENT = assets.component("hints", "hints/main.js", "board/board.css", "hints/hints.css")
+POLL = 0.02  # seconds
+
+
+def show(visit: Visit) -> None:
+    file = st.file_uploader("Screenshot", key="screenshot")  # hidden; intake.js hands it the files
+    if message := st.session_state.get("hints", {}).get("actions"):
+        visit.obey(message)
+    if file and file.file_id != visit.last_upload:
+        visit.last_upload = file.file_id
+        visit.take(Upload(*claim(file)))
+    shown = view(visit)
+    COMPONENT(key="hints", data=shown, on_actions_change=lambda: None)
+    if visit.search and visit.slides and shown.get("plan", {}).get("thinking"):
+        wait_for(visit.search, first=not visit.slides.plan)
+        st.rerun()
+
+
+def wait_for(search: Search, first: bool) -> None:
+    """Until there is a first plan, or else the last."""
+    while not (search.answered if first else search.done).wait(POLL):
+        st.session_state.get("hints")  # here Streamlit ends this run if the player has acted

@@ -1,0 +1,21 @@
+// The player's actions on their way to Python.
+//
+// Streamlit merges messages that come quickly, so a message for each tap loses taps. Each message
+// here holds every action that Python has not yet confirmed, and Python skips those it has done.
+
+export class Channel {
+  pending = [];
+  #sender = Math.random().toString(36).slice(2);
+  #count = 0;
+
+  /** Streamlit hands over a new `setStateValue` with each view. */
+  connect(setStateValue, { sender, done }) {
+    this.post = (value) => setStateValue("actions", value);
+    if (sender === this.#sender) this.pending = this.pending.filter(({ n }) => n > done);
+  }
+
+  send(verb, details = {}) {
+    this.pending = [...this.pending, { n: ++this.#count, verb, details }];
+    this.post({ sender: this.#sender, actions: this.pending });
+  }
+}

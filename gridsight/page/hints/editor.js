@@ -1,0 +1,192 @@
+// Correcting a position. A tap shows at once; Python's answer follows, and has the last word.
+
+import { Board, EMPTY } from "../board/board.js";
+import { el } from "../board/dom.js";
+import { box, button, iconButton, refill, svg } from "../web/kit.js";
+import { sizeFields } from "./fields.js";
+
+const BOARD = ""; // the key of the main grid; the others are the parts'
+const FINGER = 40; // px: narrower cells can be enlarged
+
+const isBlank = (cells) => cells.every((row) => row.every((code) => code === EMPTY));
+
+/** The grids and marked cells as they will be once Python has done the pending actions. */
+function predicted({ grids, lists }, pending) {
+  const next = structuredClone({ grids, lists });
+  const keyed = (items, wanted) => items.find(({ key }) => key === wanted);
+  for (const { verb, details } of pending) {
+    const [grid, list] = [keyed(next.grids, details.key), keyed(next.lists, details.key)];
+    const row = grid?.cells[details.cell?.[0]];
+    if (verb === "paint" && row) row[details.cell[1]] = details.code;
+    if (verb === "fill" && grid) {
+      grid.cells = grid.cells.map((cells, r) => cells.map((_, c) => details.cells[r]?.[c] ?? EMPTY));
+    }
+    if (verb === "mark" && list) {
+      list.cells = list.cells.filter((cell) => String(cell) !== String(details.cell));
+      if (details.on) list.cells.push(details.cell);
+    }
+  }
+  return next;
+}
+
+/** A small picture of some cells, without the empty ones. */
+function miniature(cells, sprites) {
+  const tiles = cells.flatMap((row, y) => [...row].map((code, x) => ({ code, x, y })));
+  const shown = tiles.filter(({ code }) => code !== EMPTY && sprites[code]);
+  if (!shown.length) return el("span", { class: "miniature" }, "+");
+  const [xs, ys] = [shown.map(({ x }) => x), shown.map(({ y }) => y)];
+  const side = Math.max(3, Math.max(...xs) - Math.min(...xs) + 1, Math.max(...ys) - Math.min(...ys) + 1);
+  const from = (values) => (Math.min(...values) + Math.max(...values) + 1 - side) / 2;
+  const images = shown.map(({ code, x, y }) => svg("image", { href: sprites[code].url, x, y, width: 1, height: 1 }));
+  return svg("svg", { class: "miniature", viewBox: `${from(xs)} ${from(ys)} ${side} ${side}` }, ...images);
+}
+
+export class Editor {
+  #open = BOARD;
+  #brush = null; // { code } or { list }
+  #chosen = null; // a cell that waits for its tile
+  #zoomed = false;
+
+  constructor(send) {
+    this.send = send;
+    this.board = new Board({ label: "Cells to correct", onTap: (cell) => this.#tap(cell) });
+    this.frame = box("frame", this.board.element);
+    this.tabs = box("tabs");
+    this.tip = el("p", { class: "quiet tip" });
+    this.palette = box("row palette");
+    this.presets = box("presets");
+    this.tools = box("row fields");
+    this.element = box("editor stack", this.tabs, this.tip, this.frame, this.palette, this.presets, this.tools);
+  }
+
+  update(data, pending) {
+    this.data = { ...data, ...predicted(data, pending) };
+    this.#draw();
+  }
+
+  /** Start on a grid, or with no key on what most needs entering; `cell` is as if tapped. */
+  begin(key, cell) {
+    const { grids } = this.data;
+    const missing = !isBlank(grids[0].cells) && grids.slice(1).every(({ cells }) => isBlank(cells));
+    this.#brush = null;
+    this.#show(key ?? (missing && this.data.unfinished ? grids[1]?.key : null) ?? BOARD);
+    if (cell) this.#tap(cell);
+  }
+
+  get #grid() {
+    return this.data.grids.find(({ key }) => key === this.#open) ?? this.data.grids[0];
+  }
+
+  /** With only one tile and the empty cell, a tap needs no palette. */
+  get #toggles() {
+    return this.data.palette.length === 2;
+  }
+
+  #show(key) {
+    [this.#open, this.#chosen] = [key, null];
+    if (this.#brush?.list) this.#brush = null;
+    this.#draw();
+  }
+
+  #tap(cell) {
+    const list = this.data.lists.find(({ key }) => key === this.#brush?.list);
+    if (list) {
+      const on = !list.cells.some((marked) => String(marked) === String(cell));
+      this.send("mark", { key: list.key, cell, on });
+    } else if (this.#toggles) {
+      this.#paint(cell, this.data.palette.find((code) => code !== this.board.face(cell)));
+    } else if (this.#brush) {
+      this.#paint(cell, this.#brush.code);
+    } else {
+      this.#chosen = cell;
+      this.#draw();
+    }
+  }
+
+  #paint(cell, code) {
+    this.send("paint", { key: this.#grid.key, cell, code });
+  }
+
+  #pick(brush) {
+    const cell = this.#chosen;
+    this.#chosen = null;
+    if (cell && brush.code) return this.#paint(cell, brush.code);
+    this.#brush = JSON.stringify(brush) === JSON.stringify(this.#brush) ? null : brush;
+    this.#draw();
+  }
+
+  #fill(cells) {
+    const { key } = this.#grid;
+    const next = this.data.grids.slice(1).find((grid) => grid.key !== key && isBlank(grid.cells));
+    if (cells.length && next) this.#open = next.key;
+    this.send("fill", { key, cells });
+  }
+
+  #draw() {
+    const { grids, lists, palette, sprites, doubtful } = this.data;
+    const grid = this.#grid;
+    const main = grid.key === BOARD;
+    const marked = lists.map(({ cells }) => ({ kind: "badge", cells, text: "◆" }));
+    this.board.draw(grid.cells, sprites);
+    this.board.mark("notes", main ? [{ kind: "doubtful", cells: doubtful, text: "?" }, ...marked] : []);
+    this.board.mark("chosen", this.#chosen ? [{ kind: "act", cells: [this.#chosen] }] : []);
+    this.frame.classList.toggle("part", !main);
+    this.frame.classList.toggle("zoomed", main && this.#zoomed);
+    this.tip.textContent = this.#advice();
+    refill(this.tabs, [grids.slice(1).map(({ cells }) => cells), grid.key], () => grids.length > 1 && grids.map((each) => this.#tab(each)));
+    refill(this.palette, [palette, this.#brush, main], () => this.#brushes(main));
+    refill(this.presets, grid.presets, (presets) => presets.map((cells, index) => this.#preset(cells, index)));
+    refill(this.tools, [main, this.board.rows, this.board.columns, this.#zoomed], () => this.#tools(main));
+  }
+
+  #advice() {
+    const list = this.data.lists.find(({ key }) => key === this.#brush?.list);
+    if (list) return `Tap to mark: ${list.help}`;
+    if (this.#grid.presets.length) return "Pick a shape below, or tap its cells.";
+    if (this.#toggles) return "Tap a cell to fill or empty it.";
+    if (this.#brush) return `Tap cells to make them: ${this.data.sprites[this.#brush.code].name}.`;
+    return this.#chosen ? "Now pick its tile below." : "Tap a cell, then its tile. Or pick a tile to paint with.";
+  }
+
+  #tab({ key, label, cells }) {
+    const attributes = { class: "tab", "aria-pressed": String(key === this.#grid.key), "aria-label": label };
+    const picture = key !== BOARD && miniature(cells, this.data.sprites);
+    return el("button", { ...attributes, onclick: () => this.#show(key) }, picture, el("span", {}, label));
+  }
+
+  #brushes(main) {
+    const { palette, lists, sprites } = this.data;
+    const pressed = (brush) => String(JSON.stringify(brush) === JSON.stringify(this.#brush));
+    const choice = (brush, attributes, ...content) =>
+      el("button", { ...attributes, "aria-pressed": pressed(brush), onclick: () => this.#pick(brush) }, ...content);
+    const swatch = (code) => {
+      const { name, url } = sprites[code];
+      return choice({ code }, { class: "swatch", title: name, "aria-label": name }, el("img", { src: url, alt: "" }));
+    };
+    return [
+      !this.#toggles && palette.map(swatch),
+      main && lists.map(({ key, label }) => choice({ list: key }, {}, `◆ Mark ${label.toLowerCase()}`)),
+      button("close", "Clear", () => this.#fill([])),
+    ];
+  }
+
+  #preset(cells, index) {
+    const attributes = { class: "preset", "aria-label": `Shape ${index + 1}`, "data-shape": cells.join("/") };
+    return el("button", { ...attributes, onclick: () => this.#fill(cells) }, miniature(cells, this.data.sprites));
+  }
+
+  #tools(main) {
+    const { rows, columns, pitch } = this.board;
+    const resize = (size) => size.every(Boolean) && this.send("resize", { size });
+    const zoom = () => {
+      this.#zoomed = !this.#zoomed;
+      this.#draw();
+    };
+    const magnifier = iconButton("zoom", "Larger cells", zoom);
+    magnifier.ariaPressed = String(this.#zoomed);
+    return [
+      main && sizeFields([rows, columns], this.data.sizes, resize),
+      main && (this.#zoomed || pitch < FINGER) && magnifier,
+    ];
+  }
+}

@@ -1,0 +1,197 @@
+// A position's screen: the moves as pictures and sentences, and the editor.
+
+import { el } from "../board/dom.js";
+import { box, button, icon, iconButton, refill } from "../web/kit.js";
+import { Stage, cellOf, outline } from "../web/plane.js";
+import { Editor } from "./editor.js";
+import { choiceField, optionField } from "./fields.js";
+
+export class PlanScreen {
+  #slide = 0;
+  #pictures = {}; // by slide; Python sends only those around the one shown
+  #editing = false;
+
+  constructor(intake, send) {
+    Object.assign(this, { intake, send });
+    this.editor = new Editor(send);
+    this.stage = new Stage("The moves, drawn on the board");
+    this.stage.element.onclick = (event) => this.#tap(this.stage.locate(event));
+    this.back = iconButton("back", "Previous move", () => this.step(-1));
+    this.next = iconButton("next", "Next move", () => this.step(1));
+    this.sentence = el("div", { class: "sentence", "aria-live": "polite" });
+    this.stepper = box("stepper", this.back, this.sentence, this.next);
+    for (const name of ["notices", "summary", "actions", "fields", "others", "extras", "bar"]) {
+      this[name] = box(name);
+    }
+    this.element = box(
+      "plan",
+      box("view", this.stage.element),
+      box("side", this.notices, this.stepper, this.summary, this.editor.element, this.actions, this.fields, this.others, this.extras, this.bar),
+    );
+  }
+
+  update(data, games, pending) {
+    const before = this.data;
+    Object.assign(this, { data, games, pending });
+    if (data.edition !== before?.edition) [this.#pictures, this.#slide] = [{}, data.slide];
+    Object.assign(this.#pictures, data.pictures);
+    if (data.source !== before?.source) this.#edit(data.editor.unfinished);
+    this.#draw();
+  }
+
+  /** Is the picture after the one shown still to be fetched? */
+  get wantsMore() {
+    return this.#slide + 1 < this.data.slides.length && !this.#pictures[this.#slide + 1];
+  }
+
+  fetch() {
+    this.send("show", { slide: this.#slide, edition: this.data.edition });
+  }
+
+  step(by) {
+    this.#go(this.#slide + by);
+  }
+
+  #go(slide) {
+    if (this.#editing || slide < 0 || slide >= this.data.slides.length) return;
+    this.#slide = slide;
+    this.fetch();
+  }
+
+  #edit(editing, key, cell) {
+    this.#editing = editing;
+    this.#draw();
+    if (editing) this.editor.begin(key, cell);
+    this.element.closest(".hints")?.scrollIntoView({ block: "start" });
+  }
+
+  #tap(point) {
+    if (this.#editing) return;
+    const { planes } = this.#picture;
+    const key = Object.keys(planes).find((each) => cellOf(planes[each], point));
+    if (key !== undefined) this.#edit(true, key, key === "" && this.#atStart ? cellOf(planes[key], point) : null);
+  }
+
+  get #picture() {
+    return this.#pictures[this.#slide] ?? this.shown ?? Object.values(this.#pictures)[0];
+  }
+
+  /** Does the picture show the position that the editor changes? */
+  get #atStart() {
+    return !this.data.slides[this.#slide]?.step;
+  }
+
+  #draw() {
+    const { data } = this;
+    const slide = data.slides[this.#slide];
+    this.element.classList.toggle("editing", this.#editing);
+    this.element.classList.toggle("thinking", Boolean(data.thinking));
+    this.element.dataset.game = data.game;
+    if (this.#editing) this.editor.update(data.editor, this.pending);
+    this.#drawPicture();
+    this.stepper.hidden = !slide;
+    this.back.hidden = this.next.hidden = data.slides.length < 2;
+    this.back.disabled = this.#slide === 0;
+    this.next.disabled = this.#slide + 1 >= data.slides.length;
+    refill(this.sentence, slide, () => slide && [el("b", {}, slide.title), el("span", {}, slide.text)]);
+    refill(this.notices, [data.notices, data.otherGames, data.asked], () => this.#notices());
+    refill(this.summary, [data.summary, data.thinking, data.fault, slide, this.#editing], () => this.#summary(slide));
+    refill(this.actions, [slide?.played, data.canUndo], () => this.#actions(slide));
+    refill(this.fields, [data.game, data.options, data.asked], () => this.#fields());
+    refill(this.others, data.alternatives, () => this.#others());
+    refill(this.extras, [data.edition, data.thinking, this.#slide, this.shown.url.length], () => this.#extras());
+    refill(this.bar, [this.#editing, this.#editing && data.canUndo], () => this.#bar());
+  }
+
+  #drawPicture() {
+    this.shown = this.#picture;
+    this.stage.show(this.shown);
+    this.stage.element.classList.toggle("late", !this.#pictures[this.#slide]);
+    const plane = this.shown.planes[""];
+    const doubtful = this.#atStart ? this.data.editor.doubtful : [];
+    refill(this.stage.layer, [doubtful, plane], () => doubtful.map((cell) => outline(plane, cell, "doubt")));
+  }
+
+  #title(name) {
+    return this.games.find((game) => game.name === name).title;
+  }
+
+  #notices() {
+    const { notices, otherGames, asked, game } = this.data;
+    const notice = (sign, text, ...more) => box("notice", icon(sign), el("p", {}, text), ...more);
+    const offer = (name) =>
+      el("button", { "aria-pressed": String(name === game), onclick: () => this.send("game", { name }) }, this.#title(name));
+    const names = [game, ...otherGames];
+    return [
+      otherGames.length > 0 &&
+        notice("warning", `This may be ${names.map((name) => this.#title(name)).join(" or ")}. Which is it?`, box("row", ...names.map(offer))),
+      asked.map((option) => box("notice ask", el("p", {}, option.help), optionField(option, this.send))),
+      notices.length > 0 && notice("warning", notices.join(" ")),
+    ];
+  }
+
+  #summary(slide) {
+    const { summary, thinking, fault } = this.data;
+    return [
+      fault && el("p", { class: "fault", role: "alert" }, fault),
+      thinking && el("p", { class: "busy", role: "status" }, thinking),
+      this.#editing && slide && !slide.list && el("p", {}, slide.text),
+      summary.length > 0 && el("p", { class: "verdict" }, el("b", {}, summary[0]), " ", summary.slice(1).join(" ")),
+      slide?.list && el("ol", {}, ...slide.list.map((line) => el("li", {}, line))),
+    ];
+  }
+
+  #actions(slide) {
+    return [
+      button("pencil", "Correct", () => this.#edit(true)),
+      slide && button("check", slide.played, () => this.send("played", { slide: this.#slide })),
+      this.data.canUndo && iconButton("undo", "Undo", () => this.send("undo")),
+    ];
+  }
+
+  #fields() {
+    const { game, options } = this.data;
+    const choices = this.games.map(({ name, title }) => [name, title]);
+    return [
+      choiceField({ label: "Game", value: game, choices }, (name) => this.send("game", { name })),
+      options.map((option) => optionField(option, this.send)),
+    ];
+  }
+
+  #others() {
+    const other = ({ title, summary, chosen }, index) =>
+      el(
+        "button",
+        { class: "other", "aria-pressed": String(chosen), onclick: () => this.send("alternative", { index }) },
+        el("b", {}, title),
+        el("span", {}, summary),
+      );
+    return this.data.alternatives.length > 0 && [el("h3", {}, "Plans"), this.data.alternatives.map(other)];
+  }
+
+  #extras() {
+    const { answer, thinking, slides, rereadable } = this.data;
+    const save = (label, download, href) => el("a", { class: "button", download, href }, icon("download"), label);
+    return [
+      save("Picture", "gridsight-moves.jpg", this.shown.url),
+      save("JSON", "gridsight-moves.json", `data:application/json;charset=utf-8,${encodeURIComponent(answer)}`),
+      slides.length > 0 && !thinking && button("clock", "Think longer", () => this.send("longer")),
+      rereadable && button("corners", "Mark the grid", () => this.send("screen", { name: "corners" })),
+    ];
+  }
+
+  #bar() {
+    const { intake } = this;
+    if (this.#editing) {
+      const undo = button("undo", "Undo", () => this.send("undo"));
+      undo.disabled = !this.data.canUndo;
+      return [undo, button("check", "Show the moves", () => this.#edit(false), "primary")];
+    }
+    return [
+      iconButton("grid", "Samples and drawing by hand", () => this.send("screen", { name: "start" })),
+      button("upload", "Next screenshot", () => intake.chooser.click(), "primary"),
+      intake.canPhotograph && iconButton("camera", "Take a photo", () => intake.camera.click()),
+      intake.canPaste && iconButton("paste", "Paste", () => intake.paste()),
+    ];
+  }
+}

@@ -1,0 +1,55 @@
+"""Solving in the background, so that the page answers taps meanwhile."""
+
+from collections.abc import Sequence
+from threading import Event, Thread
+from typing import Any
+
+import gridsight
+from engine.core import Plan, State
+from gridsight.games import GAMES
+from gridsight.page.words import explained
+
+GLANCE = 0.15  # seconds for a first plan, where the game's own thinking time would feel like a wait
+SLOW = 0.6
+LONGER = 3.0, 20.0  # the least and the most seconds of "Think longer"
+
+
+class Search:
+    """Each pass thinks for its seconds, and replaces `plan`."""
+
+    def __init__(self, state: State, passes: Sequence[float], plan: Plan[Any] | None) -> None:
+        self.state, self.plan, self.failure = state, plan, ""
+        self.done, self.answered, self.stop = Event(), Event(), Event()
+        if plan:
+            self.answered.set()
+        Thread(target=self.run, args=(passes,), daemon=True).start()
+
+    @classmethod
+    def of(cls, state: State) -> "Search":
+        seconds = GAMES[state.game].seconds
+        return cls(state, (GLANCE, seconds) if seconds > SLOW else (seconds,), None)
+
+    def longer(self) -> "Search":
+        self.stop.set()
+        seconds = min(max(10 * GAMES[self.state.game].seconds, LONGER[0]), LONGER[1])
+        return Search(self.state, (seconds,), self.plan)
+
+    @property
+    def running(self) -> bool:
+        return not (self.done.is_set() or self.stop.is_set())
+
+    def run(self, passes: Sequence[float]) -> None:
+        try:
+            for seconds in passes:
+                plan = gridsight.solve(self.state, seconds=seconds, stop=self.stop)
+                if self.stop.is_set():
+                    return
+                self.plan = plan
+                if seconds == passes[-1]:
+                    self.done.set()
+                self.answered.set()
+        except Exception as error:
+            self.failure = explained(error)
+        finally:
+            self.done.set()
+            self.answered.set()

@@ -1,0 +1,59 @@
+"""A visitor's file, and what was read from it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from threading import BoundedSemaphore
+from typing import Any
+
+from engine.grid import Json
+from gridsight.answers import Answer, Request, understood
+from gridsight.drawing import scene
+from gridsight.page import pictures
+from solver.budget import cores
+from vision.loading import load
+from vision.reading import Reading
+
+KEPT = 3000  # pixels a side: a phone's screenshot stays whole, and no visit holds over 27 MB of it
+DECODING = BoundedSemaphore(cores())  # decoding 64 megapixels takes 600 MB, so visitors queue
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    name: str
+    data: bytes
+
+    def read(self, request: Request) -> "Shot":
+        with DECODING:
+            answer = understood(self.name, self.data, request)
+            kept = answer.reading and lightened(answer.reading)
+        return Shot(self, request, replace(answer, reading=kept), answer.to_json()["box"])
+
+    @cached_property
+    def preview(self) -> tuple[Json, tuple[int, int]]:
+        """The whole picture for the browser, and its true width and height."""
+        with DECODING:
+            whole = load(self.data)
+            small = pictures.within(whole.pixels, pictures.LONGEST)
+        return pictures.picture(small), (whole.width, whole.height)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    upload: Upload
+    request: Request
+    answer: Answer
+    box: list[int] | None  # in the file's own pixels
+
+
+def lightened(reading: Reading[Any]) -> Reading[Any]:
+    """The same reading on an image of at most KEPT pixels a side."""
+    if max(reading.image.shape) <= KEPT:
+        return reading
+    view = scene.from_reading(reading, False, KEPT)
+    evidence = {
+        cell: replace(own, samples=tuple((x * view.scale, y * view.scale) for x, y in own.samples))
+        for cell, own in reading.evidence.items()
+    }
+    masks = {title: pictures.within(mask, KEPT) for title, mask in reading.masks.items()}
+    moved: Json = {"image": view.pixels, "lattice": view.lattice, "parts": view.parts}
+    return replace(reading, evidence=evidence, masks=masks, **moved)

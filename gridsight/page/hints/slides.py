@@ -1,0 +1,72 @@
+"""A plan as pictures and sentences to step through."""
+
+from dataclasses import dataclass, field
+from secrets import token_hex
+from typing import Any
+
+import numpy as np
+
+import gridsight
+from engine.core import Plan, State
+from engine.grid import Json
+from gridsight.drawing.overlay import backdrop
+from gridsight.page import pictures
+from gridsight.page.hints.draft import BOARD, Draft
+
+PLAYED = ("I played this", "I played these")
+
+
+@dataclass(eq=False)
+class Slides:
+    draft: Draft
+    plan: Plan[Any] | None
+    shown: int = 0
+    ahead: bool = False  # the browser has the first picture, so the next may be drawn too
+    edition: str = field(default_factory=lambda: token_hex(4))
+    drawn: dict[int, Json] = field(default_factory=dict)
+
+    @property
+    def steps(self) -> list[int | None]:
+        """Each slide's step. None is all steps on one picture."""
+        count = len(self.plan.steps) if self.plan else 0
+        return [*([None] if self.draft.game.together and count > 1 else []), *range(count)]
+
+    def state_after(self, slide: int) -> State:
+        if not self.plan or not 0 <= slide < len(self.steps):
+            return self.draft.state
+        step = self.steps[slide]
+        state: State = self.plan.end if step is None else self.plan.before(step + 1)
+        return state
+
+    def texts(self) -> list[Json]:
+        lines = gridsight.explain(self.plan) if self.plan else []
+        return [slide_text(step, lines) for step in self.steps]
+
+    def pictures(self) -> dict[int, Json]:
+        """The slide that is shown, and the next. The browser keeps those that it has had."""
+        wanted = [self.shown]
+        if self.ahead and self.shown + 1 < len(self.steps):
+            wanted.append(self.shown + 1)
+        self.drawn = {slide: self.drawn.get(slide) or self.draw(slide) for slide in wanted}
+        return self.drawn
+
+    def draw(self, slide: int) -> Json:
+        state = self.draft.state
+        source = self.draft.reading or state
+        step = self.steps[slide] if self.steps else None
+        scene = backdrop(source, Plan(state, ()), 0, True, pictures.LONGEST).scene
+        pixels = scene.pixels
+        if self.plan and self.plan.steps:
+            pixels = np.asarray(
+                gridsight.overlay(source, self.plan, step, crop=True, longest=pictures.LONGEST)
+            )
+        return pictures.picture(pixels, {**scene.parts, BOARD: scene.lattice})
+
+
+def slide_text(step: int | None, lines: list[str]) -> Json:
+    count = len(lines)
+    if step is None:
+        text = "Play them in this order."
+        return {"title": f"All {count} moves", "text": text, "list": lines, "played": PLAYED[1]}
+    title = f"Move {step + 1} of {count}" if count > 1 else "Your move"
+    return {"title": title, "text": lines[step], "step": step, "played": PLAYED[step > 0]}

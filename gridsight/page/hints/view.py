@@ -1,0 +1,176 @@
+"""A Visit as the JSON that main.js shows."""
+
+import json
+from functools import cache
+from typing import Any
+
+import gridsight
+from engine import limits
+from engine.core import Plan
+from engine.grid import Json, counted
+from gridsight.answers import Answer
+from gridsight.games import GAMES
+from gridsight.games.game import Game, Option
+from gridsight.page import pictures
+from gridsight.page.board import drawing
+from gridsight.page.hints.draft import BOARD, Draft
+from gridsight.page.hints.slides import Slides
+from gridsight.page.hints.visit import Visit
+from gridsight.page.words import sentence
+from vision.loading import load
+
+THUMBNAIL = 400  # pixels
+LIMIT = {
+    "bytes": limits.IMAGE_BYTES,
+    "refusal": f"The file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy.",
+}
+
+
+def view(visit: Visit) -> Json:
+    """Of "start", "corners" and "plan", only the visitor's screen is there."""
+    shown: Json = {
+        "confirmed": visit.confirmed,
+        "lastUpload": visit.last_upload,
+        "problem": visit.problem,
+        "limit": LIMIT,
+        "games": [
+            {"name": name, "title": game.title, "sizes": limits.BOARDS[name]}
+            for name, game in GAMES.items()
+        ],
+    }
+    if visit.screen == "corners" and visit.unread:
+        picture, _ = visit.unread.preview
+        corners = {"picture": picture, "game": visit.favourite, "serial": id(visit.unread)}
+        return shown | {"corners": corners}
+    if visit.screen == "plan" and (slides := visit.planned()):
+        return shown | {"plan": plan_view(visit, slides)}
+    return shown | {"start": {"samples": samples(), "resumable": bool(visit.draft)}}
+
+
+@cache
+def samples() -> list[Json]:
+    """One of each game first, so that a phone's first few show the range."""
+    ranked = [
+        (rank, game, file)
+        for game in GAMES.values()
+        for rank, file in enumerate(gridsight.sample_files(game.name))
+    ]
+    return [
+        {
+            "name": file.name,
+            "title": game.title,
+            "url": pictures.data_url(pictures.within(load(file.read_bytes()).pixels, THUMBNAIL)),
+        }
+        for _, game, file in sorted(ranked, key=lambda entry: entry[0])
+    ]
+
+
+def plan_view(visit: Visit, slides: Slides) -> Json:
+    draft, plan, search = slides.draft, slides.plan, visit.search
+    game, reading = draft.game, draft.reading
+    asked = [
+        o for o in game.options if getattr(o, "ask", False) and reading and o.key not in draft.given
+    ]
+    return {
+        "source": visit.source,
+        "edition": slides.edition,
+        "game": game.name,
+        "otherGames": reading.other_games if reading else (),
+        "notices": notices(draft),
+        "asked": [option_view(option, None) for option in asked],
+        "options": [option_view(o, value(draft, o)) for o in game.options if o not in asked],
+        "thinking": thinking(visit, plan),
+        "fault": sentence(draft.fault) if draft.fault else search and search.failure,
+        "summary": game.summary(plan) if plan else [],
+        "slides": slides.texts(),
+        "slide": slides.shown,
+        "pictures": slides.pictures(),
+        "alternatives": alternatives(game, visit.plans, plan),
+        "answer": json.dumps(answer(draft, plan), ensure_ascii=False),
+        "canUndo": len(visit.drafts) > 1,
+        "rereadable": bool(reading),
+        "editor": editor(draft),
+    }
+
+
+def thinking(visit: Visit, shown: Plan[Any] | None) -> str:
+    search = visit.search
+    if not search or not (search.running or (search.plan and not shown)):
+        return ""
+    return "Looking for a better plan…" if shown else "Thinking…"
+
+
+def notices(draft: Draft) -> list[str]:
+    if not (reading := draft.reading):
+        return []
+    # The last warning of a reading with other games is about them, and they get buttons instead.
+    warnings = reading.warnings[:-1] if reading.other_games else reading.warnings
+    unsure = f"unsure of {counted(len(draft.doubtful), 'outlined cell')}: tap any that is wrong"
+    return [sentence(text) for text in (*warnings, *([unsure] if draft.doubtful else []))]
+
+
+def value(draft: Draft, option: Option) -> object:
+    found = (draft.position if draft.fault else draft.state.to_json()).get(option.key)
+    if isinstance(found, dict):
+        return " ".join(f"{key}={item}" for key, item in found.items())
+    if found is None and (option.choices or option.key in draft.given):
+        return option.default
+    return found
+
+
+def option_view(option: Option, current: object) -> Json:
+    return {
+        "key": option.key,
+        "label": option.label,
+        "help": option.help,
+        "kind": "choice" if option.choices else type(option.default).__name__,
+        "value": current,
+        "placeholder": str(option.default),
+        "choices": [(choice, choice.capitalize()) for choice in option.choices],
+        "bounds": option.bounds,
+    }
+
+
+def alternatives(
+    game: Game[Any], plans: tuple[Plan[Any], ...], shown: Plan[Any] | None
+) -> list[Json]:
+    return [
+        {
+            "title": f"Alternative {index}" if index else "Best",
+            "summary": " ".join(game.summary(plan)[:2]),
+            "chosen": plan is shown,
+        }
+        for index, plan in enumerate(plans if len(plans) > 1 else ())
+    ]
+
+
+def answer(draft: Draft, plan: Plan[Any] | None) -> Json:
+    """What `gridsight solve --json` prints, with the player's corrections."""
+    if not draft.shot:
+        return Answer("", draft.state, None, plan).to_json()
+    warnings = draft.reading.warnings if draft.reading else ()
+    seen = {"box": draft.shot.box, "doubtful": draft.doubtful, "warnings": warnings}
+    return Answer(draft.shot.upload.name, draft.state, None, plan).to_json() | seen
+
+
+def editor(draft: Draft) -> Json:
+    game, state = draft.game, draft.state
+    parts = [
+        {"key": p.key, "label": p.label, "cells": draft.grid(p.key), "presets": p.presets}
+        for p in game.parts(state)
+    ]
+    presets = [preset for part in game.parts(state) for preset in part.presets]
+    art = drawing(game, state, draft.grid(BOARD), *draft.rooms.values(), *presets)
+    cells = draft.grid(BOARD) if draft.fault else art["faces"]
+    return {
+        "grids": [{"key": BOARD, "label": "Board", "cells": cells, "presets": ()}, *parts],
+        "lists": [
+            {"key": o.key, "label": o.label, "help": o.help, "cells": draft.position.get(o.key, [])}
+            for o in game.cell_lists
+        ],
+        "palette": list(game.palette(state)),
+        "sprites": art["sprites"],
+        "doubtful": draft.doubtful,
+        "sizes": limits.BOARDS[game.name],
+        "unfinished": draft.unfinished,
+    }

@@ -1,0 +1,62 @@
+import csv
+import io
+import json
+from zipfile import ZipFile
+
+from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+
+import gridsight
+from engine.limits import PAGE_BATCH
+from gridsight import batch
+from gridsight.answers import Request
+from gridsight.page.batches.job import WORTH_A_POOL, Job
+from tests.helpers import ROOT
+
+SHOTS = gridsight.sample_files("blockblast")
+MARKUP = "<img src=x onerror=alert(1)> **bold** [link](x) :red[a] `b` $c$ &amp;.png"
+
+
+def test_a_batch_with_a_bad_file_and_a_name_full_of_markup(page, server):
+    page.goto(server + "/?view=Batch")
+    files = {"good.png": SHOTS[0].read_bytes(), MARKUP: SHOTS[1].read_bytes(), "bad.png": b"\0\1\2"}
+    page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "image/png", "buffer": data} for name, data in files.items()]
+    )
+    table = page.locator(".results tbody")
+    expect(table.locator("b")).to_have_text(["bad.png", MARKUP, "good.png"])
+    expect(table.locator(".failed")).to_contain_text("This is not an image")
+    expect(table.locator(".solved img[src^='data:image/jpeg']")).to_have_count(2)
+    expect(table.locator("a, strong, code, [onerror], img[src=x]")).to_have_count(0)
+    assert table.bounding_box()["width"] <= page.viewport_size["width"]
+
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Download the ZIP").click()
+    with ZipFile(saved.value.path()) as archive:
+        records = [json.loads(line) for line in archive.read("results.jsonl").splitlines()]
+        assert [record["file"] for record in records] == list(files)
+        assert {record["overlay"] for record in records[:2]} < set(archive.namelist())
+        assert b"<img src=x" not in archive.read("index.html")
+
+
+def test_the_zip_of_a_pool_holds_what_the_command_writes(tmp_path):
+    shots = (SHOTS * 2)[:WORTH_A_POOL]
+    files = [(shot.name, shot.read_bytes()) for shot in shots]
+    job = Job(files)
+    batch.run(batch.uploaded(files), tmp_path, Request(), jobs=1)
+    assert job.done.wait(120)
+    written = [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.*")]
+    with ZipFile(io.BytesIO(job.archive)) as archive:
+        assert sorted(archive.namelist()) == sorted(written)
+        rows = csv.DictReader(archive.read("results.csv").decode("utf-8-sig").splitlines())
+        assert [row["status"] for row in rows] == ["solved"] * len(shots)
+
+
+def test_too_many_files_are_refused(monkeypatch):
+    monkeypatch.setenv("GRIDSIGHT_WARM_UP", "")
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
+    app.query_params["view"] = "Batch"
+    files = [(f"{n}.png", b"x", "image/png") for n in range(PAGE_BATCH + 1)]
+    app.run().file_uploader[0].set_value(files).run()
+    assert "201 files" in app.error[0].value
+    assert "job" not in app.session_state
