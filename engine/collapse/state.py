@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from engine import core
 from engine.grid import Cell, Grid, Json
+from engine.text import Notation, WordNotation
 
 Board = tuple[tuple[str, ...], ...]
 DEFAULT_MOVES = 15
@@ -15,6 +16,7 @@ MOST_MOVES = 999
 @dataclass(frozen=True)
 class State(core.State):
     game: ClassVar[str] = "collapse"
+    notation: ClassVar[Notation] = WordNotation()
     board: Board
     moves: int = DEFAULT_MOVES  # the moves left
     drawn: bool = False  # some cubes are one draw of a level file's `rand`, not the player's own

@@ -37,6 +37,16 @@ PALETTE = {
     **{f"ch{left}": f"chalice box, {left} left" for left in range(10, 0, -1)},
     EMPTY: "empty",
 }
+MOVES = Option(
+    "moves",
+    "Moves left",
+    "How many moves does the game show?",
+    DEFAULT_MOVES,
+    bounds=(0, MOST_MOVES),
+)
+LEVEL = Option(
+    "level", "Level", f"A level from 1 to {LEVELS}.", 1, bounds=(1, LEVELS), or_file=True
+)
 
 
 def faces(state: State) -> Grid:
@@ -124,16 +134,20 @@ def why_no_step(state: State) -> str:
     return "Nothing can be tapped: let the game refill or shuffle the board, then ask again."
 
 
+def headline(plan: Plan[State]) -> str:
+    chance = plan.facts.get("win_chance")
+    return f"Chance to win: {percent(chance)}" if plan.steps and chance is not None else ""
+
+
 def summary(plan: Plan[State]) -> list[str]:
     if not plan.steps:
         return [why_no_step(plan.start)]
     lines = []
     if outcome(plan.end) == "won":
         lines.append(f"This tap wins the level, with {counted(plan.end.moves, 'move')} to spare.")
-    elif "win_chance" in plan.facts:
-        chance, left = percent(plan.facts["win_chance"]), counted(plan.start.moves, "move")
-        lines.append(f"Chance to win with {left} left: {chance}.")
-        lines.append(f"The level needs about {plan.facts['moves_needed']:.0f} more moves.")
+    elif "moves_needed" in plan.facts:
+        lines.append(f"{headline(plan)}, with {counted(plan.start.moves, 'move')} left.")
+        lines.append(f"The level needs about {plan.facts['moves_needed']:.0f} moves from here.")
     if plan.start.drawn:
         lines.append("The level's random cubes are one fixed draw: your game will show others.")
     return lines
@@ -165,9 +179,10 @@ GAME = Game(
     summary=summary,
     marks=marks,
     status=status,
-    options=(
-        Option("moves", "Moves left", "The moves left.", DEFAULT_MOVES, bounds=(0, MOST_MOVES)),
-    ),
-    settings=(Option("level", "Level", f"A level from 1 to {LEVELS}.", 1, bounds=(1, LEVELS)),),
+    faces=faces,
+    headline=headline,
+    options=(MOVES,),
+    settings=(LEVEL,),
+    stamp=stamp,
     winnable=True,
 )

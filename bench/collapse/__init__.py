@@ -1,0 +1,1 @@
+"""Collapse: speed, strength against a greedy player, honest chances, and reading."""

@@ -1,0 +1,45 @@
+"""The tap that is most likely to win a level of Collapse."""
+
+import time
+from functools import cache
+from random import Random
+
+from engine.collapse import RULES, Move, State, deal, from_json, outcome
+from engine.core import Plan
+from solver.budget import Budget
+from solver.collapse.search import Meter, Search
+
+__all__ = ["solve"]
+
+
+@cache
+def load_kernels() -> None:
+    """Compiling and loading are not thinking time, so they happen before the clock starts."""
+    Search(from_json({"board": ["rr", "ss"]}), lambda _: 1).verdict()
+
+
+def clock(budget: Budget) -> Meter:
+    began = time.perf_counter()
+
+    def spent(_turns: int) -> float:
+        elapsed = time.perf_counter() - began
+        return 1 if budget.stop.is_set() or elapsed >= budget.seconds else elapsed / budget.seconds
+
+    return spent
+
+
+def solve(state: State, budget: Budget) -> Plan[State]:
+    """One step, since the refill is unknown; none where nothing can be tapped."""
+    if result := outcome(state):
+        return RULES.replay(state, [], win_chance=float(result == "won"))
+    if not any(RULES.moves(state)):  # a refill or a shuffle is due: judge one that might come
+        return RULES.replay(state, [], **solve(deal(state, Random(budget.seed)), budget).facts)
+    load_kernels()
+    verdict = Search(state, clock(budget), budget.threads, budget.seed).verdict()
+    return RULES.replay(
+        state,
+        [Move(verdict.tap)],
+        win_chance=round(verdict.win_chance, 3),
+        moves_needed=round(verdict.moves_needed, 1),
+        playouts=verdict.playouts,
+    )

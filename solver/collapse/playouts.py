@@ -1,0 +1,68 @@
+"""Games played out by the network: at each turn, the tap that leaves the fewest moves to go."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.collapse.board import Board, Planes, is_won, loaded, store, unpacked
+from solver.collapse.cells import Cells, first, inner, nothing
+from solver.collapse.features import features
+from solver.collapse.network import Weights, estimate
+from solver.collapse.rules import dealt, distinct_taps, next_luck, played
+from solver.compiled import kernel
+
+Floats = NDArray[np.float64]
+STUCK = 40.0  # the moves to go on a board where nothing can be tapped
+
+
+@inner
+def to_go(board: Board, weights: Weights) -> float:
+    """The moves that a board still needs, before its refill. Only a won board needs under 1."""
+    return 0.0 if is_won(board) else max(1.0, float(estimate(features(board), weights)))
+
+
+@inner
+def best_tap(board: Board, weights: Weights) -> tuple[Cells, float]:
+    """The network's choice, and the moves to go after it."""
+    taps, best, least = distinct_taps(board), nothing(), np.inf
+    while taps and least > 0:
+        tap = first(taps)
+        taps ^= tap
+        moves = to_go(played(board, tap), weights)
+        if moves < least:
+            best, least = tap, moves
+    return best, least if best else STUCK
+
+
+@kernel
+def list_taps(planes: Planes, taps: Planes) -> int:
+    """Fill `taps` with one tap for each different result; return how many there are."""
+    waiting, found = distinct_taps(unpacked(planes)), 0
+    while waiting:
+        store(taps, found, first(waiting))
+        waiting ^= first(waiting)
+        found += 1
+    return found
+
+
+@kernel
+def play_out(
+    planes: Planes, taps: Planes, lucks: NDArray[np.uint64], weights: Weights, trails: Floats
+) -> None:
+    """Play on from each tap with each luck.
+
+    trails[tap, luck, n] becomes the moves to go after n more moves; it must start as 0.
+    """
+    start = unpacked(planes)
+    for t in range(len(taps)):
+        tapped = played(start, loaded(taps, t))
+        guess = to_go(tapped, weights)
+        for k in range(len(lucks)):
+            board, luck, moves = tapped, lucks[k], guess
+            trails[t, k, 0] = guess
+            for turn in range(1, trails.shape[2]):
+                if moves == 0:
+                    break
+                board, luck = dealt(board, luck), next_luck(luck)
+                tap, moves = best_tap(board, weights)
+                board = played(board, tap) if tap else board
+                trails[t, k, turn] = moves

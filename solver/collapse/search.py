@@ -1,0 +1,102 @@
+"""Monte Carlo search: taps race on the same random refills, and the worse half drops out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.collapse import State
+from engine.grid import Cell
+from solver.budget import on_threads
+from solver.collapse.board import Planes, cell_of, packed
+from solver.collapse.cells import SCRATCH, WORDS
+from solver.collapse.network import trained
+from solver.collapse.odds import merit, moves_needed, win_chance, within_reach
+from solver.collapse.playouts import Floats, list_taps, play_out
+
+# Told the turns that the calling thread has played out, it gives the share of the budget spent.
+Meter = Callable[[int], float]
+
+FIELDS = (16, 8, 4, 2)  # the taps in each round of the race
+RACE = 0.86  # the share of the budget; the rest measures the winner's chance, free of its luck
+DEPTH = 3  # moves played out in the race, after which the network's estimate stands in
+HORIZON = 24  # the same, for the winner's chance
+PRIOR = 4  # the playouts that the network's own estimate of a tap is worth
+CHUNK = 150  # turns between two looks at the budget: under 2 ms
+
+
+@dataclass(frozen=True)
+class Verdict:
+    tap: Cell
+    win_chance: float
+    moves_needed: float  # on average, this tap included
+    playouts: int
+
+
+class Search:
+    def __init__(self, state: State, spent: Meter, threads: int = 1, seed: int = 0) -> None:
+        self.state, self.spent, self.planes = state, spent, packed(state.board)
+        self.rngs = np.random.default_rng(seed % 2**64).spawn(threads)
+        self.turns, self.playouts = [0] * threads, [0] * threads
+
+    def trails(self, taps: Planes, count: int, depth: int, thread: int = 0) -> Floats:
+        """The moves to go after each of `depth` more moves, as taps × count × (1 + depth)."""
+        trails = np.zeros((len(taps), count, 1 + depth))
+        lucks = self.rngs[thread].integers(2**64, size=count, dtype=np.uint64)
+        play_out(self.planes, taps, lucks, trained(), trails)
+        self.turns[thread] += int(np.count_nonzero(trails[..., :-1]))
+        return trails
+
+    def sums(
+        self, taps: Planes, depth: int, measure: Callable[[Floats], Floats], until: float
+    ) -> tuple[Floats, int]:
+        """A measure of playouts, summed until that share of the budget is spent; and how many."""
+        count = max(1, CHUNK // (len(taps) * depth))
+
+        def work(thread: int) -> tuple[Floats, int]:
+            total, played = np.zeros(1), 0
+            while self.spent(self.turns[thread]) < until:
+                total = total + measure(self.trails(taps, count, depth, thread)).sum(axis=1)
+                played += count
+            self.playouts[thread] += played * len(taps)
+            return total, played
+
+        results = on_threads(work, len(self.rngs))
+        return sum((total for total, _ in results), np.zeros(1)), sum(n for _, n in results)
+
+    def race(self, taps: Planes, guesses: Floats) -> int:
+        """The index of the best tap."""
+        moves = self.state.moves
+        scores, alive = PRIOR * merit(guesses, moves)[:, 0], np.arange(len(taps))
+        fields = sorted({min(field, len(taps)) for field in FIELDS} - {1}, reverse=True)
+        for done, field in enumerate(fields, 1):
+            alive = alive[np.argsort(-scores[alive], kind="stable")[:field]]
+            depth, until = min(DEPTH, moves - 1), RACE * done / len(fields)
+            scores[alive] += self.sums(taps[alive], depth, lambda t: merit(t, moves), until)[0]
+        return int(alive[scores[alive].argmax()])
+
+    def prospects(self, tap: Planes, guess: Floats) -> tuple[float, float]:
+        """The chance to win after the tap, and the moves that are needed."""
+        moves = self.state.moves
+
+        def measure(trails: Floats) -> Floats:
+            return np.vstack([within_reach(trails, moves), moves_needed(trails)])
+
+        prior = np.vstack([win_chance(guess, moves), moves_needed(guess)])[:, 0]
+        totals, played = self.sums(tap, HORIZON, measure, until=1)
+        chance, needed = (PRIOR * prior + totals) / (PRIOR + played)
+        return float(np.clip(chance, 0.001, 0.999)), float(needed)
+
+    def verdict(self) -> Verdict:
+        """There must be a legal tap."""
+        taps = np.zeros((SCRATCH, WORDS), np.uint64)
+        taps = taps[: list_taps(self.planes, taps)]
+        guesses = self.trails(taps, 1, 0)
+        best, to_go = int(guesses.argmin()), float(guesses.min())
+        if to_go == 0 or self.state.moves == 1:  # no chance is left in it
+            chance, needed = float(to_go == 0), 1 + to_go
+        else:
+            best = self.race(taps, guesses)
+            chance, needed = self.prospects(taps[best : best + 1], guesses[best : best + 1])
+        tap = cell_of(taps[best], len(self.state.board))
+        return Verdict(tap, chance, needed, sum(self.playouts))
