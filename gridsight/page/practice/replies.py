@@ -22,6 +22,11 @@ PENDING = {"pending": True}  # the solver is still at work, and the browser asks
 FAULT = "Gridsight could not do that: try again, or start a new game."
 
 
+def dice(seed: int, turn: int) -> Random:
+    """Chance depends on the seed and the turn alone, so an undo cannot draw again."""
+    return Random(f"{seed} {turn}" if turn else seed)
+
+
 @dataclass(frozen=True)
 class Request:
     body: Json
@@ -44,10 +49,8 @@ class Request:
         return self.game.rules.move_from_json(self.object("move"))
 
     def rng(self) -> Random:
-        """Chance depends on the seed and the turn alone, so an undo cannot draw again."""
         seed = fields.whole(self.body, "seed", 0, high=LARGEST_SEED)
-        turn = fields.whole(self.body, "turn", 0)
-        return Random(f"{seed} {turn}" if turn else seed)
+        return dice(seed, fields.whole(self.body, "turn", 0))
 
 
 def view(request: Request, state: State, *steps: Step[Any]) -> Json:

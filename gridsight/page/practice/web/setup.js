@@ -32,8 +32,15 @@ function valueOf(input) {
   return input.type === "number" ? input.valueAsNumber : input.value;
 }
 
-const field = (label, help, input) =>
-  el("div", { class: "field" }, el("label", {}, label, input), el("small", {}, help));
+function field(label, help, input) {
+  input.ariaLabel = label;
+  return el(
+    "label",
+    { class: "field" },
+    el("span", {}, el("b", {}, label), el("small", {}, help)),
+    input,
+  );
+}
 
 /** Show the dialog in `parent`. `onStart` gets the settings and the seed. */
 export function askForGame(parent, game, settings, onStart) {
