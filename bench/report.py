@@ -1,5 +1,6 @@
 """Timing, confidence intervals and printing, for all benchmarks."""
 
+import argparse
 import math
 import statistics
 import time
@@ -34,3 +35,14 @@ def share(hits: int, tries: int) -> str:
 
 def show(what: str, figure: object) -> None:
     print(f"{what:<58} {figure}", flush=True)
+
+
+def chosen_parts(
+    parser: argparse.ArgumentParser, parts: Sequence[str]
+) -> tuple[list[str], argparse.Namespace]:
+    """Parse the command line, whose plain words name some of `parts`; with none, all of them."""
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"there is no part {unknown.pop()}: give any of {', '.join(parts)}")
+    return arguments.parts or list(parts), arguments

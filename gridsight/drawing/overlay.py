@@ -120,11 +120,14 @@ class Painter:
             return
         depth = max(self.outlined[cell] for cell in area.cells)  # pieces that share a cell nest
         self.outlined.update(area.cells)
-        paths = pen.outlines(
-            self.lattice, area.cells, (0.1 if area.filled else 0.03) + 0.12 * depth
-        )
+        inset = (0.07 if area.filled else 0.03) + 0.14 * depth
+        paths = pen.outlines(self.lattice, area.cells, inset)
         if area.filled:
-            pen.tint(self.pixels, paths, colour, 0.62)
+            pen.tint(self.pixels, paths, pen.DARK, 0.5)
+            each = [
+                path for cell in area.cells for path in pen.outlines(self.lattice, [cell], inset)
+            ]
+            pen.tint(self.pixels, each, colour, 0.5 if depth else 0.75)
         pen.stroke(self.pixels, paths, colour, 0.075 * self.pitch)
 
     def arrow(self, path: tuple[Cell, ...], colour: RGB) -> None:

@@ -1,0 +1,63 @@
+"""What the pictures show, checked in their pixels, or by reading them back."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+import gridsight
+from engine.grid import size
+from gridsight.drawing.overlay import STEP_COLOURS
+from gridsight.games import GAMES
+from gridsight.labels import mismatch
+
+
+def share_of(picture, box, colour):
+    return (np.asarray(picture.crop(box)) == colour).all(axis=2).mean()
+
+
+@pytest.fixture(scope="module")
+def reading():
+    return gridsight.read(gridsight.sample_files("blockblast")[0])
+
+
+def test_each_piece_has_its_colour_on_the_board_and_in_the_tray(reading):
+    plan = gridsight.solve(reading.state)
+    before = reading.image.copy()
+    picture = gridsight.overlay(reading, plan)
+    scale = picture.width / reading.image.shape[1]
+    for step, colour in zip(plan.steps, STEP_COLOURS, strict=False):
+        for cell, _ in step.phases[0].placed:
+            box = np.array(reading.lattice.window(*cell, 1, 1).box) * scale
+            inner = len(step.phases[0].placed) > 5  # the middle of a 3×3 has no outline
+            assert inner or share_of(picture, tuple(box), colour) > 0.01
+        tray = np.array(reading.parts[f"piece {step.move.piece}"].box) + np.array(
+            [-20, -20, 20, 20]
+        )
+        assert share_of(picture, tuple(tray * scale), colour) > 0.01
+    assert (reading.image == before).all()
+
+
+@pytest.mark.parametrize("game", ["blockblast", "samegame"])
+def test_a_repainted_board_reads_as_the_board_after_the_steps(game):
+    reading = gridsight.read(gridsight.sample_files(game)[0])
+    moves = [step.move for step in gridsight.solve(reading.state, seconds=0.01).steps[:3]]
+    plan = GAMES[game].rules.replay(reading.state, moves)
+    seen = gridsight.read(gridsight.overlay(reading, plan, len(moves)), game)
+    assert plan.end.board != reading.state.board
+    assert mismatch({"game": game, "board": plan.end.board}, seen.to_json()) is None
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_a_typed_position_gets_a_drawn_board_with_its_move(game):
+    state = game.rules.new({}, Random(2))
+    plan = game.rules.replay(state, [next(iter(game.rules.moves(state)))])
+    picture = gridsight.overlay(state, plan, longest=700)
+    assert max(picture.size) <= 700
+    assert picture.width > 20 * size(state.board)[1]
+    assert share_of(picture, None, STEP_COLOURS[0]) > 0.0005
+
+
+def test_a_step_that_does_not_exist_is_named(reading):
+    with pytest.raises(IndexError, match="no step 9"):
+        gridsight.overlay(reading, gridsight.solve(reading.state), 9)
