@@ -1,0 +1,180 @@
+"""Reading Columns: the well, the falling piece and the next one.
+
+Calm regions propose wells (wells.py); edges divide each into cells (spacing.py); the division
+that looks most like the game wins (contents.py, choosing.py). Then the next piece is found
+(preview.py), and all tiles are sorted into kinds (kinds.py).
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.columns import LONGEST, Falling, State, floating, runs
+from engine.errors import NoBoard
+from engine.grid import EMPTY, Cell, counted, tiles, with_tiles
+from vision.cells import median, patches, ring, sample_points
+from vision.colours import SURE
+from vision.columns import preview
+from vision.columns.choosing import Well, ranked_wells
+from vision.columns.contents import FILLED, SIDE
+from vision.columns.kinds import Faces, Kinds, kinds_of
+from vision.geometry import Lattice
+from vision.picture import Picture
+from vision.reading import Evidence, Hint, Reading
+
+HOPELESS = 2.2  # faults of a well
+SUSPECT = 0.8
+CLOSE = 0.08  # between the scores of two sizes
+SAMPLES = np.concatenate([ring(1, 0), ring(8, 0.3)])
+AGAIN = "take another screenshot"
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """All tiles in sight, in this order: the well's, the falling piece's, the next piece's."""
+
+    cells: list[Cell]
+    flying: int
+    coming: preview.Preview | None
+    kinds: Kinds
+
+    @property
+    def falling(self) -> slice:
+        return slice(len(self.cells), len(self.cells) + self.flying)
+
+    @property
+    def next(self) -> slice:
+        return slice(self.falling.stop, None)
+
+
+def tiles_in(picture: Picture, well: Well) -> Tiles:
+    lattice, contents, piece = well.lattice, well.contents, well.contents.piece
+    pixels, grounds = contents.cells[contents.tiles], contents.ground[contents.tiles]
+    if piece:
+        rows = (np.arange(piece.length) + round(piece.row)).clip(0, lattice.rows - 1)
+        pixels = np.concatenate([pixels, patches(picture, piece.window(lattice), SIDE)[:, 0]])
+        grounds = np.concatenate([grounds, contents.ground[rows, piece.column]])
+    faces, ground = Faces.on(pixels, grounds), median(grounds, axis=0)
+    lengths = dict.fromkeys((LONGEST, piece.length if piece and not piece.cut else LONGEST))
+    previews = (preview.next_piece(picture, lattice, faces, ground, n) for n in lengths)
+    coming = max(filter(None, previews), key=lambda one: one.score, default=None)
+    kinds = kinds_of(Faces.joined(faces, coming.faces) if coming else faces, lattice.pitch)
+    cells = [(r, c) for r, c in np.argwhere(contents.tiles).tolist()]
+    return Tiles(cells, piece.length if piece else 0, coming, kinds)
+
+
+def state_of(well: Well, seen: Tiles) -> State:
+    names, piece = seen.kinds.names, well.contents.piece
+    blank = (EMPTY * well.lattice.columns,) * well.lattice.rows
+    placed = dict(zip(seen.cells, names, strict=False))
+    falling = None
+    if piece:
+        row = min(round(piece.row), len(blank) - piece.length)
+        falling = Falling(piece.column, row, names[seen.falling])
+        placed = {
+            (r, c): x for (r, c), x in placed.items() if c != piece.column or r > falling.lowest
+        }
+    coming = names[seen.next] or None
+    length = len(coming) if coming else piece.length if piece and not piece.cut else LONGEST
+    colors = max(State.colors, len(set(names)))
+    return State(with_tiles(blank, placed), falling, coming, colors=colors, length=length)
+
+
+def evidence_of(well: Well, seen: Tiles) -> dict[Cell, Evidence]:
+    contents, kinds = well.contents, seen.kinds
+    ratios, tints = contents.ratio.tolist(), contents.colours.astype(int).tolist()
+    index = {cell: i for i, cell in enumerate(seen.cells)}
+    found = {}
+    for (r, c), points in sample_points(well.lattice, SAMPLES).items():
+        ratio, (red, green, blue) = ratios[r][c], tints[r][c]
+        method, confidence = "ratio", min(1.0, abs(ratio - FILLED) / 0.2)
+        if (i := index.get((r, c))) is not None:
+            method = "shape" if kinds.by_shape[i] else "colour"
+            confidence = min(confidence, float(kinds.confidence[i]))
+        elif not contents.clear[r, c]:
+            method, confidence = "piece", 1.0
+        found[r, c] = Evidence(points, (red, green, blue), ratio, method, confidence)
+    return found
+
+
+def size_warnings(well: Well, others: list[Well], hint: Hint) -> Iterator[str]:
+    rows, columns = size = well.lattice.size
+    assumed = f"{rows} rows and {columns} columns are assumed: if not, give the size (--size)"
+    rivals = [w for w in others if w.lattice.size != size and w.score > well.score - CLOSE]
+    if not well.walled and not hint.box:
+        yield f"the well's walls cannot be seen, so its place and {assumed} and mark it (--box)"
+    elif not hint.size and (rivals or not well.spacing.whole):
+        yield f"the well's size cannot be seen clearly, so {assumed}"
+    if well.faults > SUSPECT:
+        yield "the grid fits the well badly: mark the well (--box) and give its size (--size)"
+
+
+def board_warnings(state: State) -> Iterator[str]:
+    if loose := floating(state.board):
+        yield f"{counted(len(loose), 'floating tile')} that no piece explains mean an animation: {AGAIN}"
+    if runs(tiles(state.board)):
+        yield f"a run of three is still on the board, as in an animation: {AGAIN}"
+
+
+def piece_warnings(picture: Picture, well: Well, seen: Tiles, state: State) -> Iterator[str]:
+    piece, doubts = well.contents.piece, seen.kinds.confidence < SURE
+    if state.piece is None:
+        yield f"neither a falling nor a next piece shows: enter one, or {AGAIN}"
+    elif seen.coming is None and preview.room_beside(picture, well.lattice):
+        yield "no next piece was found: enter it if the game shows one"
+    if piece and piece.cut:
+        yield f"the falling piece may reach above the well: enter all of it, or {AGAIN}"
+    elif piece and piece.length != state.length:
+        yield "the falling piece is shorter than the next: if it is a bomb, enter it as 1, 2 or 3"
+    elif doubts[seen.falling].any():
+        yield "the falling piece's tiles are unclear: check them"
+    if seen.coming and (seen.coming.score < preview.SURE or doubts[seen.next].any()):
+        yield "the next piece is unclear: check it"
+
+
+def fit_of(well: Well, seen: Tiles, state: State) -> float:
+    """Only Columns has a piece of three in the air over a tall well in which no run is left."""
+    flying = bool(state.falling and len(state.falling.tiles) == LONGEST)
+    shown = bool(seen.coming and seen.coming.score >= preview.SURE)
+    fit = 0.3 + 0.48 * flying + 0.2 * (bool(state.falling) and not flying) + 0.3 * shown
+    fit += 0.15 * (well.walled and well.lattice.rows >= 1.5 * well.lattice.columns)
+    fit -= 0.3 * max(0, well.faults - 0.2) + 0.02 * min(20, len(runs(tiles(state.board))))
+    return float(np.clip(fit, 0, 1))
+
+
+def parts_of(well: Well, seen: Tiles) -> dict[str, Lattice]:
+    piece = well.contents.piece
+    found = {
+        "falling": piece and piece.window(well.lattice),
+        "next": seen.coming and seen.coming.lattice,
+    }
+    return {key: lattice for key, lattice in found.items() if lattice}
+
+
+def read(picture: Picture, hint: Hint) -> Reading[State]:
+    wells = ranked_wells(picture, hint)
+    if not wells or not wells[0].holds_tiles or (wells[0].faults > HOPELESS and not hint.box):
+        raise NoBoard(
+            "no Columns well with tiles in it was found: send a screenshot that shows the whole "
+            "well, or mark it and give its size (--box, --size)"
+        )
+    well, *others = wells
+    seen = tiles_in(picture, well)
+    state, evidence = state_of(well, seen), evidence_of(well, seen)
+    doubtful = {cell for cell, why in evidence.items() if why.confidence < SURE}
+    return Reading(
+        state,
+        picture.pixels,
+        well.lattice,
+        evidence,
+        doubtful=tuple(sorted(doubtful.union(floating(state.board), runs(tiles(state.board))))),
+        warnings=(
+            *size_warnings(well, others, hint),
+            *board_warnings(state),
+            *piece_warnings(picture, well, seen, state),
+        ),
+        parts=parts_of(well, seen),
+        masks={"Not background": well.contents.shown.view(np.uint8) * np.uint8(255)},
+        fit=fit_of(well, seen, state),
+    )

@@ -1,0 +1,181 @@
+"""What a lattice holds: settled tiles, a piece in the air, and whatever fits neither."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.columns import LONGEST
+from vision.cells import Floats, colours, flattened, median
+from vision.columns.wells import steps
+from vision.geometry import Lattice
+from vision.lattice.edges import largest_channel
+from vision.picture import Picture, Pixels
+
+Mask = NDArray[np.bool_]
+
+SIDE = 12
+INNER = slice(2, SIDE - 2)
+LIKE = 13  # grey levels between two empty cells; more where the well's top rows vary more
+UNLIKE = 24  # and between a tile's pixel and the background
+FILLED = 0.27  # the share of a cell's middle that a tile covers at least
+FAINT = 0.72  # a ghost of the piece has less than this share of its contrast
+
+
+@dataclass(frozen=True)
+class Piece:
+    column: int
+    row: float  # of its top tile
+    length: int
+    cut: bool  # by the top of the well, so that it may be longer
+
+    def window(self, lattice: Lattice) -> Lattice:
+        return lattice.window(self.row, self.column, self.length, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    cells: Pixels  # rows × columns × SIDE × SIDE × RGB
+    colours: Floats  # of each cell
+    ground: Floats  # each cell's colour if it were empty
+    shown: Mask  # the pixels that are not background, as one picture
+    ratio: Floats  # their share of each cell's middle
+    tiles: Mask  # without the piece and its ghost
+    piece: Piece | None
+    clear: Mask  # empty, and away from the piece
+
+    @property
+    def settled(self) -> Mask:
+        return resting(self.tiles)
+
+    @property
+    def strays(self) -> Mask:
+        return self.tiles & ~self.settled
+
+
+def resting(tiles: Mask) -> Mask:
+    return np.asarray(np.logical_and.accumulate(tiles[::-1])[::-1])
+
+
+def apart(a: Floats, b: Floats) -> Floats:
+    """The largest difference in any channel."""
+    gap = np.abs(a - b)
+    return np.asarray(np.maximum(np.maximum(gap[..., 0], gap[..., 1]), gap[..., 2]), np.float32)
+
+
+def in_cells(flat: NDArray[np.generic]) -> NDArray[np.generic]:
+    rows, columns = flat.shape[0] // SIDE, flat.shape[1] // SIDE
+    return flat.reshape(rows, SIDE, columns, SIDE, *flat.shape[2:]).swapaxes(1, 2)
+
+
+def background(flat: Pixels, tints: Floats) -> tuple[Mask, float]:
+    """The cells of the background's colours, and how much those vary from cell to cell.
+
+    They begin with cells that no edge touches, and with colours that several columns share at the
+    top, and take in every cell of nearly the colour of one of them.
+    """
+    rows, columns = tints.shape[:2]
+    noise = float(np.median(apart(tints[:2], tints[1:3])))
+    noise = min(noise, float(np.median(apart(tints[:2], tints[2:4]))) + 2)  # a chequer is no noise
+    listed = tints.reshape(-1, 3)
+    like = apart(listed[:, None], listed) < min(40, max(LIKE, 2 * noise))
+    column = np.arange(2 * columns) % columns
+    shared = (like[: 2 * columns, : 2 * columns] & (column[:, None] != column)).sum(1)
+    empty = np.asarray(in_cells(steps(flat)).max((2, 3)) < UNLIKE).ravel()
+    empty[: 2 * columns] |= shared >= min(2, shared.max())
+    while (more := like[empty].any(0)).sum() > empty.sum():
+        empty = more
+    return empty.reshape(rows, columns), noise
+
+
+def carried_down(tints: Floats, empty: Mask) -> Floats:
+    """For each cell, the colour of the nearest empty one at or above it."""
+    rows = np.maximum.accumulate(np.where(empty, np.arange(len(empty))[:, None], -1))
+    usual = median(tints[empty][: 2 * empty.shape[1]], axis=0)
+    return np.where(rows[..., None] < 0, usual, tints[rows, np.arange(empty.shape[1])])
+
+
+def foreground(flat: Pixels, tints: Floats, empty: Mask, ground: Floats, noise: float) -> Mask:
+    """Pixels unlike the plain background, and unlike the rulings or dots of an empty cell."""
+    rows, columns = empty.shape
+    cells = in_cells(flat)[empty][:40]
+    pattern = median(cells - tints[empty][:40, None, None], axis=0)
+    plain = ground.repeat(SIDE, 0).repeat(SIDE, 1)
+    ruled = plain + np.tile(pattern, (rows, columns, 1))
+    gaps = [
+        largest_channel(cast(Pixels, cv2.absdiff(flat, np.clip(model, 0, 255).astype(np.uint8))))
+        for model in (plain, ruled)
+    ]
+    contrast = apart(tints, ground)[~empty]
+    usual = float(np.median(contrast)) if len(contrast) else 0.0
+    return np.asarray(np.minimum(*gaps) > max(UNLIKE, min(3 * noise, 60), 0.22 * usual))
+
+
+def stretches(shown: Mask) -> list[tuple[int, float, float]]:
+    """Each column's unbroken stretches of tiles: its number, and their ends in rows."""
+    across = shown.reshape(len(shown), -1, SIDE)[..., INNER].mean(-1) > 0.2
+    padded = np.pad(across, ((3, 3), (0, 0))).view(np.uint8)
+    thick = cv2.morphologyEx(padded, cv2.MORPH_OPEN, np.ones((3, 1), np.uint8))
+    joined = cv2.morphologyEx(
+        np.pad(thick, ((3, 3), (0, 0))), cv2.MORPH_CLOSE, np.ones((7, 1), np.uint8)
+    )
+    columns, ends = np.nonzero(np.diff(joined.T.astype(np.int8)))
+    places = ((ends - 5) / SIDE).tolist()
+    return list(zip(columns[::2].tolist(), places[::2], places[1::2], strict=True))
+
+
+def piece_in_air(shown: Mask, ratio: Floats) -> Piece | None:
+    """The stretch that hangs clear of the floor, or else one whose top is between two rows."""
+    rows, found = len(ratio), stretches(shown)
+    hanging = [x for x in found if x[2] < rows - 0.4 and 0.4 < x[2] - x[1] < LONGEST + 0.45]
+    if hanging:
+        column, top, bottom = max(hanging, key=lambda x: (round(x[2] - x[1]), -x[1]))
+        length = min(LONGEST, int(np.ceil(bottom - top - 0.3)))
+        if top < 0.2 and bottom < LONGEST - 0.25:
+            return Piece(column, bottom - length, length, cut=length < LONGEST)
+        return Piece(column, (top + bottom - length) / 2, length, cut=False)
+    insets = [top - np.floor(top + 0.2) for _, top, _ in found]
+    for (column, top, bottom), inset in zip(found, insets, strict=True):
+        if 0.4 < inset < 0.8 and bottom - top > LONGEST:
+            return Piece(
+                column, top - min(0.2, max(0.0, min(insets))) * (len(found) > 1), LONGEST, False
+            )
+    return None
+
+
+def ghost_rows(piece: Piece, flat: Pixels, tiles: Mask, tints: Floats, ground: Floats) -> range:
+    """Where the game shows the piece's landing, by outlines or by fainter copies of its tiles."""
+    c, below = piece.column, int(np.ceil(piece.row + piece.length - 0.2))
+    filled = np.flatnonzero(tiles[below:, c])
+    first = below + int(filled[0]) if len(filled) else len(tiles)
+    rows = range(first, first + piece.length)
+    if rows.stop > len(tiles):
+        return range(0)
+    middles = (np.arange(piece.length) + piece.row + 0.5) * SIDE
+    around = (middles[:, None] + np.arange(-3, 3)).astype(int).clip(0, len(flat) - 1)
+    solid = median(flat[around, c * SIDE + 3 : c * SIDE + 9].reshape(piece.length, -1, 3), axis=1)
+    solid, copy = solid - ground[rows, c], tints[rows, c] - ground[rows, c]
+    share = (solid * copy).sum(1) / ((solid**2).sum(1) + 1)
+    rest = np.linalg.norm(copy - share[:, None] * solid, axis=1)
+    blends = (share < FAINT) & (share > -0.1) & (rest < 10 + 0.12 * np.linalg.norm(copy, axis=1))
+    return rows if blends.all() and np.abs(solid).max(1).min() > UNLIKE else range(0)
+
+
+def contents_of(picture: Picture, lattice: Lattice) -> Contents:
+    flat = flattened(picture, lattice, SIDE)
+    cells = cast(Pixels, in_cells(flat))
+    tints = colours(cells)
+    empty, noise = background(flat, tints)
+    ground = carried_down(tints, empty)
+    shown = foreground(flat, tints, empty, ground, noise)
+    ratio = in_cells(shown)[:, :, INNER, INNER].mean((2, 3), dtype=np.float32)
+    tiles, clear = ratio > FILLED, ratio <= FILLED
+    piece = piece_in_air(shown, ratio)
+    if piece:
+        top, bottom = int(np.floor(piece.row + 0.1)), int(np.ceil(piece.row + piece.length - 0.2))
+        tiles[max(0, top) : bottom, piece.column] = False
+        tiles[ghost_rows(piece, flat, tiles, tints, ground), piece.column] = False
+        clear[:, piece.column] = False
+    return Contents(cells, tints, ground, shown, ratio, tiles, piece, clear)

@@ -1,0 +1,115 @@
+"""Where the well may be.
+
+Its empty part is a calm region between straight walls, which gives three sides. The floor is the
+region's lower end, or lies further down, where the colours stop changing from column to column.
+"""
+
+from collections.abc import Iterator
+from typing import cast
+
+import cv2
+import numpy as np
+
+from vision.lattice.edges import View, largest_channel
+from vision.picture import Pixels
+
+Rectangle = tuple[float, float, float, float]  # in a View's pixels
+
+NARROWEST = 10  # pixels of the view
+SQUATTEST, TALLEST = 1.15, 5.2  # a well's height over its width
+USUAL_SHAPE = 13 / 6
+# Steps, in grey levels, that end a region. As it is, the view keeps thin frames; smoothed, it
+# loses rulings. The high steps pass over a picture or a chequer behind the tiles.
+SHARP_STEPS, SMOOTH_STEPS = (12, 44), (6, 22)
+REGIONS = 5  # the largest that are tried, for each step
+
+
+def steps(pixels: Pixels) -> Pixels:
+    spread = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return largest_channel(cast(Pixels, spread))
+
+
+def walled(region: np.typing.NDArray[np.bool_]) -> bool:
+    """Does it fill its box at the top, and run along both sides of it?"""
+    height, width = region.shape
+    edge = 1 + width // 25
+    sides = min(region[:, :edge].any(1).mean(), region[:, -edge:].any(1).mean())
+    return bool(sides > 0.15 and region[: 1 + min(height, width) // 6].any(0).mean() > 0.7)
+
+
+def calm_regions(stepped: Pixels, step: int, scale: int) -> Iterator[Rectangle]:
+    calm = (stepped < step).view(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(calm, connectivity=4)
+    _, top, width, height, area = stats.T
+    filled = area / np.maximum(width * height, 1)
+    likely = (width * scale >= NARROWEST) & (height > 0.3 * width) & (height < TALLEST * width)
+    likely &= (filled > 0.3) & (len(calm) - top > SQUATTEST * width)
+    likely &= (filled < 0.99) | (width > len(calm) / 5)  # a small blank box is a cell or a button
+    likely[0] = False
+    found = np.flatnonzero(likely)
+    for label in found[np.argsort(-(area * np.minimum(height / width, 2) ** 2)[found])][:REGIONS]:
+        x, y, w, h, _ = stats[label].tolist()
+        if walled(labels[y : y + h, x : x + w] == label):
+            right, bottom = min(x + w + 1, calm.shape[1]), min(y + h + 1, len(calm))
+            yield max(0, x - 1) * scale, max(0, y - 1) * scale, right * scale, bottom * scale
+
+
+def mouths(view: View) -> Iterator[Rectangle]:
+    """Boxes round what may be a well's empty part."""
+    height, width = view.pixels.shape[:2]
+    if min(height, width) < NARROWEST:
+        return
+    even = view.pixels[: height // 2 * 2, : width // 2 * 2]
+    half = cv2.resize(even, (width // 2, height // 2), interpolation=cv2.INTER_AREA)
+    sharp, smooth = steps(view.pixels), steps(cast(Pixels, cv2.medianBlur(half, 5)))
+    for stepped, limits, scale in ((sharp, SHARP_STEPS, 1), (smooth, SMOOTH_STEPS, 2)):
+        for step in limits:
+            yield from calm_regions(stepped, step, scale)
+
+
+def floors(view: View, mouth: Rectangle) -> list[float]:
+    """Where full rows of tiles under the mouth may end."""
+    x0, _, x1, y1 = map(round, mouth)
+    strip = view.pixels[y1:, x0:x1]
+    cell = max(2, (x1 - x0) // 6)
+    if len(strip) < cell // 2 + 1:
+        return []
+    coarse = cv2.resize(strip, (18, len(strip)), interpolation=cv2.INTER_AREA)
+    change = largest_channel(cast(Pixels, cv2.absdiff(coarse[:, 3:], coarse[:, :-3]))).mean(1)
+    usual = change[: cell + 1].max()
+    if usual < 12:
+        return []
+    ends = []
+    for level, gap in ((0.2, 0.5), (0.45, 0.5), (0.2, 0.1)):
+        lull = np.ones(max(1, round(gap * cell)))
+        busy = np.convolve(np.append(change > level * usual, 0 * lull), lull, "valid") > 0
+        ends.append(y1 + cell // 2 + int(busy[cell // 2 :].argmin()))
+    return [float(end) for end in ends]
+
+
+def alike(a: Rectangle, b: Rectangle) -> bool:
+    return max(abs(u - v) for u, v in zip(a, b, strict=True)) <= 1 + (a[2] - a[0]) / 30
+
+
+def oddness(box: Rectangle) -> float:
+    """How far its shape is from the usual well's; infinite if no well has that shape."""
+    shape = (box[3] - box[1]) / (box[2] - box[0])
+    return abs(float(np.log(shape / USUAL_SHAPE))) if SQUATTEST < shape < TALLEST else np.inf
+
+
+def distinct(boxes: list[Rectangle]) -> list[Rectangle]:
+    kept: list[Rectangle] = []
+    for box in boxes:
+        if not any(alike(box, other) for other in kept):
+            kept.append(box)
+    return kept
+
+
+def likely_wells(view: View) -> list[Rectangle]:
+    """The likeliest first."""
+    boxes = [
+        (*mouth[:3], floor)
+        for mouth in distinct(list(mouths(view)))
+        for floor in (mouth[3], *floors(view, mouth))
+    ]
+    return sorted(distinct([box for box in boxes if oddness(box) < np.inf]), key=oddness)
