@@ -1,6 +1,7 @@
 """The commands as a whole: start-up, choosing the game from a picture, and batches."""
 
 import argparse
+import os
 import shutil
 import statistics
 import subprocess
@@ -34,7 +35,9 @@ def screenshots(game: str) -> list[Path]:
 
 
 def run(command: Sequence[str | Path]) -> str:
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    """With bytecode kept, as it is for anything installed."""
+    usual = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    return subprocess.run(command, check=True, capture_output=True, text=True, env=usual).stdout
 
 
 def startup(arguments: argparse.Namespace) -> None:

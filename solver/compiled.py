@@ -17,7 +17,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import caching, event, runtime
 
 F = TypeVar("F", bound=Callable[..., Any])
 HERE = Path(__file__).parent
@@ -53,17 +53,32 @@ def cache_folder(game: str) -> str:
     return str(cache_root() / f"{game}-{source_key(game)}")
 
 
+class QuickCache(caching.FunctionCache):  # type: ignore[misc]
+    """Before it loads a kernel, Numba imports all that it would need to compile one.
+
+    That takes 0.2 s, and cached machine code needs only the runtime. A compile does its own imports.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            runtime.rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
+        except (AttributeError, TypeError, OSError):  # another Numba's insides, or a locked file
+            return super().load_overload(sig, target_context)
+
+
 def jit(function: F, **options: Any) -> F:
-    options |= {"nogil": True, "error_model": "numpy"}
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     layer, _, rest = function.__module__.partition(".")
     if layer != __package__:  # a benchmark's or a test's kernel, which no key covers
-        return cast(F, numba.njit(**options)(function))
+        return cast(F, compiled)
     with SETTING_CACHE:
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, cache_folder(rest.split(".")[0])
         try:
-            return cast(F, numba.njit(cache=True, **options)(function))
+            compiled._cache = QuickCache(function)
         finally:
             numba.config.CACHE_DIR = usual
+    return cast(F, compiled)
 
 
 def kernel(function: F) -> F:

@@ -1,5 +1,7 @@
 """The command line. Nothing here imports OpenCV or Numba before it needs them."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -30,6 +32,10 @@ def cli() -> None:
 
 
 def main() -> None:
+    # Our dependencies make some 200,000 objects at import. By default the collector walks them
+    # again and again, and once more at exit, for a fifth of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # not every console has "×"
             stream.reconfigure(errors="replace")
