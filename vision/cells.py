@@ -91,12 +91,14 @@ def seams(flat: Pixels, side: int) -> tuple[Floats, Floats]:
 
     def across(pixels: Pixels) -> Floats:
         rows, columns = pixels.shape[0] // side, pixels.shape[1] // side
-        inset, reach = round(0.2 * side), round(0.17 * side)
-        strips = pixels.reshape(rows, side, -1, 3)[:, inset:-inset].mean(1, dtype=np.float32)
-        window = np.ones((1, 2 * reach), np.uint8)
-        spread = np.asarray(cv2.morphologyEx(strips, cv2.MORPH_GRADIENT, window), np.float32)
-        line = spread[:, side : side * columns : side].max(-1)
-        face = spread[:, side // 2 :: side].max(-1)
+        # Each seam is seen in two places along its length, and must show in both.
+        smooth = cv2.blur(pixels, (1, side // 4))
+        strips = smooth.reshape(rows, side, -1, 3)[:, [side // 4, side - 1 - side // 4]]
+        window = np.ones((1, 2 * round(0.17 * side)), np.uint8)
+        spread = cv2.morphologyEx(strips.reshape(2 * rows, -1, 3), cv2.MORPH_GRADIENT, window)
+        halves = spread.reshape(rows, 2, -1, 3)
+        line = halves[:, :, side : side * columns : side].max(-1).min(1).astype(np.float32)
+        face = halves[:, :, side // 2 :: side].max(-1).min(1)
         return np.asarray(line / (line + np.minimum(face[:, 1:], face[:, :-1]) + 8), np.float32)
 
     return across(flat), across(cast(Pixels, cv2.transpose(flat))).T

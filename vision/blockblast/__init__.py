@@ -1,6 +1,7 @@
 """Reading Block Blast: the 8×8 lattice, the tray beside it, then each cell."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,29 +9,52 @@ from engine.blockblast import SIDE, State, full_lines
 from engine.errors import NoBoard
 from engine.grid import counted, size
 from vision.blockblast.board import Board, read_board
-from vision.blockblast.tray import Tray, clear, read_tray
-from vision.geometry import Lattice
+from vision.blockblast.tray import Tray, read_tray
+from vision.geometry import Box, Lattice
 from vision.lattice import Found, find_lattices, fitted
 from vision.picture import Picture
 from vision.reading import Hint, Reading
 
 NO_BOARD = "no 8×8 Block Blast board shows: send a screenshot of the whole board, or mark it"
+TOO_LARGE = "the grid is larger than Block Blast's 8×8: choose another game, or mark the board"
+COVERED = "most of the board is covered: close any dialog, and take the screenshot again"
 SMALLEST_CELL = 8  # pixels
-RULED = 0.25  # below this a grid is only an outline, and needs a tray to be believed
-GOES_ON = 0.5
+RULED = 0.5  # below this a grid is only an outline, and needs a tray to be believed
+GOES_ON = 0.75
+MAY_GO_ON = 0.55
+LEAST_SCORE = 0.1
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What one lattice gives, if it is the board."""
+
+    found: Found
+    board: Board
+    tray: Tray
+
+    @property
+    def believable(self) -> bool:
+        """The fainter the grid, the more the cells and the tray must bear it out."""
+        doubts = len(self.board.doubtful) + 4 * len(full_lines(self.board.rows))
+        if self.found.ruled >= RULED:
+            return bool(self.tray.proof or self.found.ruled > 0.7 or doubts <= SIDE)
+        if self.tray.proof and self.found.framed > 0.5:
+            return doubts <= (2 if self.tray.warnings else 3 * SIDE)
+        return self.found.ruled > 0.15 and self.found.framed > 0.7 and not doubts
+
+    @property
+    def merit(self) -> float:
+        faults = len(self.board.doubtful) / SIDE + len(self.tray.warnings)
+        faults += len(full_lines(self.board.rows))
+        return 4 * self.found.score + self.tray.proof - faults
 
 
 def read(picture: Picture, hint: Hint) -> Reading[State]:
-    found = locate(picture, hint)
-    tray = read_tray(picture, found.lattice)
-    if not hint.box and found.ruled < RULED and not any(map(clear, tray.pieces)):
-        raise NoBoard(NO_BOARD)
-    colours = np.array([seen.candidate.colour for seen in tray.pieces], np.float32)
-    board = read_board(picture, found.lattice, colours)
-    if not hint.box and len(board.doubtful) > SIDE * SIDE // 2:
-        raise NoBoard(
-            "most of the board is covered or unclear: close any dialog, and take the screenshot again"
-        )
+    if hint.size not in (None, (SIDE, SIDE)):
+        raise NoBoard("a Block Blast board is 8×8: leave out the size, or choose another game")
+    best = marked(picture, hint.box) if hint.box else searched(picture)
+    found, board, tray = best.found, best.board, best.tray
     slots = tray.slots and tuple(seen and seen.shape.piece for seen in tray.slots)
     parts = {
         f"piece {slot}": seen.candidate.area.lattice(found.lattice, *size(seen.shape.piece))
@@ -50,30 +74,65 @@ def read(picture: Picture, hint: Hint) -> Reading[State]:
     )
 
 
-def locate(picture: Picture, hint: Hint) -> Found:
-    if hint.size not in (None, (SIDE, SIDE)):
-        raise NoBoard("a Block Blast board is 8×8: leave out the size, or choose another game")
-    if hint.box:
-        found = fitted(picture, Lattice.in_box(hint.box, SIDE, SIDE))
-    else:
-        candidates = find_lattices(picture, (SIDE, SIDE))
-        if not candidates or candidates[0].score < 0.3:
-            raise NoBoard(NO_BOARD)
-        found = candidates[0]
-        if found.continued > max(GOES_ON, 0.7 * found.ruled):
-            raise NoBoard("the grid is larger than Block Blast's 8×8: choose another game")
-    if found.lattice.pitch < SMALLEST_CELL:
-        raise NoBoard("the board is too small to read: send the screenshot at its full size")
-    return found
+def attempt(picture: Picture, found: Found, board: Board) -> Attempt:
+    tray = read_tray(picture, found.lattice, anywhere=len(board.doubtful) < SIDE)
+    if board.margin < 4 and tray.pieces:  # the pieces' colours tell blocks from empty cells
+        again = read_board(picture, found.lattice, [seen.candidate.colour for seen in tray.pieces])
+        board = again if again.rows == board.rows else replace(again, margin=0)
+    return Attempt(found, board, tray)
+
+
+def marked(picture: Picture, box: Box) -> Attempt:
+    """The grid that the user's box lies on, or else the box itself."""
+    rough = Lattice.in_box(box, SIDE, SIDE)
+    if min(box[2] - box[0], box[3] - box[1]) < SIDE * SMALLEST_CELL:
+        raise NoBoard("the marked board is too small to read: mark all 8×8 cells")
+    near = [
+        one
+        for one in find_lattices(picture, (SIDE, SIDE))
+        if np.abs(np.subtract(one.lattice.box, box)).max() < 0.75 * rough.pitch
+    ]
+    found = max([*near, fitted(picture, rough)], key=lambda one: one.score)
+    return attempt(picture, found, read_board(picture, found.lattice))
+
+
+def searched(picture: Picture) -> Attempt:
+    grids = find_lattices(picture, (SIDE, SIDE))
+    larger = [one for one in grids if one.continued > GOES_ON and one.ruled > RULED]
+    likely = [
+        one
+        for one in grids
+        if one.score > LEAST_SCORE
+        and (one.framed > 0.5 or one.ruled >= RULED)
+        and one.lattice.pitch >= SMALLEST_CELL
+        and not any(overlap(one, other) and other.ruled > one.ruled - 0.1 for other in larger)
+    ]
+    attempts, reason = [], TOO_LARGE if larger else NO_BOARD
+    for found in likely[:3]:
+        board = read_board(picture, found.lattice)
+        if len(board.doubtful) > SIDE * (4 if found.ruled >= RULED else 2):
+            reason = COVERED if found.ruled >= RULED and found.framed > 0.7 else reason
+        elif (one := attempt(picture, found, board)).believable:
+            attempts.append(one)
+            if one.tray.proof and not board.doubtful:
+                break
+    if not attempts:
+        raise NoBoard(reason)
+    return max(attempts, key=lambda one: one.merit)
+
+
+def overlap(a: Found, b: Found) -> bool:
+    (ax0, ay0, ax1, ay1), (bx0, by0, bx1, by1) = a.lattice.box, b.lattice.box
+    return min(ax1, bx1) > max(ax0, bx0) and min(ay1, by1) > max(ay0, by0)
 
 
 def board_warnings(picture: Picture, found: Found, board: Board) -> Iterator[str]:
     x0, y0, x1, y1 = found.lattice.box
     if max(-x0, -y0, x1 - picture.width, y1 - picture.height) > 0.3 * found.lattice.pitch:
         yield "the board is cut off: send a screenshot that shows all of it"
-    elif found.score < 0.38 or found.continued > 0.35:
+    elif found.framed < 0.5 and found.ruled < RULED or found.continued > MAY_GO_ON:
         yield "the board's outline is unclear: check the grid, or mark the board"
-    if board.inverted:
+    if board.margin < 1:
         yield "blocks and empty cells look much alike: check that they are not swapped"
     if full_lines(board.rows):
         yield "a line is full, so it may be clearing: wait a moment, and take the screenshot again"
@@ -86,10 +145,12 @@ def board_warnings(picture: Picture, found: Found, board: Board) -> Iterator[str
 
 def fit(found: Found, board: Board, tray: Tray) -> float:
     """A tray of pieces beside an 8×8 grid is this game. A bare board may be another's."""
-    pieces = [seen for seen in tray.pieces if clear(seen) and seen.shape.piece != ("#",)]
     at_rest = not full_lines(board.rows) and len(board.doubtful) < SIDE
-    if len(pieces) > 1 or (pieces and not tray.warnings):
-        return 0.98 if at_rest else 0.85
-    if board.square < 0.5 or found.ruled < RULED:
+    alone = found.continued < MAY_GO_ON
+    if alone and at_rest and tray.proof > bool(tray.warnings):
+        return 0.98
+    if alone and found.ruled >= RULED and tray.proof > 1:
+        return 0.85
+    if board.square < 0.5:
         return 0.3
-    return 0.7 if at_rest else 0.45
+    return 0.7 if alone and at_rest and found.framed > 0.7 and not board.doubtful else 0.45

@@ -1,5 +1,6 @@
 """What an empty cell looks like, learnt from the board itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,17 +54,19 @@ def relief(cells: Pixels, colour: Floats) -> Floats:
     return np.asarray(length(inner - colour[:, None, None]).mean((1, 2)), np.float32)
 
 
-def emptiness(group: Flags, colour: Floats, rough: Floats, gaps: Floats, tray: Floats) -> float:
+def emptiness(
+    group: Flags, colour: Floats, rough: Floats, gaps: Floats, tray: Sequence[Floats]
+) -> float:
     """The evidence, in rough log odds, that a group of cells is the empty one."""
     own = colour[group].mean(0)
     lines_reached = len(set(ROW[group])) + len(set(COLUMN[group]))
-    in_tray = len(tray) and length(tray - own).min() < 25
+    in_tray = any(length(piece - own) < 16 for piece in tray)
     return float(
         -0.9 * (2 * SIDE - lines_reached)  # at rest, every row and column has an empty cell
         - 2.0 * np.log(rough[group].mean() + 3)  # blocks are bevelled or textured
         - 1.2 * np.log(length(gaps[group] - colour[group]).mean() + 10)  # and end at a gap
         - np.ptp(own) / 50  # and are colourful
-        - 2.5 * bool(in_tray)
+        - 2.5 * in_tray
     )
 
 
@@ -74,7 +77,7 @@ def field(colour: Floats, group: Flags) -> Floats:
     return np.asarray(TERMS @ weights, np.float32)
 
 
-def learn(cells: Pixels, tray: Floats) -> Background:
+def learn(cells: Pixels, tray: Sequence[Floats]) -> Background:
     """From the 64 cells' patches, and the colours of the tray's pieces."""
     colour = colours(cells, 0.2)
     rough = relief(cells, colour)

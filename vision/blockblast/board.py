@@ -1,5 +1,6 @@
 """Block or empty: by the share of samples that differ from the background, or else by HSV."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -25,7 +26,7 @@ class Board:
     rows: Rows
     evidence: dict[Cell, Evidence]
     doubtful: tuple[Cell, ...]
-    inverted: bool  # blocks and empty cells could be the other way round
+    margin: float  # the log odds against blocks and empty cells being the other way round
     square: float  # the share of blocks that fill their corners, as balls do not
     masks: dict[str, Pixels]
 
@@ -67,7 +68,7 @@ def intruded(strong: Flags) -> Flags:
     return np.asarray(np.any([part.reshape(len(strong), -1).all(1) for part in corners + sides], 0))
 
 
-def read_board(picture: Picture, lattice: Lattice, tray_colours: Floats) -> Board:
+def read_board(picture: Picture, lattice: Lattice, tray_colours: Sequence[Floats] = ()) -> Board:
     flat = flattened(picture, lattice, PATCH)
     cells = flat.reshape(SIDE, PATCH, SIDE, PATCH, 3).swapaxes(1, 2).reshape(-1, PATCH, PATCH, 3)
     background = learn(cells, tray_colours)
@@ -96,6 +97,11 @@ def read_board(picture: Picture, lattice: Lattice, tray_colours: Floats) -> Boar
             ambiguous
         ]
         confidence[filled & (bevel < 0.1)] = 0.3
+    # Points that float over an empty cell leave most of its rim bare, as no block does.
+    rim = distance[:, 1:-1, 1:-1][:, RIM]
+    lettered = ((rim < 0.35 * usual).mean(1) > 0.55) & (samples.max((1, 2)) > 0.6 * usual)
+    lettered &= (confidence < SURE) & (bevel is not None and bevel < 0.3)
+    filled[lettered], confidence[lettered] = False, 0.6
     covered = seamless(flat, filled) | (~filled & intruded(samples > max(differs, 0.5 * usual)))
     confidence = np.where(covered, np.minimum(confidence, 0.25), confidence).clip(0, 1)
 
@@ -116,7 +122,7 @@ def read_board(picture: Picture, lattice: Lattice, tray_colours: Floats) -> Boar
         tuple("".join(BLOCK if f else EMPTY for f in row) for row in filled.reshape(SIDE, SIDE)),
         evidence,
         tuple(cell for cell, one in evidence.items() if one.confidence < SURE),
-        inverted=background.margin < 1,
+        margin=background.margin,
         square=float(corners.mean()) if corners.size else 1.0,
         masks={
             "The board, straightened": flat,

@@ -31,7 +31,8 @@ class Shape:
     @property
     def odds(self) -> float:
         """Rough log odds that the thing is this piece, and not something else."""
-        known = 0.0 if self.piece in OBSERVED else -2.5
+        notched = any(EMPTY in row for row in self.piece)  # as buttons and panels are not
+        known = 1.2 * notched if self.piece in OBSERVED else -2.0
         parted = 0.0 if self.seams is None else 6 * (min(self.seams, 0.75) - 0.35)
         cells = "".join(self.piece).count(BLOCK)
         return 2.5 + 0.6 * math.log(min(cells, 4)) + known + parted - 12 * self.blur

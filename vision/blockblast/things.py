@@ -14,6 +14,7 @@ from vision.picture import Picture, Pixels
 DETAIL = 36  # pixels a board cell
 LARGEST = 5.6  # board cells: a bar of five at full size, with its shadow
 SMALLEST = 0.13
+MOST_THINGS = 120  # bounds the work on a page of text
 JOINED = np.ones((5, 5), np.uint8)  # bridges the gaps in a piece, but not those between pieces
 
 
@@ -38,6 +39,19 @@ class Area:
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
+    @property
+    def thickness(self) -> float:
+        return min(self.width, self.height)
+
+    def gap(self, other: "Area") -> float:
+        """The wider of the gaps across and down; below 0 if the two overlap."""
+        across = max(self.left - other.right, other.left - self.right)
+        return max(across, self.top - other.bottom, other.top - self.bottom)
+
+    def joined(self, other: "Area") -> "Area":
+        left, top = min(self.left, other.left), min(self.top, other.top)
+        return Area(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
+
     def grown(self, by: float) -> "Area":
         return Area(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
@@ -59,6 +73,20 @@ class Area:
     def pixels(self, picture: Picture, board: Lattice, detail: float) -> Pixels:
         rows, columns = (max(2, round(side * detail)) for side in (self.height, self.width))
         return flattened(picture, self.lattice(board, rows, columns), 1)
+
+
+def gathered(parts: list[Area]) -> list[Area]:
+    """With blocks that meet only at their corners joined into one thing."""
+    wholes: list[Area] = []
+    for part in sorted(parts, key=lambda one: one.top)[:MOST_THINGS]:
+        whole = part
+        for other in [other for other in wholes if other.gap(part) < 0.14]:
+            both = whole.joined(other)
+            if max(both.width, both.height) < 5.5 * min(part.thickness, other.thickness):
+                wholes.remove(other)
+                whole = both
+        wholes.append(whole)
+    return wholes
 
 
 class Surroundings:
@@ -92,7 +120,7 @@ class Surroundings:
         joined = cv2.morphologyEx(kept.view(np.uint8).take(labels), cv2.MORPH_CLOSE, JOINED)
         outlines = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         found = (self.area.part(labels.shape, *cv2.boundingRect(one)) for one in outlines)
-        return [one for one in found if min(one.width, one.height) > SMALLEST + 2 / DETAIL]
+        return gathered([one for one in found if one.thickness > SMALLEST + 2 / DETAIL])
 
     def clutter(self, area: Area) -> float:
         """The share of an area that lies on edges; 1 if it is out of the picture."""

@@ -18,6 +18,7 @@ USUAL_DISTANCE = 6.4  # from the board's centre to the tray's
 USUAL_SCALE = 0.45  # a tray cell, in board cells; clones use 0.16 to 1
 SCALES, GAPS = (grid.ravel() for grid in np.meshgrid(np.geomspace(0.13, 1.1, 108), [0, 0.1, 0.25]))
 SCALE_ODDS = -0.8 * np.abs(np.log(SCALES / USUAL_SCALE)) - GAPS
+SINGLE = ("#",)
 SLACK = 0.17  # cells by which a piece's outline is measured too long or short
 
 
@@ -27,13 +28,14 @@ class Place:
 
     area: Area
     axis: int  # along which its pieces stand in line: 0 for x, 1 for y
+    least: int = 1  # clear pieces that prove a tray here
 
 
 BELOW = Place(Area(-2, 8.12, 10, 15), 0)
 ELSEWHERE = (
     Place(Area(8.12, -2, 15, 10), 1),
     Place(Area(-7, -2, -0.12, 10), 1),
-    Place(Area(-2, -7, 10, -0.12), 0),
+    Place(Area(-2, -7, 10, -0.12), 0, least=SLOTS),  # where a score can pass for a bar
 )
 
 
@@ -61,6 +63,11 @@ class Tray:
     def pieces(self) -> list[Seen]:
         return [seen for seen in self.slots or () if seen]
 
+    @property
+    def proof(self) -> int:
+        """How many of its pieces can be nothing else."""
+        return sum(clear(seen) and seen.shape.piece != SINGLE for seen in self.pieces)
+
 
 def odds_by_scale(one: Candidate) -> np.ndarray:
     """For each of its shapes, the odds at each size of cell."""
@@ -87,7 +94,12 @@ def read_line(candidates: list[Candidate]) -> Line:
             rivals = np.delete(tables[i], best, axis=0) + totals - gains[i]
             margin = totals[scale] - rivals.max(initial=-np.inf)
             one = candidates[i]
-            pieces.append(Seen(one, one.shapes[best], float(gains[i, scale]), float(margin)))
+            odds = gains[i, scale] + 3 * SCALE_ODDS[scale] / np.count_nonzero(gains[:, scale]) ** 2
+            pieces.append(Seen(one, one.shapes[best], float(odds), float(margin)))
+    if all(seen.shape.piece == SINGLE for seen in pieces):
+        # Any light or button passes for a single cell, so three prove no more than one.
+        odds = float(gains[:, scale].max() + 3 * SCALE_ODDS[scale])
+        return Line(tuple(replace(seen, odds=odds) for seen in pieces), odds)
     return Line(tuple(pieces), float(totals[scale]))
 
 
@@ -118,7 +130,7 @@ def best_line(around: Surroundings, axis: int, examine: Callable[[Area], Candida
     best = Line(odds=-1.0)
     for factor in (1, 2.2, 4.5):
         for odds, things in lines_of(around.things(factor * around.faintest), axis):
-            if odds + 6 * len(things) <= best.odds:
+            if odds + 7 * len(things) <= best.odds:
                 continue
             line = read_line([examine(thing) for thing in things])
             if line.pieces and line.odds + odds > best.odds:
@@ -170,7 +182,13 @@ def is_stray(thing: Area, pieces: list[Seen], axis: int, level: float) -> bool:
     nearer = abs(thing.centre[1 - axis] - SIDE / 2) < abs(level - SIDE / 2) + 0.8
     beside = -0.5 < thing.centre[axis] < SIDE + 0.5
     taken = any(thing.grown(0.3).holds(seen.candidate.area) for seen in pieces)
-    return nearer and beside and not taken and min(thing.width, thing.height) > 0.4
+    return (
+        nearer
+        and beside
+        and not taken
+        and thing.thickness > 0.4
+        and thing.width < 5.3 * thing.thickness
+    )
 
 
 def visible_area(picture: Picture, board: Lattice) -> Area:
@@ -191,7 +209,7 @@ def tray_at(picture: Picture, board: Lattice, place: Place, visible: Area) -> Tr
         min(place.area.right, visible.right),
         min(place.area.bottom, visible.bottom),
     )
-    if min(area.width, area.height) < 0.7:
+    if area.thickness < 0.7:
         return Tray()
     around = Surroundings(picture, board, area)
     examine = cache(lambda thing: candidate(picture, board, thing, around.faintest))
@@ -206,20 +224,29 @@ def tray_at(picture: Picture, board: Lattice, place: Place, visible: Area) -> Tr
     return Tray(slots, tuple(warnings), masks)
 
 
-def read_tray(picture: Picture, board: Lattice) -> Tray:
+def has_header(picture: Picture, board: Lattice, visible: Area) -> bool:
+    """Does a score stand above the board, as on a whole screen and not on a crop of the board?"""
+    if visible.top > -1.5:
+        return False
+    above = Surroundings(picture, board, Area(1, max(-3, visible.top), SIDE - 1, -0.5))
+    return any(thing.thickness > 0.3 for thing in above.things(2.2 * above.faintest))
+
+
+def read_tray(picture: Picture, board: Lattice, anywhere: bool) -> Tray:
+    """The tray below the board or, if it may be `anywhere`, on another side."""
     visible = visible_area(picture, board)
     below = tray_at(picture, board, BELOW, visible)
-    if below.pieces and (not below.warnings or sum(map(clear, below.pieces)) > 1):
+    if below.proof > 1 or (below.pieces and not below.warnings):
         return below
-    others = [tray_at(picture, board, place, visible) for place in ELSEWHERE]
-    other = max(others, key=lambda tray: sum(seen.odds for seen in tray.pieces))
-    if sum(map(clear, other.pieces)) > 1 and not other.warnings:
-        return other
+    for place in ELSEWHERE if anywhere else ():
+        other = tray_at(picture, board, place, visible)
+        if other.proof >= max(place.least, below.proof + 1, 2 * bool(other.warnings)):
+            return other
     if below.pieces:
         return below
-    if visible.bottom > SIDE / 2 + USUAL_DISTANCE - 0.5:
+    if visible.bottom < SIDE / 2 + USUAL_DISTANCE - 0.5:
+        return Tray()
+    if has_header(picture, board, visible):
         warning = "no piece shows in the tray: wait for the next three, or enter them"
         return Tray((None,) * SLOTS, (warning,), below.masks)
-    if any(map(clear, other.pieces)):
-        return Tray(warnings=("the pieces beside the board could not be read: enter them",))
-    return Tray()
+    return Tray(None, ("no tray shows beside the board: enter the pieces",), below.masks)

@@ -6,11 +6,14 @@ judged close up (fitting.py). A photo is straightened first (perspective.py).
 """
 
 from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
 
 from vision.geometry import Box, Lattice
 from vision.lattice.edges import View, plain_view
 from vision.lattice.fitting import Found, fitted
-from vision.lattice.outlines import rectangles
+from vision.lattice.outlines import Rectangle, rectangles
 from vision.lattice.perspective import straightened_view
 from vision.lattice.pitch import likely_pitches
 from vision.lattice.tiling import Tiling, tiling
@@ -20,6 +23,7 @@ __all__ = ["Found", "find_lattices", "fitted", "frames", "pitches", "snapped"]
 
 Size = tuple[int, int]  # rows, columns
 BEYOND_DOUBT = 0.85  # a score that ends the search
+PROMISING = 0.5  # the share of its sides that show, for a window to be fitted at once
 WINDOWS_TRIED = 3
 OUTLINES_TRIED = 4
 
@@ -57,14 +61,15 @@ def view_pitches(_: Picture, view: View) -> list[tuple[float, float]]:
     return likely_pitches(view)
 
 
-def tilings(picture: Picture, view: View) -> list[Tiling]:
-    return [tiling(view, pitch) for pitch in picture.once(view_pitches, view)]
+def tiling_of(_: Picture, view: View, pitch: tuple[float, float]) -> Tiling:
+    return tiling(view, pitch)
 
 
 def of_any_size(picture: Picture) -> tuple[Found, ...]:
     weighed = []
     for view in views(picture):
-        for rank, lines in enumerate(picture.once(tilings, view)):
+        for rank, pitch in enumerate(picture.once(view_pitches, view)):
+            lines = picture.once(tiling_of, view, pitch)
             weight, window = lines.extent()
             weight /= 1 + rank
             if min(window[2:]) >= 2 and max(window[2:]) <= 48:
@@ -74,38 +79,53 @@ def of_any_size(picture: Picture) -> tuple[Found, ...]:
 
 
 def of_size(picture: Picture, size: Size) -> tuple[Found, ...]:
+    tried: list[Lattice] = []
     found: list[Found] = []
     for rough in proposals(picture, size):
-        if not any(same_place(rough, other.lattice) for other in found):
+        if not any(same_place(rough, other, 0.15) for other in tried):
             found.append(fitted(picture, rough))
-            if found[-1].score >= BEYOND_DOUBT:
+            tried += [rough, found[-1].lattice]
+            within_larger = sum(
+                one.ruled > 0.65 and min(one.continued, one.framed) > 0.85 for one in found
+            )
+            if found[-1].score >= BEYOND_DOUBT or within_larger > 1:
                 break
-    return tuple(sorted(found, key=lambda one: -one.score))
+    found.sort(key=lambda one: -one.score)
+    return tuple(
+        one
+        for i, one in enumerate(found)
+        if not any(same_place(one.lattice, better.lattice, 0.4) for better in found[:i])
+    )
 
 
 def proposals(picture: Picture, size: Size) -> Iterator[Lattice]:
-    rows, columns = size
+    """The cheapest and likeliest first, since a clear grid ends the search."""
     for view in views(picture):
-        windows = [
-            (seen, lines.box(window))
-            for lines in picture.once(tilings, view)
-            for seen, window in lines.best_windows(rows, columns)
-        ]
+        windows: list[tuple[float, Rectangle]] = []
+        for pitch in picture.once(view_pitches, view):
+            lines = picture.once(tiling_of, view, pitch)
+            here = [(seen, lines.box(window)) for seen, window in lines.best_windows(*size)]
+            if here and here[0][0] > PROMISING:
+                yield view.lattice(here[0][1], *size)
+            windows += here
         for _, box in sorted(windows, reverse=True)[:WINDOWS_TRIED]:
-            yield view.lattice(box, rows, columns)
-        outlines = [
-            (x0, y0, x1, y1)
-            for x0, y0, x1, y1 in rectangles(view)
-            if 0.88 < (x1 - x0) / columns / ((y1 - y0) / rows) < 1.14
-        ]
-        for box in outlines[:OUTLINES_TRIED]:
-            yield view.lattice(box, rows, columns)
+            yield view.lattice(box, *size)
+        for box in islice(distinct_outlines(view, size), OUTLINES_TRIED):
+            yield view.lattice(box, *size)
 
 
-def same_place(a: Lattice, b: Lattice) -> bool:
-    gaps = (
-        abs(u - v)
-        for p, q in zip(a.corners, b.corners, strict=True)
-        for u, v in zip(p, q, strict=True)
-    )
-    return max(gaps) < 0.15 * a.pitch
+def distinct_outlines(view: View, size: Size) -> Iterator[Rectangle]:
+    """Those that make about square cells. A frame's inner and outer edge count as one."""
+    boxes = np.array(rectangles(view)).reshape(-1, 4)
+    cells = (boxes[:, 2:] - boxes[:, :2]) / size[::-1]
+    left = np.abs(np.log(cells[:, 0] / cells[:, 1])) < 0.13
+    while left.any():
+        first = left.argmax()
+        alike = left & (np.abs(boxes - boxes[first]).max(1) < 0.4 * cells[first, 0])
+        x0, y0, x1, y1 = boxes[alike][cells[alike].sum(1).argmin()].tolist()
+        yield x0, y0, x1, y1
+        left &= ~alike
+
+
+def same_place(a: Lattice, b: Lattice, cells: float) -> bool:
+    return bool(np.abs(np.subtract(a.corners, b.corners)).max() < cells * a.pitch)

@@ -9,7 +9,7 @@ import numpy as np
 from vision.cells import Floats, flattened
 from vision.geometry import Lattice
 from vision.lattice.edges import Edges, Reals, both_edges
-from vision.lattice.tiling import Tiling, along
+from vision.lattice.tiling import along, clarity, side_contrasts
 from vision.picture import Picture
 
 SIDE = 20  # pixels a cell in the close-up
@@ -17,6 +17,8 @@ MARGIN = 1  # cells round it
 REACH = 0.45  # cells that either end may move
 SHIFTS = np.linspace(-REACH, REACH, 37)
 FRAME = np.linspace(-0.1, 0.4, 11)  # cells outside the grid, where its frame may lie
+OUTSIDE = np.array([0.4, 1.0])
+FAINTEST_RULING = 0.25  # the strength of a step of two grey levels
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,11 @@ class Found:
     lattice: Lattice
     ruled: float  # how clearly the sides between its cells show: 0 not at all, 0.8 all of them
     framed: float  # how clearly an edge runs all round it, 0 to 1
-    continued: float  # like `ruled`, just outside its most open side: high if the grid goes on
+    continued: float  # how far the rulings go on beyond its most open side, 0 to 1
 
     @property
     def score(self) -> float:
-        return self.ruled + 0.4 * self.framed - 0.3 * self.continued
+        return self.ruled + 0.4 * self.framed - 0.5 * self.continued
 
 
 @cache
@@ -51,7 +53,9 @@ def best_lines(own: Edges, cells: int, cross_cells: int) -> Reals:
     # The narrow blur joins a gap's two edges, and the bevels beside them, into one crest. The
     # wide one is the wave of tiling.py, which also crests between balls that lie far apart.
     wave = blurred(own.leans(*span), 0.22)
-    profile = blurred(own.strips(*span), 0.11) + wave + np.roll(wave, 1)
+    bounds = (MARGIN + np.arange(cross_cells + 1.0)) * SIDE
+    lines = (own.strips(bounds[:-1], bounds[1:]) ** 2).mean(0, keepdims=True)  # and not specks
+    profile = blurred(lines, 0.11) + wave + np.roll(wave, 1)
     places = combs(cells)
     weights = np.ones(cells + 1)
     weights[[0, -1]] = 0.3  # a frame lies outside the grid, and would stretch it
@@ -69,6 +73,12 @@ def frame_seen(edges: Edges, lines: Reals, cross_lines: Reals) -> list[float]:
     return [float(seen) for seen in (weakest / 0.5).clip(0, 1)]
 
 
+def beyond(edges: Edges, lines: Reals, cross_lines: Reals) -> list[Floats]:
+    """How strongly the inner lines show past each of their ends, clear of any frame."""
+    strips = cross_lines[0] - OUTSIDE[::-1] * SIDE, cross_lines[-1] + OUTSIDE * SIDE
+    return [side_contrasts(edges, lines, strip)[0, 1:-1] for strip in strips]
+
+
 def at_border(picture: Picture, lattice: Lattice) -> list[bool]:
     """Do its left, right, top and bottom lie on the picture's border?"""
     x0, y0, x1, y1 = lattice.box
@@ -80,24 +90,24 @@ def fitted(picture: Picture, rough: Lattice) -> Found:
     """The lattice within half a cell of `rough` that fits the picture best."""
     rows, columns = rough.rows, rough.columns
     around = rough.window(-MARGIN, -MARGIN, rows + 2 * MARGIN, columns + 2 * MARGIN)
-    across, down = edges = both_edges(flattened(picture, around, SIDE))
+    across, down = both_edges(flattened(picture, around, SIDE))
     xs, ys = best_lines(across, columns, rows), best_lines(down, rows, columns)
     corners = around.points(ys[[0, 0, -1, -1]] / SIDE, xs[[0, -1, -1, 0]] / SIDE)
     a, b, c, d = ((x, y) for x, y in corners.tolist())
     lattice = Lattice(rows, columns, (a, b, c, d))
 
-    wider = (np.concatenate([[2 * at[0] - at[1]], at, [2 * at[-1] - at[-2]]]) for at in (xs, ys))
-    upright, level = Tiling(edges, *wider).sides
-    upright, level = upright[:, 2:-2], level[2:-2].T  # both are now strips × inner lines
-    inner = np.concatenate([upright[1:-1].ravel(), level[1:-1].ravel()])
+    inner = side_contrasts(across, xs, ys)[:, 1:-1], side_contrasts(down, ys, xs)[:, 1:-1]
+    ruled = [float(clarity(sides).mean()) if sides.size else 0.0 for sides in inner]
     border = at_border(picture, lattice)
-    beyond = level[0], level[-1], upright[0], upright[-1]
-    outer = [sides for sides, cut in zip(beyond, border, strict=True) if sides.size and not cut]
+    outer = beyond(down, ys, xs) + beyond(across, xs, ys)
+    outer = [sides for sides, cut in zip(outer, border, strict=True) if sides.size and not cut]
+    every = np.sort(np.concatenate([*inner, [0]], axis=None))
+    faint = max(float(every[len(every) // 4]), FAINTEST_RULING)
     frame = frame_seen(across, xs, ys) + frame_seen(down, ys, xs)
     framed = np.maximum(frame, 0.8 * np.array(border))
     return Found(
         lattice,
-        ruled=float(inner.mean()) if inner.size else 0.0,
+        ruled=(2 * min(ruled) + max(ruled)) / 3,
         framed=float(framed.mean() + framed.min()) / 2,
-        continued=max([0.0, *(float(sides.mean()) for sides in outer)]),
+        continued=max([0.0, *(float((sides / faint).clip(-1, 1).mean()) for sides in outer)]),
     )

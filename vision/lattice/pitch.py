@@ -52,13 +52,22 @@ def likely_pitches(view: View) -> list[tuple[float, float]]:
     across, down = (support(edges, tried) for edges in view.edges)
 
     def best_near(curve: Reals, at: int) -> int:
+        """Cells can be a little oblong, and a straightened photo's are."""
         low = max(0, at - 6)
-        return low + int(curve[low : at + 7].argmax())
+        best = low + int(curve[low : at + 7].argmax())
+        return best if abs(best - at) < 6 else at
 
-    square = peaks(across + down, 15, KEPT)
-    pairs = [(best_near(across, at), best_near(down, at)) for at in square]
-    oblong = [(x, y) for x in peaks(across, 15, 2) for y in peaks(down, 15, 2)]
-    oblong = [(x, y) for x, y in oblong if STEP ** abs(x - y) < 1.9 and (x, y) not in pairs]
-    pairs += sorted(oblong, key=lambda pair: -across[pair[0]] - down[pair[1]])[:1]
-    pairs.sort(key=lambda pair: -across[pair[0]] - down[pair[1]])
+    both = np.sqrt(across.clip(0) * down.clip(0)) + 0.1 * (across + down)
+    pairs = [(best_near(across, at), best_near(down, at)) for at in peaks(both, 15, KEPT)]
+    xs, ys = peaks(across, 15, 2), peaks(down, 15, 2)
+    oblong = [(x, y) for x in xs for y in ys if STEP ** abs(x - y) < 1.9 and (x, y) not in pairs]
+
+    def weakness(pair: tuple[int, int]) -> float:
+        return -float(max(across[pair[0]], 0) * max(down[pair[1]], 0))
+
+    pairs = sorted(pairs + sorted(oblong, key=weakness)[:1], key=weakness)
+    # Lines of text can drown the board along one axis, and leave it clear along the other.
+    for at in xs[:1] + ys[:1]:
+        if all(max(abs(x - at), abs(y - at)) > 6 for x, y in pairs):
+            pairs.append((at, at))
     return [(float(tried[x]), float(tried[y])) for x, y in pairs]

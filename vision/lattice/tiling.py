@@ -20,6 +20,7 @@ Window = tuple[int, int, int, int]  # top, left, rows, columns
 ON_LINE = np.linspace(-0.14, 0.14, 7)  # cells from a line, where gaps and bevels put its edges
 MID_CELL = np.linspace(0.3, 0.7, 5)
 FAINT = 0.08  # a line this much stronger than the cells beside it is half seen
+CLUTTER = 0.18  # and one this much weaker is half disproved
 
 
 def along(strips: Floats, places: Reals) -> Floats:
@@ -28,16 +29,28 @@ def along(strips: Floats, places: Reals) -> Floats:
     return np.asarray(strips[:, at.clip(0, strips.shape[1] - 1)] * (at < strips.shape[1]))
 
 
-def sides_seen(edges: Edges, lines: Reals, cross_lines: Reals) -> Floats:
-    """How clearly each cell's side shows, as strips × lines: up to 1, below 0 for clutter."""
-    pitch, inset = lines[1] - lines[0], 0.15 * (cross_lines[1] - cross_lines[0])
-    strips = edges.strips(cross_lines[:-1] + inset, cross_lines[1:] - inset)
-    widened = np.asarray(cv2.dilate(strips, np.ones((1, 1 + 2 * int(pitch / 30)), np.uint8)))
-    on = along(widened, lines[:, None] + ON_LINE * pitch).max(-1)
-    inside = along(widened, lines[:-1, None] + MID_CELL * pitch).max(-1)
+def side_contrasts(edges: Edges, lines: Reals, cross_lines: Reals) -> Floats:
+    """How much stronger each cell's side is than its inside, as strips × lines."""
+    pitch, starts, breadth = lines[1] - lines[0], cross_lines[:-1], cross_lines[1] - cross_lines[0]
+
+    def strongest(first: float, last: float, places: Reals) -> Floats:
+        strips = edges.strips(starts + first * breadth, starts + last * breadth)
+        widened = cv2.dilate(strips, np.ones((1, 1 + 2 * int(pitch / 30)), np.uint8))
+        return np.asarray(along(np.asarray(widened), places).max(-1), np.float32)
+
+    on = strongest(0.15, 0.85, lines[:, None] + ON_LINE * pitch)
+    # An edge that misses the cell's upper part is a dot's or an emblem's, and no fault.
+    middles = lines[:-1, None] + MID_CELL * pitch
+    inside = np.minimum(strongest(0.15, 0.85, middles), 1.5 * strongest(0.08, 0.3, middles))
     beside = np.concatenate([inside[:, :1], inside, inside[:, -1:]], axis=1)
-    contrast = on - (beside[:, 1:] + beside[:, :-1]) / 2
-    return np.asarray(contrast / (np.abs(contrast) + FAINT), np.float32)
+    return np.asarray(on - (beside[:, 1:] + beside[:, :-1]) / 2, np.float32)
+
+
+def clarity(contrast: Floats) -> Floats:
+    """Near 1 for any side that shows, however strongly; below 0 for clutter."""
+    return np.asarray(
+        contrast / (np.abs(contrast) + np.where(contrast > 0, FAINT, CLUTTER)), np.float32
+    )
 
 
 def waves(own: Edges, lines: Reals, cross_lines: Reals) -> NDArray[np.complex64]:
@@ -75,7 +88,7 @@ class Tiling:
     def sides(self) -> tuple[Floats, Floats]:
         """Upright sides as rows × (columns + 1), and level ones as (rows + 1) × columns."""
         x, y = self.edges
-        return sides_seen(x, self.xs, self.ys), sides_seen(y, self.ys, self.xs).T
+        return side_contrasts(x, self.xs, self.ys), side_contrasts(y, self.ys, self.xs).T
 
     def box(self, window: Window) -> tuple[float, float, float, float]:
         top, left, rows, columns = window
@@ -85,7 +98,7 @@ class Tiling:
         """The places for a grid of a known size, by the share of its sides that show."""
         if rows >= len(self.ys) or columns >= len(self.xs):
             return []
-        upright, level = self.sides
+        upright, level = map(clarity, self.sides)
         seen = window_sums(upright, rows, columns + 1) + window_sums(level, rows + 1, columns)
         seen /= 2 * rows * columns + rows + columns
         best = [divmod(int(i), seen.shape[1]) for i in np.argsort(-seen, axis=None)[:2]]
