@@ -129,4 +129,6 @@ GAME = Game(
     ),
     parts=parts,
     with_part=with_part,
+    free_names=True,
+    seen_keys={QUEUE: False},
 )

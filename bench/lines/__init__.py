@@ -1,0 +1,1 @@
+"""Color Lines' benchmarks, baseline and training."""

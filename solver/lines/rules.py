@@ -1,0 +1,188 @@
+"""The rules on a Table. Every change goes into its journal, and can be undone."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.lines import QUEUE_LIMIT, SPECIAL_SHARE
+from solver.bits import below, mixed
+from solver.compiled import inlined, kernel
+from solver.lines.bitboards import (
+    CELLS,
+    STRIDE,
+    both,
+    count,
+    first,
+    flood,
+    list_cells,
+    load,
+    low_bit,
+    minus,
+    some,
+    spread,
+    store,
+)
+from solver.lines.table import ANY_COLOUR, FUSE, NOWHERE, ONES, TALLIES, WALL, Table
+
+SPECIAL_PERCENT = round(100 * SPECIAL_SHARE)
+
+
+@inlined
+def at_least(tally: int, balls: int) -> int:
+    """Bit 4 × colour + 3 for each colour of which a window has so many balls."""
+    return (tally + (8 - balls) * ONES) & 8 * ONES
+
+
+@inlined
+def own_balls(tally: int, colour: int) -> int:
+    return tally >> 4 * colour & 15
+
+
+@kernel
+def swap(table: Table, cell: int, ball: int) -> None:
+    """Put a ball on an empty cell, or 0 on a taken one."""
+    old = np.int64(table.balls[cell])
+    table.balls[cell] = ball
+    change = TALLIES[ball & ANY_COLOUR] - TALLIES[old & ANY_COLOUR]
+    for i in range(table.crossings[cell]):
+        table.tallies[table.crossing[cell, i]] += change
+    word, bit, colours = cell >> 6, 1 << (cell & 63), (ball | old) & ANY_COLOUR
+    table.free[word] ^= bit
+    table.taken[word] ^= bit
+    while colours:
+        table.coloured[low_bit(colours), word] ^= bit
+        colours &= colours - 1
+
+
+@inlined
+def put(table: Table, cell: int, ball: int) -> None:
+    table.journal[table.changes, 0] = cell
+    table.journal[table.changes, 1] = table.balls[cell]
+    table.changes += 1
+    swap(table, cell, ball)
+
+
+@kernel
+def undo(table: Table, changes: int) -> None:
+    """Go back to the time when the journal had so many changes."""
+    while table.changes > changes:
+        table.changes -= 1
+        cell, ball = table.journal[table.changes, 0], table.journal[table.changes, 1]
+        swap(table, np.int64(cell), np.int64(ball))
+
+
+@kernel
+def fill(table: Table, balls: Any) -> None:
+    for cell in range(CELLS):
+        if balls[cell]:
+            swap(table, cell, balls[cell])
+
+
+@inlined
+def doom(table: Table, cell: int, doomed: int) -> int:
+    """Add a cell to the first `doomed` cells that are to vanish, if it holds a further ball."""
+    if table.balls[cell] == 0 or table.balls[cell] == WALL:
+        return doomed
+    for i in range(doomed):
+        if table.doomed[i] == cell:
+            return doomed
+    table.doomed[doomed] = cell
+    return doomed + 1
+
+
+@kernel
+def settle(table: Table, since: int) -> int:
+    """Remove the lines through the cells that changed `since`; return the number of balls."""
+    doomed = np.int64(0)
+    for change in range(since, table.changes):
+        cell = table.journal[change, 0]
+        for i in range(table.crossings[cell]):
+            window = table.crossing[cell, i]
+            if at_least(table.tallies[window], table.line):
+                for k in range(table.line):
+                    doomed = doom(table, np.int64(table.window_cells[window, k]), doomed)
+    done = 0
+    while done < doomed:
+        centre = np.int64(table.doomed[done])
+        if table.balls[centre] & FUSE:
+            for k in range(9):
+                around = centre + (k // 3 - 1) * STRIDE + k % 3 - 1
+                doomed = doom(table, around % CELLS, doomed)
+        put(table, centre, np.int64(0))
+        done += 1
+    return done
+
+
+@kernel
+def play(table: Table, move: int) -> int:
+    """Make a move that is known to have a path, and return its points."""
+    start, target = move // CELLS, move % CELLS
+    put(table, target, np.int64(table.balls[start]))
+    put(table, start, np.int64(0))
+    return settle(table, table.changes - 2)
+
+
+@inlined
+def free_cells(table: Table) -> int:
+    return count(load(table.free))
+
+
+@kernel
+def survey(table: Table) -> None:
+    """Find the regions and their shores."""
+    free, taken = load(table.free), load(table.taken)
+    for cell in range(CELLS):
+        table.region_of[cell] = NOWHERE
+    table.regions, left = 0, free
+    while some(left):
+        region = flood(first(left), free)
+        store(table.region_bits[table.regions], region)
+        store(table.shores[table.regions], both(spread(region), taken))
+        for i in range(list_cells(table.region_bits[table.regions], table.targets)):
+            table.region_of[table.targets[i]] = table.regions
+        table.regions += 1
+        left = minus(left, region)
+
+
+@inlined
+def restart(table: Table, luck: int) -> None:
+    table.stream[0] = mixed(np.uint64(luck))
+
+
+@kernel
+def draw_queue(table: Table, luck: int) -> None:
+    restart(table, ~luck)
+    colours, stream = table.colours, table.stream
+    length = table.shortest_queue + below(stream, table.longest_queue - table.shortest_queue + 1)
+    for place in range(QUEUE_LIMIT):
+        colour = below(stream, colours)
+        ball, kind = 1 << colour, below(stream, 100) // SPECIAL_PERCENT
+        if table.specials and kind == 0:
+            ball |= 1 << (colour + 1 + below(stream, colours - 1)) % colours
+        elif table.specials and kind <= 2:
+            ball = (1 << colours) - 1 + FUSE * (kind - 1)
+        table.queue[place] = ball if place < length else 0
+
+
+@kernel
+def land(table: Table, luck: int, known: bool) -> None:
+    """Land the queue, on its `known` cells if it has some, and draw the next.
+
+    Each ball takes the first free cell of its own random sequence. Two boards that differ by a
+    move thus get nearly the same arrivals from the same `luck`, and compare with little noise.
+    """
+    since = table.changes
+    for place in range(QUEUE_LIMIT):
+        cell = np.int64(table.known_cells[place])
+        if known and table.queue[place] and cell >= 0 and table.balls[cell] == 0:
+            put(table, cell, np.int64(table.queue[place]))
+            table.queue[place] = 0
+    for place in range(QUEUE_LIMIT):
+        restart(table, luck * QUEUE_LIMIT + place)
+        while table.queue[place] and some(load(table.free)):
+            cell = np.int64(table.cells[below(table.stream, table.area)])
+            if table.balls[cell] == 0:
+                put(table, cell, np.int64(table.queue[place]))
+                table.queue[place] = 0
+    settle(table, since)
+    draw_queue(table, luck)

@@ -1,0 +1,136 @@
+"""Choosing a turn: the network proposes, and a race of rollouts decides.
+
+All turns in the race meet the same sampled arrivals. The worse half drops out again and again, so
+that most of the time goes to the closest rivals.
+"""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.core import Plan
+from engine.grid import tiles
+from engine.lines import RULES, Move, State
+from solver.budget import Budget, on_threads
+from solver.lines.bitboards import CELLS
+from solver.lines.network import Weights, trained
+from solver.lines.rollouts import NO_MOVE, judge, sample
+from solver.lines.rules import fill, free_cells, play, undo
+from solver.lines.table import SHORTLIST, Table, cell_at, laid_out
+
+Clock = Callable[[], float]
+
+ROLLOUT_SECONDS = 60e-6  # one turn of a rollout on a 9×9 board
+PRIOR = 12  # the network's own opinion of a turn counts as so many rollouts
+SLICE = 0.002  # seconds between looks at the clock, at most
+THREAD_SECONDS = 0.002  # a thread that gets less does not repay its start
+
+
+class Turn(NamedTuple):
+    worth: float
+    moves: tuple[int, ...]
+
+
+def table_of(state: State) -> Table:
+    table, balls = laid_out(state)
+    fill(table, balls)
+    return table
+
+
+def turns(table: Table, weights: Weights, room: int, width: int) -> Iterator[Turn]:
+    """The `room` best moves that end the turn, after each of `width` ways to finish lines."""
+    judge(table, weights, room)
+    listed = table["listed"]
+    judged = zip(table["scores"][:listed].tolist(), table["moves"][:listed].tolist(), strict=True)
+    ranked, before = sorted(judged, reverse=True), table["changes"]
+    finishing = play(table, ranked[0][1])
+    undo(table, before)
+    if not finishing:
+        yield from (Turn(worth, (move,)) for worth, move in ranked)
+        return
+    for worth, move in ranked[:width]:
+        play(table, move)
+        if free_cells(table) == table["area"]:
+            yield Turn(worth, (move,))
+        else:
+            for rest in turns(table, weights, room, max(1, width // 2)):
+                yield Turn(rest.worth, (move, *rest.moves))
+        undo(table, before)
+
+
+def depth(rollouts: float) -> int:
+    """The turns that a rollout plays. A deeper one errs less but scatters more."""
+    return 1 if rollouts < 1_500 else 2 if rollouts < 30_000 else 3
+
+
+class Race:
+    """Successive halving against the clock, shared by all threads."""
+
+    def __init__(self, field: list[Turn], prior: int, turns: int, seed: int) -> None:
+        self.plans = np.full((len(field), max(len(turn.moves) for turn in field)), NO_MOVE)
+        for plan, turn in zip(self.plans, field, strict=True):
+            plan[: len(turn.moves)] = turn.moves
+        self.totals = prior * np.array([turn.worth for turn in field])
+        self.running = np.arange(len(field))
+        self.turns, self.luck, self.lock = turns, (seed % 2**20) << 32, Lock()
+
+    def run(self, table: Table, weights: Weights, spent: Callable[[], float], work: int) -> None:
+        """Sample, some `work` rollouts at a time, until the share of time `spent` reaches 1."""
+        while (share := spent()) < 1:
+            with self.lock:
+                running = self.running = self.best(
+                    max(2, math.ceil(len(self.plans) ** (1 - share)))
+                )
+                samples, luck = max(1, work // len(running)), self.luck
+                self.luck += samples
+            totals = np.zeros(len(running))
+            sample(table, weights, self.plans[running], luck, samples, self.turns, totals)
+            with self.lock:
+                self.totals[running] += totals
+
+    def best(self, count: int) -> np.ndarray:
+        return self.running[np.argsort(-self.totals[self.running], kind="stable")[:count]]
+
+
+def load(table: Table, weights: Weights) -> None:
+    """Compile or load every kernel, which is no part of the thinking time."""
+    if not sample.signatures:  # type: ignore[attr-defined]
+        next(turns(table.copy(), weights, 1, 1))
+        free_cells(table)
+        sample(table, weights, np.zeros((0, 1), np.int64), 0, 0, 1, np.zeros(0))
+
+
+def choose(state: State, budget: Budget, clock: Clock) -> tuple[int, ...]:
+    table, weights = table_of(state), trained()
+    load(table, weights)
+    began = clock()
+    cost = ROLLOUT_SECONDS * max(1, table["area"] / 81) ** 1.5
+    threads = max(1, min(budget.threads, int(budget.seconds / THREAD_SECONDS)))
+    rollouts = budget.seconds * threads / cost
+    room, width = min(SHORTLIST, 24 + int(2 * rollouts)), min(6, 1 + int(rollouts / 80))
+    # Where every arrival is known, one rollout says more than the network, and many turns can run.
+    foreseen = bool(state.arrivals) and len(state.arrivals) == len(state.next)
+    runners = min(64, int(rollouts**0.5 * (2 if foreseen else 0.6)))
+    field = sorted(turns(table, weights, room, width), reverse=True)[: max(1, runners)]
+    if len(field) == 1:
+        return field[0].moves
+    race = Race(field, 0 if foreseen else PRIOR, depth(rollouts) + foreseen, budget.seed)
+    work = int(min(SLICE, budget.seconds / 10) / cost / race.turns)
+
+    def spent() -> float:
+        return 1.0 if budget.stop.is_set() else (clock() - began) / budget.seconds
+
+    on_threads(lambda i: race.run(table_of(state) if i else table, weights, spent, work), threads)
+    return field[race.best(1)[0]].moves
+
+
+def solve(state: State, budget: Budget, clock: Clock = time.perf_counter) -> Plan[State]:
+    """The moves up to the next arrival. A benchmark on a busy machine gives a CPU `clock`."""
+    if state.due or RULES.outcome(state) or not tiles(state.board):
+        return RULES.replay(state, [])
+    moves = (divmod(move, CELLS) for move in choose(state, budget, clock))
+    return RULES.replay(state, [Move(cell_at(start), cell_at(target)) for start, target in moves])
