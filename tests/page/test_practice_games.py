@@ -16,6 +16,14 @@ def middle(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def swipe(page, start, end):
+    finger = page.context.new_cdp_session(page)
+    aside = start[0] + 20, start[1]
+    for kind, at in (("Start", [start]), ("Move", [aside]), ("Move", [end]), ("End", [])):
+        points = [{"x": x, "y": y} for x, y in at]
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+
 def test_samegame_to_its_end_and_again(page, server):
     table, twin = Table(page, server, "SameGame"), Twin("samegame", 5, colors=2)
     table.deal(5, colors=2)
@@ -60,7 +68,10 @@ def test_block_blast_clears_a_line(page, server):
         corners = middle(table.cell(move.at)), middle(table.cell(far))
         x, y = (sum(axis) / 2 for axis in zip(*corners, strict=True))
         step = twin.play(move)
-        if table.touch:
+        if table.touch and step.cleared:
+            above_the_finger = (len(piece) / 2 + 1.2) * table.cell(far).bounding_box()["height"]
+            swipe(page, middle(slot), (x, y + above_the_finger))
+        elif table.touch:
             slot.tap()
             page.touchscreen.tap(x, y)
         else:
@@ -188,11 +199,12 @@ def test_collapse_level_is_won_and_the_next_is_offered_after_a_restart(page):
             table.shows(twin)
             expect(table.figure("Moves left")).to_have_text(str(twin.state.moves))
         expect(table.panel).to_contain_text("Level 1 won!")
-    page = page.context.new_page()
+    table.press("Level 2")
+    expect(page.get_by_text("Waiting for the server")).to_be_visible()
     with serving(port=port) as server:
-        table = Table(page, server, "Collapse")
-        table.press("Level 2")
         expect(table.figure("Level")).to_have_text("2")
+        another_tab = Table(page.context.new_page(), server, "Collapse")
+        expect(another_tab.button("Level 2")).to_be_enabled()
 
 
 def test_collapse_loss_offers_another_try_and_a_way_back(visitor, server):

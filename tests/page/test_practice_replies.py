@@ -1,13 +1,14 @@
 """The server's half of Practice, with no browser, and with plans made by hand."""
 
 import json
+import re
 from concurrent.futures import Future
 from dataclasses import replace
 from random import Random
 
 import pytest
 
-from engine import blockblast, samegame
+from engine import blockblast, collapse, samegame
 from engine.core import Plan
 from gridsight.games import GAMES
 from gridsight.page.practice.coach import Coach
@@ -25,6 +26,10 @@ class Scripted(Coach):
 
     def think(self, state):
         return self.plans.setdefault(state, Future())
+
+
+def judged(before, step, *plans):
+    return verdict_on(Scripted(*plans), before, step, step.state)
 
 
 def ask(what, game, coach=None, **details):
@@ -108,9 +113,17 @@ def test_samegame_moves_are_judged_by_their_endings():
     best = samegame.RULES.replay(start, map(samegame.Move, [(0, 2), (0, 0)]))
     worse = samegame.RULES.replay(start, map(samegame.Move, [(0, 0)] * 3))
     rest = Plan(worse.steps[0].state, worse.steps[1:])
-    assert verdict_on(Scripted(best), start, samegame.play(start, samegame.Move((0, 3)))) == AGREED
-    assert verdict_on(Scripted(best), start, worse.steps[0]) is None
-    assert "4 points worse" in verdict_on(Scripted(best, rest), start, worse.steps[0])
+    assert judged(start, samegame.play(start, samegame.Move((0, 3))), best) == AGREED
+    assert judged(start, worse.steps[0], best) is None
+    assert "4 points worse" in judged(start, worse.steps[0], best, rest)
+
+
+def test_collapse_moves_are_judged_by_the_chance_to_win():
+    start = collapse.from_json({"board": ["rrgg", "ssss"], "moves": 5})
+    best = collapse.RULES.replay(start, [collapse.Move((0, 0))], win_chance=0.8)
+    step = collapse.play(start, collapse.Move((0, 2)))
+    text = judged(start, step, best, Plan(step.state, (), {"win_chance": 0.35}))
+    assert re.search("row 1, column 1, with 80 %.*: 35 %", text)
 
 
 def test_block_blast_moves_are_judged_by_the_whole_tray():
@@ -119,10 +132,9 @@ def test_block_blast_moves_are_judged_by_the_whole_tray():
     def verdict(*moves, state=start):
         yours = blockblast.RULES.replay(state, [blockblast.Move(*move) for move in moves])
         best = blockblast.RULES.replay(state, [blockblast.Move(n, (0, 6 + n)) for n in (0, 1)])
-        coach = Scripted(best, Plan(yours.steps[0].state, yours.steps[1:]))
-        return verdict_on(coach, state, yours.steps[0])
+        return judged(state, yours.steps[0], best, Plan(yours.steps[0].state, yours.steps[1:]))
 
     assert "fits the solver's plan" in verdict((1, (0, 7)), (0, (0, 6)))
-    assert "loses the combo" in verdict((0, (5, 5)), (1, (0, 6)))
+    assert "at combo 4; yours, at none" in verdict((0, (5, 5)), (1, (0, 6)))
     assert "no longer fits" in verdict((0, (5, 5)))
     assert "40 points more" in verdict((0, (5, 5)), (1, (0, 6)), state=replace(start, cleared=True))

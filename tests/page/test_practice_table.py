@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+import gridsight
 from bench.browser import DESKTOP, PHONE
 from gridsight.games import GAMES
 from tests.helpers import ROOT
@@ -67,6 +68,19 @@ def test_input_during_an_animation_changes_nothing_but_waits_its_turn(visitor, s
     undo = "(cell, undo) => [cell, undo].map(x => x.click())"
     table.cell(greedy(twin).tap).evaluate(undo, table.button("Undo").element_handle())
     table.shows(twin)
+
+
+def test_a_game_goes_on_from_a_screenshot(visitor, server):
+    page, shot = visitor(**PHONE), gridsight.sample_files("blockblast")[0]
+    table = Table(page, server, "Columns")
+    page.get_by_text("Hints", exact=True).click()
+    page.locator(".hints input[type=file]").first.set_input_files(shot)
+    expect(page.locator("a[download$=json]")).to_be_attached()
+    page.get_by_text("Practice", exact=True).click()
+    table.press("Go on from the position in Hints")
+    table.settle()
+    label = json.loads(shot.with_suffix(".json").read_text())
+    assert ["".join(row) for row in table.faces()] == label["board"]
 
 
 def test_progress_is_imported_exported_and_belongs_to_one_visitor(visitor, server):

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-BOARD_CSS = Path(__file__).with_name("board.css").read_text(encoding="utf-8")
 IMPORT = re.compile(r'^import \{[^}]*\} from "(\.[^"]+)";\n', re.MULTILINE)
 
 

@@ -19,7 +19,7 @@ from gridsight.page.practice.verdict import verdict_on
 
 LARGEST_SEED = 999_999_999
 PENDING = {"pending": True}  # the solver is still at work, and the browser asks again
-FAULT = "Gridsight could not do that: try again, or start a new game."
+FAULT = "Something went wrong in Gridsight: if it happens again, start a new game."
 
 
 def dice(seed: int, turn: int) -> Random:
@@ -121,8 +121,9 @@ def hint(request: Request) -> Json:
 
 
 def verdict(request: Request) -> Json:
-    before = request.state()
-    text = verdict_on(request.coach, before, request.game.rules.play(before, request.move()))
+    rules, before = request.game.rules, request.state()
+    step = rules.play(before, request.move())
+    text = verdict_on(request.coach, before, step, rules.deal(step.state, request.rng()))
     return PENDING if text is None else {"text": text}
 
 

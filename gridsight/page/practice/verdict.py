@@ -11,8 +11,8 @@ from gridsight.page.practice.games import aids_for
 AGREED = "That is the solver's move too."
 
 
-def verdict_on(coach: Coach, before: State, step: Step[Any]) -> str | None:
-    """None while the solver is still thinking."""
+def verdict_on(coach: Coach, before: State, step: Step[Any], dealt: State) -> str | None:
+    """`dealt` is the state after the step and its chance. None while the solver is thinking."""
     game = GAMES[before.game]
     aids, best = aids_for(game), coach.plan(before)
     if best is None:
@@ -21,9 +21,9 @@ def verdict_on(coach: Coach, before: State, step: Step[Any]) -> str | None:
         return "The solver saw no move here."
     if best.steps[0].state == step.state:
         return AGREED
-    rest: Plan[Any] | None = Plan(step.state, ())
+    rest: Plan[Any] | None = Plan(dealt, ())
     if aids.goes_on(step.state):
-        rest = coach.plan(step.state)
+        rest = coach.plan(dealt)
     if rest is None:
         return None
     yours = Plan(before, (step, *rest.steps), rest.facts)
@@ -35,7 +35,7 @@ def preference(yours: Plan[Any], best: Plan[Any]) -> str:
     mine, its = yours.steps[0].points, best.steps[0].points
     choice = GAMES[best.start.game].describe(best.start, best.steps[0])
     if mine > its:
-        return f"Yours made {counted(mine - its, 'point')} more for now. The solver's: {choice}"
+        return f"Yours made {counted(mine - its, 'point')} more for now. The solver looks further. {choice}"
     if mine < its:
-        return f"The solver's made {counted(its - mine, 'point')} more: {choice}"
-    return f"The solver chose otherwise: {choice}"
+        return f"The solver's made {counted(its - mine, 'point')} more. {choice}"
+    return f"The solver chose otherwise. {choice}"

@@ -17,7 +17,7 @@ class Aids(Generic[S]):
     complete: Callable[[S, Random], S] = lambda state, _rng: state
     # The state after some seconds of real time.
     elapse: Callable[[S, float], S] = lambda state, _seconds: state
-    # After this move, does the solver's plan go on with no chance between?
+    # Is a move that leads here judged together with the solver's plan for the next position?
     goes_on: Callable[[S], bool] = lambda _: False
     # The player's move with the solver's best sequel, against the solver's plan; "" says nothing.
     compare: Callable[[Plan[S], Plan[S]], str] = lambda _yours, _best: ""

@@ -35,7 +35,7 @@ def compare(yours: Plan[State], best: Plan[State]) -> str:
     if has_pieces(yours.end) and not has_pieces(best.end):
         return "The rest of this tray no longer fits. The solver could place all of it: try Undo."
     if best.end.combo and not yours.end.combo:
-        return "That loses the combo, which the solver's plan for this tray keeps or starts."
+        return f"The solver's plan ends this tray at combo {best.end.combo}; yours, at none."
     risk, least = yours.facts.get("risk"), best.facts.get("risk")
     if risk is not None and least is not None and risk - least >= NOTABLE_RISK:
         return f"The next tray may not fit: a risk of {risk:.0%}, against the solver's {least:.0%}."

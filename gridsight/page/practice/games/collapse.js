@@ -1,7 +1,7 @@
 // Collapse: a run of levels. Tap a group or a special; rockets fly and TNT bursts.
 
 import { el } from "../../board/dom.js";
-import { middleOf, playPhase, WAVE } from "../../board/phases.js";
+import { playPhase, WAVE } from "../../board/phases.js";
 import { CONTROLS } from "../web/controls.js";
 import { confetti, flourish } from "../web/effects.js";
 import { GroupControls } from "../web/groups.js";
@@ -63,12 +63,12 @@ class CollapseControls extends GroupControls {
 
   show(view) {
     const goal = ({ name, code, left }) => {
-      const icon = el("img", { src: this.match.sprites[code].url, alt: "" });
-      return el("li", {}, icon, `${name} ×`, el("b", {}, String(left)));
+      const icon = el("img", { src: this.match.sprites[code].url, alt: name, title: name });
+      return el("li", {}, icon, el("b", {}, String(left)));
     };
     const levels = el(
       "li",
-      { class: "back" },
+      {},
       plain("Levels", () => this.greet()),
     );
     this.#goals.replaceChildren(...view.preview.obstacles.map(goal), levels);
@@ -83,11 +83,11 @@ class CollapseControls extends GroupControls {
   }
 
   /** The fall that ends a move runs together with the refill. */
-  async animate([move, chance]) {
+  async animate([move, chance], { tap }) {
     const [refill, ...later] = chance.phases;
     const falls = move.phases.at(-1).moved.length && refill?.placed.length;
     for (const phase of falls ? move.phases.slice(0, -1) : move.phases) {
-      const origin = phase.swept.length ? this.#fire(phase) : undefined;
+      const origin = phase.swept.length ? this.#fire(phase, tap) : undefined;
       await playPhase(this.board, { ...phase, origin });
     }
     const arrival = falls ? { ...refill, moved: move.phases.at(-1).moved } : refill;
@@ -135,10 +135,10 @@ class CollapseControls extends GroupControls {
   }
 
   /** Launch what an explosion's phase fires, and return the cell from which it does. */
-  #fire({ swept, cleared }) {
+  #fire({ swept, cleared }, tap) {
     const { board } = this;
     const fired = cleared.filter((at) => [...ROCKETS, TNT].includes(board.face(at)));
-    const origin = fired.length ? middleOf(fired).map(Math.round) : middleOf(swept);
+    const origin = fired.length > 1 ? tap : fired[0]; // only a tapped cluster fires as one
     const tnts = fired.filter((at) => board.face(at) === TNT).length;
     if (tnts) this.#burst(origin);
     if (tnts < 2 && tnts < fired.length)

@@ -1,9 +1,11 @@
-"""Collapse in Practice: what a tap takes, and the obstacles that are left."""
+"""Collapse in Practice: what a tap takes, the obstacles that are left, and the chance to win."""
 
 from collections import Counter
 
-from engine.collapse import OBSTACLES, SPECIALS, State, group_at, groups, standing
-from engine.grid import Json, tiles
+from engine.collapse import OBSTACLES, SPECIALS, State, group_at, groups, outcome, standing
+from engine.core import Plan
+from engine.grid import Json, name, tiles
+from gridsight.games.collapse import percent
 from gridsight.page.practice.games.aids import Aids
 
 
@@ -19,4 +21,14 @@ def preview(state: State) -> Json:
     }
 
 
-AIDS = Aids(preview)
+def compare(yours: Plan[State], best: Plan[State]) -> str:
+    if outcome(yours.steps[0].state) == "won":
+        return "That wins the level."
+    before, now = (percent(plan.facts.get("win_chance", 0)) for plan in (best, yours))
+    return (
+        f"The solver's tap was {name(best.steps[0].move.tap)}, with {before} to win. "
+        f"After yours and the refill: {now}."
+    )
+
+
+AIDS = Aids(preview, goes_on=lambda state: not outcome(state), compare=compare)

@@ -33,8 +33,9 @@ export class Coach {
     if (hint) this.match.controls.showHint(hint);
   }
 
-  async judge(position, move) {
-    const verdict = await this.#poll("verdict", { position, move }, () => {});
+  /** Say how the move of a "play" request compares with the solver's. */
+  async judge(request) {
+    const verdict = await this.#poll("verdict", request, () => {});
     if (verdict) this.match.screen.say(verdict.text);
   }
 

@@ -64,7 +64,7 @@ export class Controls {
   }
 
   /** Show what a move did, and then what chance did. */
-  async animate(steps) {
+  async animate(steps, move) {
     for (const { phases, points } of steps) {
       const scoring = phases.find((phase) => phase.cleared.length);
       for (const phase of phases) {

@@ -126,8 +126,8 @@ export class Match {
       const turns = [...this.log.turns.slice(-UNDOS), reached];
       this.#keep({ ...this.log, turns, watched: this.log.watched || bySolver }, view);
       if (!bySolver) this.screen.say("");
-      if (!bySolver && view.steps.length) this.coach.judge(position, move);
-      await this.controls.animate(view.steps);
+      if (!bySolver && view.steps.length) this.coach.judge(request);
+      await this.controls.animate(view.steps, move);
       this.#show(view);
     });
   }

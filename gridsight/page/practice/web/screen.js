@@ -89,7 +89,7 @@ export class Screen {
   }
 
   get #stacked() {
-    return this.actions.offsetLeft <= this.arena.parentElement.offsetLeft;
+    return this.actions.offsetLeft === this.arena.parentElement.offsetLeft;
   }
 }
 
