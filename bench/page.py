@@ -10,6 +10,7 @@ import io
 import statistics
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from PIL import Image, ImageDraw
 from playwright.sync_api import Browser, Page
@@ -53,9 +54,11 @@ def phone_sized(file: Path) -> bytes:
 
 
 def upload_time(page: Page, selector: str, data: bytes) -> float:
-    page.wait_for_timeout(400)  # for what the last upload still has under way
     chooser = page.locator(selector).first.element_handle()
-    return float(page.evaluate(UPLOAD, [chooser, base64.b64encode(data).decode()]))
+    took = float(page.evaluate(UPLOAD, [chooser, base64.b64encode(data).decode()]))
+    page.wait_for_timeout(500)  # what follows the picture must not slow the next upload
+    page.locator("[aria-busy=true]").wait_for(state="detached")
+    return took
 
 
 def speed(browser: Browser, files: list[Path], rounds: int) -> None:
@@ -82,7 +85,7 @@ def speed(browser: Browser, files: list[Path], rounds: int) -> None:
 
 
 def phone_screen(browser: Browser, address: str, game: str, scheme: str) -> Image.Image:
-    options = PHONE | {"color_scheme": scheme, "device_scale_factor": 2}
+    options: dict[str, Any] = PHONE | {"color_scheme": scheme, "device_scale_factor": 2}
     with browser.new_context(**options) as context:
         page = context.new_page()
         page.set_default_timeout(120_000)

@@ -12,7 +12,7 @@ from vision.geometry import Lattice
 from vision.picture import Pixels
 
 LONGEST = 1100  # pixels: two for each CSS pixel of a phone's stage
-QUALITY = (cv2.IMWRITE_JPEG_QUALITY, 88)
+QUALITY = (cv2.IMWRITE_JPEG_QUALITY, 85)
 
 
 def within(pixels: Pixels, longest: int) -> Pixels:

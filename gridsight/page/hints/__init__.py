@@ -12,7 +12,8 @@ from gridsight.page.hints.view import view
 from gridsight.page.hints.visit import Visit
 from gridsight.page.uploads import claim
 
-COMPONENT = assets.component("hints", "hints/main.js", "board/board.css", "hints/hints.css")
+STYLES = ("hints/start.css", "hints/plan.css", "hints/hints.css", "hints/editor.css")
+COMPONENT = assets.component("hints", "hints/main.js", "board/board.css", *STYLES)
 POLL = 0.02  # seconds
 
 

@@ -3,6 +3,8 @@
 // Streamlit merges messages that come quickly, so a message for each tap loses taps. Each message
 // here holds every action that Python has not yet confirmed, and Python skips those it has done.
 
+const RESEND = 3000; // ms; a message that is sent while the phone reconnects goes nowhere
+
 export class Channel {
   pending = [];
   #sender = Math.random().toString(36).slice(2);
@@ -12,10 +14,25 @@ export class Channel {
   connect(setStateValue, { sender, done }) {
     this.post = (value) => setStateValue("actions", value);
     if (sender === this.#sender) this.pending = this.pending.filter(({ n }) => n > done);
+    this.#remind();
   }
 
   send(verb, details = {}) {
     this.pending = [...this.pending, { n: ++this.#count, verb, details }];
-    this.post({ sender: this.#sender, actions: this.pending });
+    this.#flush();
+  }
+
+  #flush() {
+    this.post({ sender: this.#sender, actions: this.pending, sent: Date.now() });
+    this.#remind();
+  }
+
+  #remind() {
+    this.close();
+    if (this.pending.length) this.timer = setTimeout(() => this.#flush(), RESEND);
+  }
+
+  close() {
+    clearTimeout(this.timer);
   }
 }

@@ -26,7 +26,7 @@ export class Corners {
     this.go = button("check", "Read this grid", () => this.#submit(), "primary");
     const cancel = iconButton("back", "Back", () => send("screen", { name: "plan" }));
     const another = button("upload", "Another", () => intake.chooser.click());
-    const side = box("stack", this.prompt, this.fields, box("bar", cancel, this.go, another));
+    const side = box("side", this.prompt, this.fields, box("bar", cancel, this.go, another));
     this.element = box("corners", this.stage.element, side);
     this.#listen(this.stage.element);
     this.#draw();
@@ -67,7 +67,12 @@ export class Corners {
   }
 
   get #range() {
-    return this.games.find(({ name }) => name === this.game)?.sizes ?? [[1, 1], [30, 30]];
+    return (
+      this.games.find(({ name }) => name === this.game)?.sizes ?? [
+        [1, 1],
+        [30, 30],
+      ]
+    );
   }
 
   /** Rows and columns, where they are known. */
@@ -85,17 +90,24 @@ export class Corners {
     const [rows, columns] = this.#counts;
     const half = !rows !== !columns;
     const marked = this.#points.length === 2;
-    this.prompt.textContent = marked && half ? "Give both rows and columns, or neither." : PROMPTS[this.#points.length];
+    this.prompt.textContent =
+      marked && half ? "Give both rows and columns, or neither." : PROMPTS[this.#points.length];
     this.go.disabled = !marked || half;
     const radius = this.stage.height / 50;
-    const handles = this.#points.map(([cx, cy]) => svg("circle", { cx, cy, r: radius, class: "handle" }));
-    this.stage.layer.replaceChildren(...(marked ? this.#lines(rows ?? 1, columns ?? 1) : []), ...handles);
+    const handles = this.#points.map(([cx, cy]) =>
+      svg("circle", { cx, cy, r: radius, class: "handle" }),
+    );
+    this.stage.layer.replaceChildren(
+      ...(marked ? this.#lines(rows ?? 1, columns ?? 1) : []),
+      ...handles,
+    );
     refill(this.fields, this.game, () => this.#fields());
   }
 
   #lines(rows, columns) {
     const [x0, y0, x1, y1] = this.#box;
-    const spread = (count, from, to) => Array.from({ length: count + 1 }, (_, i) => from + ((to - from) * i) / count);
+    const spread = (count, from, to) =>
+      Array.from({ length: count + 1 }, (_, i) => from + ((to - from) * i) / count);
     const d = [
       ...spread(rows, y0, y1).map((y) => `M${x0} ${y}H${x1}`),
       ...spread(columns, x0, x1).map((x) => `M${x} ${y0}V${y1}`),
@@ -104,13 +116,18 @@ export class Corners {
   }
 
   #fields() {
-    const choices = [["", "From the picture"], ...this.games.map(({ name, title }) => [name, title])];
+    const choices = [
+      ["", "From the picture"],
+      ...this.games.map(({ name, title }) => [name, title]),
+    ];
     const change = (game, size) => {
       [this.game, this.#size] = [game, size];
       this.#draw();
     };
     return [
-      choiceField({ label: "Game", value: this.game, choices }, (game) => change(game, [null, null])),
+      choiceField({ label: "Game", value: this.game, choices }, (game) =>
+        change(game, [null, null]),
+      ),
       sizeFields(this.#size, this.#range, (size) => change(this.game, size), "auto"),
     ];
   }

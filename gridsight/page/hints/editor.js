@@ -19,7 +19,9 @@ function predicted({ grids, lists }, pending) {
     const row = grid?.cells[details.cell?.[0]];
     if (verb === "paint" && row) row[details.cell[1]] = details.code;
     if (verb === "fill" && grid) {
-      grid.cells = grid.cells.map((cells, r) => cells.map((_, c) => details.cells[r]?.[c] ?? EMPTY));
+      grid.cells = grid.cells.map((cells, r) =>
+        cells.map((_, c) => details.cells[r]?.[c] ?? EMPTY),
+      );
     }
     if (verb === "mark" && list) {
       list.cells = list.cells.filter((cell) => String(cell) !== String(details.cell));
@@ -35,10 +37,20 @@ function miniature(cells, sprites) {
   const shown = tiles.filter(({ code }) => code !== EMPTY && sprites[code]);
   if (!shown.length) return el("span", { class: "miniature" }, "+");
   const [xs, ys] = [shown.map(({ x }) => x), shown.map(({ y }) => y)];
-  const side = Math.max(3, Math.max(...xs) - Math.min(...xs) + 1, Math.max(...ys) - Math.min(...ys) + 1);
+  const side = Math.max(
+    3,
+    Math.max(...xs) - Math.min(...xs) + 1,
+    Math.max(...ys) - Math.min(...ys) + 1,
+  );
   const from = (values) => (Math.min(...values) + Math.max(...values) + 1 - side) / 2;
-  const images = shown.map(({ code, x, y }) => svg("image", { href: sprites[code].url, x, y, width: 1, height: 1 }));
-  return svg("svg", { class: "miniature", viewBox: `${from(xs)} ${from(ys)} ${side} ${side}` }, ...images);
+  const images = shown.map(({ code, x, y }) =>
+    svg("image", { href: sprites[code].url, x, y, width: 1, height: 1 }),
+  );
+  return svg(
+    "svg",
+    { class: "miniature", viewBox: `${from(xs)} ${from(ys)} ${side} ${side}` },
+    ...images,
+  );
 }
 
 export class Editor {
@@ -56,11 +68,20 @@ export class Editor {
     this.palette = box("row palette");
     this.presets = box("presets");
     this.tools = box("row fields");
-    this.element = box("editor stack", this.tabs, this.tip, this.frame, this.palette, this.presets, this.tools);
+    this.element = box(
+      "editor stack",
+      this.tabs,
+      this.tip,
+      this.frame,
+      this.palette,
+      this.presets,
+      this.tools,
+    );
   }
 
   update(data, pending) {
     this.data = { ...data, ...predicted(data, pending) };
+    if (this.#brush?.code && !data.palette.includes(this.#brush.code)) this.#brush = null;
     this.#draw();
   }
 
@@ -94,7 +115,10 @@ export class Editor {
       const on = !list.cells.some((marked) => String(marked) === String(cell));
       this.send("mark", { key: list.key, cell, on });
     } else if (this.#toggles) {
-      this.#paint(cell, this.data.palette.find((code) => code !== this.board.face(cell)));
+      this.#paint(
+        cell,
+        this.data.palette.find((code) => code !== this.board.face(cell)),
+      );
     } else if (this.#brush) {
       this.#paint(cell, this.#brush.code);
     } else {
@@ -123,20 +147,33 @@ export class Editor {
   }
 
   #draw() {
-    const { grids, lists, palette, sprites, doubtful } = this.data;
+    const { game, grids, lists, palette, sprites, doubtful } = this.data;
     const grid = this.#grid;
     const main = grid.key === BOARD;
     const marked = lists.map(({ cells }) => ({ kind: "badge", cells, text: "◆" }));
     this.board.draw(grid.cells, sprites);
-    this.board.mark("notes", main ? [{ kind: "doubtful", cells: doubtful, text: "?" }, ...marked] : []);
+    this.board.mark(
+      "notes",
+      main ? [{ kind: "doubtful", cells: doubtful, text: "?" }, ...marked] : [],
+    );
     this.board.mark("chosen", this.#chosen ? [{ kind: "act", cells: [this.#chosen] }] : []);
     this.frame.classList.toggle("part", !main);
     this.frame.classList.toggle("zoomed", main && this.#zoomed);
     this.tip.textContent = this.#advice();
-    refill(this.tabs, [grids.slice(1).map(({ cells }) => cells), grid.key], () => grids.length > 1 && grids.map((each) => this.#tab(each)));
-    refill(this.palette, [palette, this.#brush, main], () => this.#brushes(main));
-    refill(this.presets, grid.presets, (presets) => presets.map((cells, index) => this.#preset(cells, index)));
-    refill(this.tools, [main, this.board.rows, this.board.columns, this.#zoomed], () => this.#tools(main));
+    refill(
+      this.tabs,
+      [game, grids.slice(1).map(({ cells }) => cells), grid.key],
+      () => grids.length > 1 && grids.map((each) => this.#tab(each)),
+    );
+    refill(this.palette, [game, palette.map((code) => sprites[code].name), this.#brush, main], () =>
+      this.#brushes(main),
+    );
+    refill(this.presets, grid.presets, (presets) =>
+      presets.map((cells, index) => this.#preset(cells, index)),
+    );
+    refill(this.tools, [game, main, this.board.rows, this.board.columns, this.#zoomed], () =>
+      this.#tools(main),
+    );
   }
 
   #advice() {
@@ -145,34 +182,62 @@ export class Editor {
     if (this.#grid.presets.length) return "Pick a shape below, or tap its cells.";
     if (this.#toggles) return "Tap a cell to fill or empty it.";
     if (this.#brush) return `Tap cells to make them: ${this.data.sprites[this.#brush.code].name}.`;
-    return this.#chosen ? "Now pick its tile below." : "Tap a cell, then its tile. Or pick a tile to paint with.";
+    return this.#chosen
+      ? "Now pick its tile below."
+      : "Tap a cell, then its tile. Or pick a tile to paint with.";
   }
 
   #tab({ key, label, cells }) {
-    const attributes = { class: "tab", "aria-pressed": String(key === this.#grid.key), "aria-label": label };
+    const attributes = {
+      class: "tab",
+      "aria-pressed": String(key === this.#grid.key),
+      "aria-label": label,
+    };
     const picture = key !== BOARD && miniature(cells, this.data.sprites);
-    return el("button", { ...attributes, onclick: () => this.#show(key) }, picture, el("span", {}, label));
+    return el(
+      "button",
+      { ...attributes, onclick: () => this.#show(key) },
+      picture,
+      el("span", {}, label),
+    );
   }
 
   #brushes(main) {
     const { palette, lists, sprites } = this.data;
     const pressed = (brush) => String(JSON.stringify(brush) === JSON.stringify(this.#brush));
     const choice = (brush, attributes, ...content) =>
-      el("button", { ...attributes, "aria-pressed": pressed(brush), onclick: () => this.#pick(brush) }, ...content);
+      el(
+        "button",
+        { ...attributes, "aria-pressed": pressed(brush), onclick: () => this.#pick(brush) },
+        ...content,
+      );
     const swatch = (code) => {
       const { name, url } = sprites[code];
-      return choice({ code }, { class: "swatch", title: name, "aria-label": name }, el("img", { src: url, alt: "" }));
+      return choice(
+        { code },
+        { class: "swatch", title: name, "aria-label": name },
+        el("img", { src: url, alt: "" }),
+      );
     };
     return [
       !this.#toggles && palette.map(swatch),
-      main && lists.map(({ key, label }) => choice({ list: key }, {}, `◆ Mark ${label.toLowerCase()}`)),
+      main &&
+        lists.map(({ key, label }) => choice({ list: key }, {}, `◆ Mark ${label.toLowerCase()}`)),
       button("close", "Clear", () => this.#fill([])),
     ];
   }
 
   #preset(cells, index) {
-    const attributes = { class: "preset", "aria-label": `Shape ${index + 1}`, "data-shape": cells.join("/") };
-    return el("button", { ...attributes, onclick: () => this.#fill(cells) }, miniature(cells, this.data.sprites));
+    const attributes = {
+      class: "preset",
+      "aria-label": `Shape ${index + 1}`,
+      "data-shape": cells.join("/"),
+    };
+    return el(
+      "button",
+      { ...attributes, onclick: () => this.#fill(cells) },
+      miniature(cells, this.data.sprites),
+    );
   }
 
   #tools(main) {

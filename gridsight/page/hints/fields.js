@@ -8,13 +8,18 @@ const labelled = (label, help, control) =>
 
 /** `choices` is a list of [value, name]. */
 export function choiceField({ label, help, value, choices }, onChange) {
-  const options = choices.map(([own, name]) => el("option", { value: own, selected: own === value }, name));
+  const options = choices.map(([own, name]) =>
+    el("option", { value: own, selected: own === value }, name),
+  );
   const onchange = ({ target }) => onChange(target.value);
   return labelled(label, help, el("select", { "aria-label": label, onchange }, ...options));
 }
 
 /** An emptied field gives null; any other number is brought within the bounds. */
-export function numberField({ label, help, value, bounds: [min, max], placeholder = "?" }, onChange) {
+export function numberField(
+  { label, help, value, bounds: [min, max], placeholder = "?" },
+  onChange,
+) {
   const onchange = ({ target }) => {
     if (target.value === "") return onChange(null);
     target.value = Math.min(max, Math.max(min, Math.round(target.valueAsNumber)));
@@ -27,16 +32,27 @@ export function numberField({ label, help, value, bounds: [min, max], placeholde
 
 function textField({ label, help, value }, onChange) {
   const onchange = ({ target }) => onChange(target.value.trim() || null);
-  return labelled(label, help, el("input", { type: "text", value, autocapitalize: "off", onchange }));
+  return labelled(
+    label,
+    help,
+    el("input", { type: "text", value, autocapitalize: "off", onchange }),
+  );
 }
 
 function flagField({ label, help, value }, onChange) {
-  const attributes = { class: "flag", title: help, role: "checkbox", "aria-checked": String(Boolean(value)) };
+  const attributes = {
+    class: "flag",
+    title: help,
+    role: "checkbox",
+    "aria-checked": String(Boolean(value)),
+  };
   return el("button", { ...attributes, onclick: () => onChange(!value) }, icon("check"), label);
 }
 
 export function optionField(option, send) {
-  const field = { bool: flagField, int: numberField, str: textField, choice: choiceField }[option.kind];
+  const field = { bool: flagField, int: numberField, str: textField, choice: choiceField }[
+    option.kind
+  ];
   return field(option, (value) => send("option", { key: option.key, value }));
 }
 
@@ -44,9 +60,12 @@ export function optionField(option, send) {
 export function sizeFields(size, [least, most], onChange, placeholder) {
   const current = [...size];
   const field = (label, axis) =>
-    numberField({ label, value: size[axis], bounds: [least[axis], most[axis]], placeholder }, (value) => {
-      current[axis] = value;
-      onChange([...current]);
-    });
+    numberField(
+      { label, value: size[axis], bounds: [least[axis], most[axis]], placeholder },
+      (value) => {
+        current[axis] = value;
+        onChange([...current]);
+      },
+    );
   return ["Rows", "Columns"].map((label, axis) => least[axis] < most[axis] && field(label, axis));
 }

@@ -5,6 +5,7 @@ import { el } from "../board/dom.js";
 const UPLOADER = ".st-key-screenshot input[type=file]";
 const RETRY = 100; // ms
 const GIVE_UP = 30_000;
+const UNREACHED = "The screenshot has not arrived: check that Gridsight still runs, and try again.";
 
 export class Intake {
   canPaste = Boolean(navigator.clipboard?.read); // browsers keep this from plain http on a network
@@ -48,14 +49,21 @@ export class Intake {
   take(file) {
     if (!file) return;
     if (file.size > this.limit.bytes) return this.onRefused(this.limit.refusal);
+    this.arrived();
     this.latest = file;
+    this.deadline = setTimeout(() => this.onRefused(UNREACHED), GIVE_UP);
     this.onSent();
-    this.#handOver(file, Date.now() + GIVE_UP);
+    this.#handOver(file);
+  }
+
+  arrived() {
+    clearTimeout(this.deadline);
+    this.latest = null;
   }
 
   // A phone drops the connection while its photo picker is open, and the uploader is disabled
   // until Streamlit has connected again.
-  #handOver(file, deadline) {
+  #handOver(file) {
     if (file !== this.latest) return;
     const uploader = document.querySelector(UPLOADER);
     if (uploader && !uploader.disabled) {
@@ -63,10 +71,8 @@ export class Intake {
       transfer.items.add(file);
       uploader.files = transfer.files;
       uploader.dispatchEvent(new Event("change", { bubbles: true }));
-    } else if (Date.now() < deadline) {
-      setTimeout(() => this.#handOver(file, deadline), RETRY);
     } else {
-      this.onRefused("Gridsight cannot be reached: check that it still runs, then try again.");
+      setTimeout(() => this.#handOver(file), RETRY);
     }
   }
 

@@ -10,6 +10,7 @@ import { startScreen } from "./start.js";
 
 const SLOW = new Set(["sample", "corners", "game", "draw", "played", "screen", "alternative"]);
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+const PREFETCH = 150; // ms after a view, so that asking for the next picture does not delay this one
 
 class Hints {
   channel = new Channel();
@@ -28,7 +29,14 @@ class Hints {
     this.problem = box("problem");
     this.start = box("start");
     this.corners = box("marking");
-    this.element = box("hints", this.problem, this.start, this.corners, this.plan.element, this.intake.element);
+    this.element = box(
+      "hints",
+      this.problem,
+      this.start,
+      this.corners,
+      this.plan.element,
+      this.intake.element,
+    );
   }
 
   /** Take pastes, drops and the arrow keys from the whole page. Returns how to stop. */
@@ -36,12 +44,17 @@ class Hints {
     this.listening.abort();
     const own = (this.listening = new AbortController());
     const press = (event) => {
-      const free = !event.composedPath().some((node) => node.matches?.("input, select, [role=radio]"));
+      const free = !event
+        .composedPath()
+        .some((node) => node.matches?.("input, select, [role=radio]"));
       if (free && this.view.plan && STEPS[event.key]) this.plan.step(STEPS[event.key]);
     };
     document.addEventListener("keydown", press, { signal: own.signal });
     this.intake.listen(own.signal);
-    return () => own.abort();
+    return () => {
+      own.abort();
+      this.channel.close();
+    };
   }
 
   send = (verb, details) => {
@@ -51,13 +64,22 @@ class Hints {
   };
 
   update(view, setStateValue) {
-    if (view.lastUpload !== this.view?.lastUpload) this.#uploading = false;
+    if (view.lastUpload !== this.view?.lastUpload) {
+      [this.#uploading, this.#refusal] = [false, ""];
+      this.intake.arrived();
+      this.element.scrollIntoView({ block: "start" });
+    }
     this.view = view;
     this.intake.limit = view.limit;
     this.channel.connect(setStateValue, view.confirmed);
     this.#draw();
-    const idle = !this.channel.pending.length && !view.plan?.thinking;
-    if (view.plan && idle && this.plan.wantsMore) this.plan.fetch();
+    clearTimeout(this.prefetch);
+    this.prefetch = setTimeout(() => this.#fetchAhead(), PREFETCH);
+  }
+
+  #fetchAhead() {
+    const idle = this.element.isConnected && this.element.ariaBusy === "false";
+    if (idle && this.view.plan && this.plan.wantsMore) this.plan.fetch();
   }
 
   #note(uploading, refusal) {
@@ -68,13 +90,26 @@ class Hints {
   #draw() {
     const { view, send } = this;
     const { pending } = this.channel;
-    this.element.classList.toggle("waiting", this.#uploading || pending.some(({ verb }) => SLOW.has(verb)));
-    this.element.ariaBusy = String(this.#uploading || pending.length > 0 || Boolean(view.plan?.thinking));
+    this.element.classList.toggle(
+      "waiting",
+      this.#uploading || pending.some(({ verb }) => SLOW.has(verb)),
+    );
+    this.element.ariaBusy = String(
+      this.#uploading || pending.length > 0 || Boolean(view.plan?.thinking),
+    );
     const sentence = this.#refusal || (this.#uploading ? "" : view.problem);
     if (sentence !== this.#dismissed) this.#dismissed = null;
     refill(this.problem, this.#dismissed ? "" : sentence, (text) => text && this.#alert(text));
-    refill(this.start, view.start?.resumable, () => view.start && startScreen({ ...view.start, games: view.games }, this.intake, send));
-    refill(this.corners, view.corners?.serial, () => view.corners && new Corners(view.corners, view.games, this.intake, send).element);
+    refill(
+      this.start,
+      view.start?.resumable,
+      () => view.start && startScreen({ ...view.start, games: view.games }, this.intake, send),
+    );
+    refill(
+      this.corners,
+      view.corners?.serial,
+      () => view.corners && new Corners(view.corners, view.games, this.intake, send).element,
+    );
     this.plan.element.hidden = !view.plan;
     if (view.plan) this.plan.update(view.plan, view.games, pending);
   }

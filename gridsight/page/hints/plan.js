@@ -26,7 +26,18 @@ export class PlanScreen {
     this.element = box(
       "plan",
       box("view", this.stage.element),
-      box("side", this.notices, this.stepper, this.summary, this.editor.element, this.actions, this.fields, this.others, this.extras, this.bar),
+      box(
+        "side",
+        this.notices,
+        this.stepper,
+        this.summary,
+        this.editor.element,
+        this.actions,
+        this.fields,
+        this.others,
+        this.extras,
+        this.bar,
+      ),
     );
   }
 
@@ -69,7 +80,8 @@ export class PlanScreen {
     if (this.#editing) return;
     const { planes } = this.#picture;
     const key = Object.keys(planes).find((each) => cellOf(planes[each], point));
-    if (key !== undefined) this.#edit(true, key, key === "" && this.#atStart ? cellOf(planes[key], point) : null);
+    if (key !== undefined)
+      this.#edit(true, key, key === "" && this.#atStart ? cellOf(planes[key], point) : null);
   }
 
   get #picture() {
@@ -93,13 +105,23 @@ export class PlanScreen {
     this.back.hidden = this.next.hidden = data.slides.length < 2;
     this.back.disabled = this.#slide === 0;
     this.next.disabled = this.#slide + 1 >= data.slides.length;
-    refill(this.sentence, slide, () => slide && [el("b", {}, slide.title), el("span", {}, slide.text)]);
+    refill(
+      this.sentence,
+      slide,
+      () => slide && [el("b", {}, slide.title), el("span", {}, slide.text)],
+    );
     refill(this.notices, [data.notices, data.otherGames, data.asked], () => this.#notices());
-    refill(this.summary, [data.summary, data.thinking, data.fault, slide, this.#editing], () => this.#summary(slide));
+    refill(this.summary, [data.summary, data.thinking, data.fault, slide, this.#editing], () =>
+      this.#summary(slide),
+    );
     refill(this.actions, [slide?.played, data.canUndo], () => this.#actions(slide));
     refill(this.fields, [data.game, data.options, data.asked], () => this.#fields());
     refill(this.others, data.alternatives, () => this.#others());
-    refill(this.extras, [data.edition, data.thinking, this.#slide, this.shown.url.length], () => this.#extras());
+    refill(
+      this.extras,
+      [data.edition, data.thinking, this.#slide, this.#slide in this.#pictures],
+      () => this.#extras(),
+    );
     refill(this.bar, [this.#editing, this.#editing && data.canUndo], () => this.#bar());
   }
 
@@ -109,7 +131,9 @@ export class PlanScreen {
     this.stage.element.classList.toggle("late", !this.#pictures[this.#slide]);
     const plane = this.shown.planes[""];
     const doubtful = this.#atStart ? this.data.editor.doubtful : [];
-    refill(this.stage.layer, [doubtful, plane], () => doubtful.map((cell) => outline(plane, cell, "doubt")));
+    refill(this.stage.layer, [doubtful, plane], () =>
+      doubtful.map((cell) => outline(plane, cell, "doubt")),
+    );
   }
 
   #title(name) {
@@ -120,12 +144,22 @@ export class PlanScreen {
     const { notices, otherGames, asked, game } = this.data;
     const notice = (sign, text, ...more) => box("notice", icon(sign), el("p", {}, text), ...more);
     const offer = (name) =>
-      el("button", { "aria-pressed": String(name === game), onclick: () => this.send("game", { name }) }, this.#title(name));
+      el(
+        "button",
+        { "aria-pressed": String(name === game), onclick: () => this.send("game", { name }) },
+        this.#title(name),
+      );
     const names = [game, ...otherGames];
     return [
       otherGames.length > 0 &&
-        notice("warning", `This may be ${names.map((name) => this.#title(name)).join(" or ")}. Which is it?`, box("row", ...names.map(offer))),
-      asked.map((option) => box("notice ask", el("p", {}, option.help), optionField(option, this.send))),
+        notice(
+          "warning",
+          `This may be ${names.map((name) => this.#title(name)).join(" or ")}. Which is it?`,
+          box("row", ...names.map(offer)),
+        ),
+      asked.map((option) =>
+        box("notice ask", el("p", {}, option.help), optionField(option, this.send)),
+      ),
       notices.length > 0 && notice("warning", notices.join(" ")),
     ];
   }
@@ -136,7 +170,8 @@ export class PlanScreen {
       fault && el("p", { class: "fault", role: "alert" }, fault),
       thinking && el("p", { class: "busy", role: "status" }, thinking),
       this.#editing && slide && !slide.list && el("p", {}, slide.text),
-      summary.length > 0 && el("p", { class: "verdict" }, el("b", {}, summary[0]), " ", summary.slice(1).join(" ")),
+      summary.length > 0 &&
+        el("p", { class: "verdict" }, el("b", {}, summary[0]), " ", summary.slice(1).join(" ")),
       slide?.list && el("ol", {}, ...slide.list.map((line) => el("li", {}, line))),
     ];
   }
@@ -162,21 +197,36 @@ export class PlanScreen {
     const other = ({ title, summary, chosen }, index) =>
       el(
         "button",
-        { class: "other", "aria-pressed": String(chosen), onclick: () => this.send("alternative", { index }) },
+        {
+          class: "other",
+          "aria-pressed": String(chosen),
+          onclick: () => this.send("alternative", { index }),
+        },
         el("b", {}, title),
         el("span", {}, summary),
       );
-    return this.data.alternatives.length > 0 && [el("h3", {}, "Plans"), this.data.alternatives.map(other)];
+    return (
+      this.data.alternatives.length > 0 && [
+        el("h3", {}, "Plans"),
+        this.data.alternatives.map(other),
+      ]
+    );
   }
 
   #extras() {
     const { answer, thinking, slides, rereadable } = this.data;
-    const save = (label, download, href) => el("a", { class: "button", download, href }, icon("download"), label);
+    const save = (label, download, href) =>
+      el("a", { class: "button", download, href }, icon("download"), label);
     return [
       save("Picture", "gridsight-moves.jpg", this.shown.url),
-      save("JSON", "gridsight-moves.json", `data:application/json;charset=utf-8,${encodeURIComponent(answer)}`),
+      save(
+        "JSON",
+        "gridsight-moves.json",
+        `data:application/json;charset=utf-8,${encodeURIComponent(answer)}`,
+      ),
       slides.length > 0 && !thinking && button("clock", "Think longer", () => this.send("longer")),
-      rereadable && button("corners", "Mark the grid", () => this.send("screen", { name: "corners" })),
+      rereadable &&
+        button("corners", "Mark the grid", () => this.send("screen", { name: "corners" })),
     ];
   }
 
@@ -188,7 +238,9 @@ export class PlanScreen {
       return [undo, button("check", "Show the moves", () => this.#edit(false), "primary")];
     }
     return [
-      iconButton("grid", "Samples and drawing by hand", () => this.send("screen", { name: "start" })),
+      iconButton("grid", "Samples and drawing by hand", () =>
+        this.send("screen", { name: "start" }),
+      ),
       button("upload", "Next screenshot", () => intake.chooser.click(), "primary"),
       intake.canPhotograph && iconButton("camera", "Take a photo", () => intake.camera.click()),
       intake.canPaste && iconButton("paste", "Paste", () => intake.paste()),

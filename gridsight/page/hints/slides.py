@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 from secrets import token_hex
 from typing import Any
 
-import numpy as np
-
 import gridsight
 from engine.core import Plan, State
 from engine.grid import Json
-from gridsight.drawing.overlay import backdrop
+from gridsight.drawing.overlay import backdrop, draw_plan
 from gridsight.page import pictures
 from gridsight.page.hints.draft import BOARD, Draft
 
@@ -53,14 +51,11 @@ class Slides:
     def draw(self, slide: int) -> Json:
         state = self.draft.state
         source = self.draft.reading or state
-        step = self.steps[slide] if self.steps else None
-        scene = backdrop(source, Plan(state, ()), 0, True, pictures.LONGEST).scene
-        pixels = scene.pixels
         if self.plan and self.plan.steps:
-            pixels = np.asarray(
-                gridsight.overlay(source, self.plan, step, crop=True, longest=pictures.LONGEST)
-            )
-        return pictures.picture(pixels, {**scene.parts, BOARD: scene.lattice})
+            scene = draw_plan(source, self.plan, self.steps[slide], True, pictures.LONGEST)
+        else:
+            scene = backdrop(source, Plan(state, ()), 0, True, pictures.LONGEST).scene
+        return pictures.picture(scene.pixels, {**scene.parts, BOARD: scene.lattice})
 
 
 def slide_text(step: int | None, lines: list[str]) -> Json:

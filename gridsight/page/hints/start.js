@@ -4,17 +4,24 @@ import { el } from "../board/dom.js";
 import { box, button } from "../web/kit.js";
 
 export function startScreen({ samples, games, resumable }, intake, send) {
-  const sample = ({ name, title, url }) =>
+  const sample = ({ name, title, label, url }) =>
     el(
       "button",
-      { class: "sample", "data-sample": name, onclick: () => send("sample", { name }) },
+      {
+        class: "sample",
+        "data-sample": name,
+        "aria-label": label,
+        onclick: () => send("sample", { name }),
+      },
       el("img", { src: url, alt: "" }),
       title,
     );
   const blank = ({ name, title }) => button(null, title, () => send("draw", { game: name }));
-  const section = (title, content) => el("section", { class: "stack", "aria-label": title }, el("h3", {}, title), content);
+  const section = (title, content) =>
+    el("section", { class: "stack", "aria-label": title }, el("h3", {}, title), content);
   return [
-    resumable && button("back", "Back to the moves", () => send("screen", { name: "plan" }), "resume"),
+    resumable &&
+      button("back", "Back to the moves", () => send("screen", { name: "plan" }), "resume"),
     box(
       "hero",
       el("h1", {}, "See your best move."),

@@ -59,6 +59,7 @@ def samples() -> list[Json]:
         {
             "name": file.name,
             "title": game.title,
+            "label": f"Sample of {game.title}: {file.stem.partition('-')[2]}",
             "url": pictures.data_url(pictures.within(load(file.read_bytes()).pixels, THUMBNAIL)),
         }
         for _, game, file in sorted(ranked, key=lambda entry: entry[0])
@@ -68,9 +69,7 @@ def samples() -> list[Json]:
 def plan_view(visit: Visit, slides: Slides) -> Json:
     draft, plan, search = slides.draft, slides.plan, visit.search
     game, reading = draft.game, draft.reading
-    asked = [
-        o for o in game.options if getattr(o, "ask", False) and reading and o.key not in draft.given
-    ]
+    asked = [o for o in game.options if o.ask and reading and o.key not in draft.given]
     return {
         "source": visit.source,
         "edition": slides.edition,
@@ -94,8 +93,9 @@ def plan_view(visit: Visit, slides: Slides) -> Json:
 
 
 def thinking(visit: Visit, shown: Plan[Any] | None) -> str:
-    search = visit.search
-    if not search or not (search.running or (search.plan and not shown)):
+    running = visit.search and visit.search.running
+    overtaken = visit.plans and not any(plan is shown for plan in visit.plans)  # just now
+    if not (running or overtaken):
         return ""
     return "Looking for a better plan…" if shown else "Thinking…"
 
@@ -137,7 +137,7 @@ def alternatives(
     return [
         {
             "title": f"Alternative {index}" if index else "Best",
-            "summary": " ".join(game.summary(plan)[:2]),
+            "summary": " ".join(game.summary(plan)),
             "chosen": plan is shown,
         }
         for index, plan in enumerate(plans if len(plans) > 1 else ())
@@ -163,6 +163,7 @@ def editor(draft: Draft) -> Json:
     art = drawing(game, state, draft.grid(BOARD), *draft.rooms.values(), *presets)
     cells = draft.grid(BOARD) if draft.fault else art["faces"]
     return {
+        "game": game.name,
         "grids": [{"key": BOARD, "label": "Board", "cells": cells, "presets": ()}, *parts],
         "lists": [
             {"key": o.key, "label": o.label, "help": o.help, "cells": draft.position.get(o.key, [])}

@@ -175,7 +175,6 @@ class Visit:
             self.slides.shown, self.slides.ahead = slide, True
             if slide and self.search:  # the player follows this plan, so no better may replace it
                 self.search.stop.set()
-                self.search.plan = self.search.plan if self.alternative else self.slides.plan
 
     def do_alternative(self, index: int) -> None:
         self.alternative = index

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-import gridsight
 from engine.grid import Cell, Json, size
 from gridsight.drawing import scene
+from gridsight.drawing.detection import draw_detection
 from gridsight.games import GAMES
 from gridsight.page import assets, pictures
 from gridsight.page.words import sentence
@@ -32,7 +32,7 @@ def show(reading: Reading[Any] | None) -> None:
 
 def view(reading: Reading[Any]) -> Json:
     plain = scene.from_reading(reading, True, LONGEST)
-    detection = np.asarray(gridsight.detection(reading, crop=True, longest=LONGEST))
+    detection = draw_detection(reading, True, LONGEST).pixels
     rows, columns = size(reading.state.board)
     x0, y0, x1, y1 = reading.box
     names = GAMES[reading.state.game].palette(reading.state)

@@ -19,7 +19,11 @@ class Inspection {
     this.evidence = el("section", { class: "card evidence", "aria-live": "polite" });
     this.switches = box("row");
     this.table = box("matrix");
-    const heading = box("heading", el("h2", {}, data.headline), el("p", { class: "quiet" }, `${data.place} Tap a cell.`));
+    const heading = box(
+      "heading",
+      el("h2", {}, data.headline),
+      el("p", { class: "quiet" }, `${data.place} Tap a cell.`),
+    );
     const warnings = data.warnings.map((text) => box("notice", icon("warning"), el("p", {}, text)));
     const side = box("stack", this.evidence, el("h3", {}, "Matrices"), this.switches, this.table);
     this.element = box("inspection", heading, ...warnings, this.stage.element, side, this.#masks());
@@ -37,7 +41,9 @@ class Inspection {
   }
 
   #leastSure() {
-    const all = this.data.cells.flatMap((row, r) => row.map(({ confidence }, c) => ({ confidence, at: [r, c] })));
+    const all = this.data.cells.flatMap((row, r) =>
+      row.map(({ confidence }, c) => ({ confidence, at: [r, c] })),
+    );
     return all.reduce((least, each) => (each.confidence < least.confidence ? each : least)).at;
   }
 
@@ -47,18 +53,30 @@ class Inspection {
     this.cell = cell;
     this.stage.layer.replaceChildren(...outline(this.plane, cell, "chosen"));
     this.evidence.replaceChildren(this.#closeUp(found), this.#facts(found));
-    refill(this.switches, this.#matrix, () => Object.entries(MATRICES).map((entry) => this.#switch(...entry)));
+    refill(this.switches, this.#matrix, () =>
+      Object.entries(MATRICES).map((entry) => this.#switch(...entry)),
+    );
     this.table.replaceChildren(this.#table());
   }
 
   /** The cell as the screenshot shows it, with a dot on each sample. */
   #closeUp({ samples }) {
     const [r, c] = this.cell;
-    const [[x0, y0], [x1, y1]] = [pointOf(this.plane, r - 0.1, c - 0.1), pointOf(this.plane, r + 1.1, c + 1.1)];
+    const [[x0, y0], [x1, y1]] = [
+      pointOf(this.plane, r - 0.1, c - 0.1),
+      pointOf(this.plane, r + 1.1, c + 1.1),
+    ];
     const { width, height } = this.data.detection;
     const dots = samples.map(([cx, cy]) => svg("circle", { cx, cy, r: Math.abs(x1 - x0) / 55 }));
-    const viewBox = [Math.min(x0, x1), Math.min(y0, y1), Math.abs(x1 - x0), Math.abs(y1 - y0)].join(" ");
-    const attributes = { class: "close-up", viewBox, role: "img", "aria-label": "The cell and its samples" };
+    const viewBox = [Math.min(x0, x1), Math.min(y0, y1), Math.abs(x1 - x0), Math.abs(y1 - y0)].join(
+      " ",
+    );
+    const attributes = {
+      class: "close-up",
+      viewBox,
+      role: "img",
+      "aria-label": "The cell and its samples",
+    };
     return svg("svg", attributes, svg("image", { href: this.data.plain, width, height }), ...dots);
   }
 
@@ -73,7 +91,11 @@ class Inspection {
       ["Colour", chip, colour.join(", ")],
     ];
     const rows = facts.flatMap(([name, ...value]) => [el("dt", {}, name), el("dd", {}, ...value)]);
-    return box("facts", el("b", {}, `Row ${this.cell[0] + 1}, column ${this.cell[1] + 1}`), el("dl", {}, ...rows));
+    return box(
+      "facts",
+      el("b", {}, `Row ${this.cell[0] + 1}, column ${this.cell[1] + 1}`),
+      el("dl", {}, ...rows),
+    );
   }
 
   #switch(label, key) {
@@ -88,19 +110,36 @@ class Inspection {
     const entry = (cell, at) => {
       const value = cell[this.#matrix];
       const strength = typeof value === "number" ? value : 100 * (value !== ".");
-      const attributes = { style: `--strength: ${strength}`, "aria-current": String(at) === String(this.cell) && "true" };
-      return el("td", { ...attributes, onclick: () => this.#choose(at) }, `${value}${cell.doubtful ? "?" : ""}`);
+      const attributes = {
+        style: `--strength: ${strength}`,
+        "aria-current": String(at) === String(this.cell) && "true",
+      };
+      return el(
+        "td",
+        { ...attributes, onclick: () => this.#choose(at) },
+        `${value}${cell.doubtful ? "?" : ""}`,
+      );
     };
     const { cells } = this.data;
-    const top = el("tr", {}, el("th"), ...cells[0].map((_, c) => el("th", { scope: "col" }, c + 1)));
-    const row = (own, r) => el("tr", {}, el("th", { scope: "row" }, r + 1), ...own.map((cell, c) => entry(cell, [r, c])));
+    const top = el(
+      "tr",
+      {},
+      el("th"),
+      ...cells[0].map((_, c) => el("th", { scope: "col" }, c + 1)),
+    );
+    const row = (own, r) =>
+      el("tr", {}, el("th", { scope: "row" }, r + 1), ...own.map((cell, c) => entry(cell, [r, c])));
     return el("table", {}, top, ...cells.map(row));
   }
 
   #masks() {
-    const figure = ({ title, url }) => el("figure", {}, el("img", { src: url, alt: title }), el("figcaption", {}, title));
+    const figure = ({ title, url }) =>
+      el("figure", {}, el("img", { src: url, alt: title }), el("figcaption", {}, title));
     const { masks } = this.data;
-    return masks.length > 0 && box("stack wide", el("h3", {}, "Masks"), box("masks", ...masks.map(figure)));
+    return (
+      masks.length > 0 &&
+      box("stack wide", el("h3", {}, "Masks"), box("masks", ...masks.map(figure)))
+    );
   }
 }
 

@@ -17,7 +17,12 @@ export function cellOf(plane, [x, y]) {
 export const pointOf = (plane, r, c) => project(plane.matrix, c, r);
 
 export function outline(plane, [r, c], kind) {
-  const corners = [[r, c], [r, c + 1], [r + 1, c + 1], [r + 1, c]];
+  const corners = [
+    [r, c],
+    [r, c + 1],
+    [r + 1, c + 1],
+    [r + 1, c],
+  ];
   const points = corners.map((corner) => pointOf(plane, ...corner)).join(" ");
   return [svg("polygon", { points, class: "halo" }), svg("polygon", { points, class: kind })];
 }
@@ -41,6 +46,9 @@ export class Stage {
   locate({ clientX, clientY }) {
     const { left, top, width, height } = this.element.getBoundingClientRect();
     const within = (share) => Math.min(1, Math.max(0, share));
-    return [within((clientX - left) / width) * this.width, within((clientY - top) / height) * this.height];
+    return [
+      within((clientX - left) / width) * this.width,
+      within((clientY - top) / height) * this.height,
+    ];
   }
 }
