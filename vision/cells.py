@@ -55,8 +55,14 @@ def colours(cells: Pixels, inset: float = 0.25) -> Floats:
 
 def median(values: NDArray[np.generic], axis: int) -> Floats:
     """The upper median. On short axes, sorting floats is several times faster than np.median."""
-    ordered = np.sort(np.moveaxis(values, axis, -1).astype(np.float32, order="C"))
-    return ordered[..., ordered.shape[-1] // 2]
+    ordered = np.sort(values.swapaxes(axis, -1).astype(np.float32, order="C"))
+    middle = ordered[..., ordered.shape[-1] // 2, None]
+    return middle.swapaxes(axis, -1).squeeze(axis)
+
+
+def quantile(values: NDArray[np.generic], share: float) -> float:
+    """One of the values, without the tenth of a millisecond that np.quantile spends on checks."""
+    return float(np.sort(values.astype(np.float32), axis=None)[int(share * values.size)])
 
 
 def ring(count: int, radius: float) -> Floats:
@@ -75,11 +81,12 @@ def sampled(cells: Pixels, offsets: Floats) -> Floats:
 def sample_points(lattice: Lattice, offsets: Floats) -> dict[Cell, tuple[Point, ...]]:
     """Where each cell's samples lie in the image, for its Evidence."""
     rows, columns = np.indices((lattice.rows, lattice.columns))[..., None] + 0.5
-    points = lattice.points(rows + offsets[:, 1], columns + offsets[:, 0]).tolist()
+    points = lattice.points(rows + offsets[:, 1], columns + offsets[:, 0])
+    xs, ys = points[..., 0].tolist(), points[..., 1].tolist()
     return {
-        (r, c): tuple(map(tuple, cell))
-        for r, row in enumerate(points)
-        for c, cell in enumerate(row)
+        (r, c): tuple(zip(xs[r][c], ys[r][c], strict=True))
+        for r in range(lattice.rows)
+        for c in range(lattice.columns)
     }
 
 

@@ -29,7 +29,7 @@ class Background:
 
 
 def length(vectors: NDArray[np.floating]) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors)), np.float32)
+    return np.asarray(np.sqrt(np.square(vectors) @ np.ones(3, np.float32)), np.float32)
 
 
 def kinds(colour: Floats) -> list[Flags]:
@@ -50,7 +50,7 @@ def kinds(colour: Floats) -> list[Flags]:
 
 def relief(cells: Pixels, colour: Floats) -> Floats:
     """How far each cell is from flat, its outline apart."""
-    inner = cells[:, 2:-2, 2:-2].astype(np.float32)
+    inner = cells[:, 2:-1:3, 2:-1:3].astype(np.float32)
     return np.asarray(length(inner - colour[:, None, None]).mean((1, 2)), np.float32)
 
 
@@ -79,15 +79,16 @@ def field(colour: Floats, group: Flags) -> Floats:
 
 def learn(cells: Pixels, tray: Sequence[Floats]) -> Background:
     """From the 64 cells' patches, and the colours of the tray's pieces."""
-    colour = colours(cells, 0.2)
+    colour = colours(cells[:, ::2, ::2], 0.2)
     rough = relief(cells, colour)
     gaps = median(cells[:, [0, 0, -1, -1], [0, -1, 0, -1]], axis=1)
-    groups = kinds(colour)[:6]
+    groups = kinds(colour)[:5]
     odds = np.array([emptiness(group, colour, rough, gaps, tray) for group in groups])
     group = groups[odds.argmax()]
-    for _ in range(3):
-        group = group | (length(colour - field(colour, group)) < ALIKE)
+    while (missed := ~group & (length(colour - field(colour, group)) < ALIKE)).any():
+        group = group | missed
     rivals = [odd for odd, other in zip(odds, groups, strict=True) if not (other & group).any()]
     smooth = field(colour, group)[:, None, None]
-    pattern = median(cells[group] - smooth[group], axis=0)
+    some = np.flatnonzero(group)[:: 1 + group.sum() // 12]
+    pattern = median(cells[some] - smooth[some], axis=0)
     return Background(group, smooth + pattern, float(odds.max() - max(rivals, default=-np.inf)))

@@ -9,7 +9,7 @@ import numpy as np
 from engine.blockblast import BLOCK, SIDE
 from engine.grid import EMPTY, Cell, Rows
 from vision.blockblast.background import Flags, learn, length
-from vision.cells import Floats, colours, flattened, median, sample_points, seams
+from vision.cells import Floats, colours, flattened, median, quantile, sample_points, seams
 from vision.geometry import Lattice
 from vision.picture import Picture, Pixels
 from vision.reading import Evidence
@@ -76,9 +76,9 @@ def read_board(picture: Picture, lattice: Lattice, tray_colours: Sequence[Floats
     samples = distance[:, AT[:, None], AT]
     contrast = median(samples.reshape(len(cells), -1), axis=1)
 
-    noise = max(9.0, 3.5 * float(np.median(samples[background.cells])))
+    noise = max(9.0, 3.5 * quantile(samples[background.cells], 0.5))
     apart = contrast[contrast > noise]
-    usual = float(np.median(apart)) if len(apart) else 100.0
+    usual = quantile(apart, 0.5) if len(apart) else 100.0
     differs = max(noise, min(0.3 * usual, 45))
     ratio = (samples > differs).mean((1, 2))
     faint = (samples > noise).mean((1, 2))
@@ -105,7 +105,10 @@ def read_board(picture: Picture, lattice: Lattice, tray_colours: Sequence[Floats
     covered = seamless(flat, filled) | (~filled & intruded(samples > max(differs, 0.5 * usual)))
     confidence = np.where(covered, np.minimum(confidence, 0.25), confidence).clip(0, 1)
 
-    points, colour = sample_points(lattice, OFFSETS), colours(cells).astype(int).tolist()
+    points, colour = (
+        sample_points(lattice, OFFSETS),
+        colours(cells[:, ::2, ::2]).astype(int).tolist(),
+    )
     evidence = {
         cell: Evidence(
             points[cell],

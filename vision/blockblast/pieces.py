@@ -1,6 +1,7 @@
 """One thing beside the board, read as a piece in every way that its outline allows."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import cast
@@ -13,11 +14,12 @@ from engine.grid import EMPTY
 from engine.limits import PIECE_SIDE
 from vision.blockblast.background import length
 from vision.blockblast.things import Area
-from vision.cells import Floats, median, seams
+from vision.cells import Floats, median, quantile, seams
 from vision.geometry import Lattice
 from vision.picture import Picture, Pixels
 
-CLOSE_UP = 84  # pixels along a thing's longer side
+USUAL_SCALE = 0.45  # a tray cell, in board cells; clones use 0.16 to 1
+CLOSE_UP = 72  # pixels along a thing's longer side
 PATCH = 12  # pixels a cell of a piece
 SHADOW = 0.6  # a drop shadow leaves at least this much of the backdrop's light
 
@@ -56,9 +58,9 @@ def silhouette(pixels: Pixels, faintest: float) -> Pixels:
     if not differs.any():
         return differs.view(np.uint8)
     # A piece can itself be of a shadow's colour.
-    shadowed = np.median(unshaded[differs]) > 0.35 * np.median(distance[differs])
+    shadowed = quantile(unshaded[differs], 0.5) > 0.35 * quantile(distance[differs], 0.5)
     measure = unshaded if shadowed else distance
-    mask = (measure > 0.42 * np.quantile(measure[differs], 0.6)).view(np.uint8)
+    mask = (measure > 0.42 * quantile(measure[differs], 0.6)).view(np.uint8)
     return cast(Pixels, cv2.morphologyEx(solid(mask), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)))
 
 
@@ -97,6 +99,20 @@ def divisions(area: Area) -> list[tuple[int, int]]:
     ]
 
 
+def shapes(pixels: Pixels, mask: Pixels, area: Area) -> Iterator[Shape]:
+    """Every way to read it. Once plain seams prove one, only a finer one can be better."""
+    proved = 1, 1
+    for rows, columns in sorted(
+        divisions(area), key=lambda way: abs(math.log(area.width / way[1] / USUAL_SCALE))
+    ):
+        if rows % proved[0] or columns % proved[1]:
+            continue
+        if shape := shape_of(pixels, mask, rows, columns):
+            yield shape
+            if shape.blur < 0.15 and (shape.seams or 0) > 0.6:
+                proved = rows, columns
+
+
 def candidate(picture: Picture, board: Lattice, thing: Area, faintest: float) -> Candidate:
     around = thing.grown(0.04)
     pixels = around.pixels(picture, board, CLOSE_UP / max(around.width, around.height))
@@ -106,6 +122,5 @@ def candidate(picture: Picture, board: Lattice, thing: Area, faintest: float) ->
         return Candidate(thing, np.zeros(3, np.float32), ())
     area = around.part(mask.shape, x, y, width, height)
     pixels, mask = pixels[y : y + height, x : x + width], mask[y : y + height, x : x + width]
-    shapes = (shape_of(pixels, mask, *division) for division in divisions(area))
     colour = median(pixels[mask > 0][::5], axis=0)
-    return Candidate(area, colour, tuple(shape for shape in shapes if shape))
+    return Candidate(area, colour, tuple(shapes(pixels, mask, area)))

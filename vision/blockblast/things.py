@@ -6,7 +6,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from vision.cells import flattened
+from vision.cells import flattened, quantile
 from vision.geometry import Lattice
 from vision.lattice.edges import largest_channel
 from vision.picture import Picture, Pixels
@@ -99,7 +99,7 @@ class Surroundings:
         spread = cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         self.steps = largest_channel(cast(Pixels, spread))
         # Most of the area is backdrop, so this is just above its grain and the image's noise.
-        self.faintest = max(9.0, 3.0 * float(np.quantile(self.steps[::3, ::3], 0.55)))
+        self.faintest = max(9.0, 3.0 * quantile(self.steps[::5, ::5], 0.55))
 
     def edges(self, least: float) -> Pixels:
         return (self.steps > least).view(np.uint8)

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from engine.blockblast import OBSERVED, SIDE, SLOTS
-from vision.blockblast.pieces import Candidate, Shape, candidate
+from vision.blockblast.pieces import USUAL_SCALE, Candidate, Shape, candidate
 from vision.blockblast.things import Area, Surroundings
 from vision.geometry import Lattice
 from vision.picture import Picture, Pixels
@@ -15,7 +15,6 @@ from vision.picture import Picture, Pixels
 SLOT_NAMES = ("left", "middle", "right")
 SLOT_CENTRES = np.array([1.37, 4.0, 6.64])  # board cells, on phones
 USUAL_DISTANCE = 6.4  # from the board's centre to the tray's
-USUAL_SCALE = 0.45  # a tray cell, in board cells; clones use 0.16 to 1
 SCALES, GAPS = (grid.ravel() for grid in np.meshgrid(np.geomspace(0.13, 1.1, 108), [0, 0.1, 0.25]))
 SCALE_ODDS = -0.8 * np.abs(np.log(SCALES / USUAL_SCALE)) - GAPS
 SINGLE = ("#",)

@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 
 from vision.geometry import Box, Lattice
-from vision.lattice.edges import View, plain_view
+from vision.lattice.edges import GLANCE_PIXELS, View, plain_view
 from vision.lattice.fitting import Found, fitted
 from vision.lattice.outlines import Rectangle, rectangles
 from vision.lattice.perspective import straightened_view
@@ -23,6 +23,7 @@ __all__ = ["Found", "find_lattices", "fitted", "frames", "pitches", "snapped"]
 
 Size = tuple[int, int]  # rows, columns
 BEYOND_DOUBT = 0.85  # a score that ends the search
+OBVIOUS = 1.0  # and one that needs none
 PROMISING = 0.5  # the share of its sides that show, for a window to be fitted at once
 WINDOWS_TRIED = 3
 OUTLINES_TRIED = 4
@@ -78,7 +79,21 @@ def of_any_size(picture: Picture) -> tuple[Found, ...]:
     return tuple(fitted(picture, rough) for _, rough in weighed[:WINDOWS_TRIED])
 
 
+def at_a_glance(picture: Picture, size: Size) -> Found | None:
+    """A large, straight and clear grid shows in a thumbnail, at a third of the cost."""
+    view = picture.once(plain_view, GLANCE_PIXELS)
+    for pitch in picture.once(view_pitches, view)[:1]:
+        lines = picture.once(tiling_of, view, pitch)
+        for seen, window in lines.best_windows(*size)[:1]:
+            if seen > PROMISING / 2:
+                found = fitted(picture, view.lattice(lines.box(window), *size))
+                return found if found.score >= OBVIOUS else None
+    return None
+
+
 def of_size(picture: Picture, size: Size) -> tuple[Found, ...]:
+    if obvious := at_a_glance(picture, size):
+        return (obvious,)
     tried: list[Lattice] = []
     found: list[Found] = []
     for rough in proposals(picture, size):

@@ -16,6 +16,7 @@ Reals = NDArray[np.float64]
 
 # Enough for 10 pixels a cell where the board takes a ninth of a desktop's width.
 WORKING_PIXELS = 300_000
+GLANCE_PIXELS = 45_000  # enough where the board fills a phone's width
 # A step of this many grey levels counts half. Rulings between empty cells are 3 to 6 levels deep,
 # and must weigh nearly as much as a block's outline, which is 100.
 HALF_STEP = 6
@@ -50,10 +51,11 @@ def lean(pixels: Pixels) -> Floats:
 
 
 def strip_means(sums: NDArray[np.number], starts: Reals, ends: Reals) -> Floats:
-    """From an integral image, the mean of each column in strips of rows."""
-    first, last = (np.rint(at).astype(int).clip(0, len(sums) - 1) for at in (starts, ends))
-    totals = np.diff(sums[last] - sums[first])
-    return np.asarray(totals / np.maximum(ends - starts, 1)[:, None], np.float32)
+    """From an integral image, the mean of each column in equally broad strips of rows."""
+    first, last = (sums.take(np.rint(at).astype(int), 0, mode="clip") for at in (starts, ends))
+    totals = last - first
+    means = (totals[:, 1:] - totals[:, :-1]).astype(np.float32)
+    return np.asarray(means / max(float(ends[0] - starts[0]), 1), np.float32)
 
 
 class Edges:
@@ -76,7 +78,9 @@ class Edges:
 def both_edges(pixels: Pixels) -> tuple[Edges, Edges]:
     """Those that cross the x axis, and those that cross the y axis."""
     sums = cv2.integral(lean(pixels), sdepth=cv2.CV_32F)
-    return Edges(pixels, sums, 1), Edges(cast(Pixels, cv2.transpose(pixels)), sums.T, -1)
+    return Edges(pixels, sums, 1), Edges(
+        cast(Pixels, cv2.transpose(pixels)), cv2.transpose(sums), -1
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +102,9 @@ class View:
         return Lattice(rows, columns, (a, b, c, d))
 
 
-def plain_view(picture: Picture) -> View:
+def plain_view(picture: Picture, budget: int = WORKING_PIXELS) -> View:
     """The picture, only smaller. Call it through `picture.once`."""
-    shrink = max(1.0, (picture.width * picture.height / WORKING_PIXELS) ** 0.5)
+    shrink = max(1.0, (picture.width * picture.height / budget) ** 0.5)
     times = halvings(shrink)
     source = picture.once(halved, times)
     height, width = source.shape[:2]

@@ -5,6 +5,7 @@ from functools import cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.cells import Floats, flattened
 from vision.geometry import Lattice
@@ -16,6 +17,8 @@ SIDE = 20  # pixels a cell in the close-up
 MARGIN = 1  # cells round it
 REACH = 0.45  # cells that either end may move
 SHIFTS = np.linspace(-REACH, REACH, 37)
+STAYING = 0.02 * (SHIFTS[:, None] ** 2 + SHIFTS**2).ravel()  # with nothing to go by, stay
+FINE = 8
 FRAME = np.linspace(-0.1, 0.4, 11)  # cells outside the grid, where its frame may lie
 OUTSIDE = np.array([0.4, 1.0])
 FAINTEST_RULING = 0.25  # the strength of a step of two grey levels
@@ -36,11 +39,15 @@ class Found:
 
 
 @cache
-def combs(cells: int) -> Reals:
-    """The lines' places in the close-up, for each shift of the first and of the last."""
-    share = np.arange(cells + 1) / cells
-    moved = SHIFTS[:, None, None] * (1 - share) + SHIFTS[None, :, None] * share
-    return np.asarray((MARGIN + np.arange(cells + 1) + moved) * SIDE, np.float64)
+def combs(cells: int) -> NDArray[np.intp]:
+    """Each line's place, in FINE parts of a pixel, for each shift of the first and the last."""
+    share = (np.arange(cells + 1) / cells)[:, None, None]
+    moved = SHIFTS[:, None] * (1 - share) + SHIFTS * share
+    return (
+        np.rint((MARGIN + cells * share + moved) * SIDE * FINE)
+        .astype(np.intp)
+        .reshape(cells + 1, -1)
+    )
 
 
 def blurred(profile: Floats, cells: float) -> Reals:
@@ -59,9 +66,9 @@ def best_lines(own: Edges, cells: int, cross_cells: int) -> Reals:
     places = combs(cells)
     weights = np.ones(cells + 1)
     weights[[0, -1]] = 0.3  # a frame lies outside the grid, and would stretch it
-    gain = np.interp(places, np.arange(own.length), profile) @ weights
-    gain -= 0.02 * (SHIFTS[:, None] ** 2 + SHIFTS**2)  # with nothing to go by, stay
-    return np.asarray(places[np.unravel_index(gain.argmax(), gain.shape)], np.float64)
+    fine = np.interp(np.arange(own.length * FINE) / FINE, np.arange(own.length), profile)
+    gain = weights @ fine.take(places) - STAYING
+    return np.asarray(places[:, gain.argmax()] / FINE, np.float64)
 
 
 def frame_seen(edges: Edges, lines: Reals, cross_lines: Reals) -> list[float]:

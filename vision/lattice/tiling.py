@@ -24,24 +24,22 @@ CLUTTER = 0.18  # and one this much weaker is half disproved
 
 
 def along(strips: Floats, places: Reals) -> Floats:
-    """Each strip's strength at the places; 0 outside the picture."""
-    at = np.rint(places).astype(int)
-    return np.asarray(strips[:, at.clip(0, strips.shape[1] - 1)] * (at < strips.shape[1]))
+    """Each strip's strength at the places, or at the nearer end for a place beyond it."""
+    return strips.take(np.rint(places).astype(int), 1, mode="clip")
 
 
 def side_contrasts(edges: Edges, lines: Reals, cross_lines: Reals) -> Floats:
     """How much stronger each cell's side is than its inside, as strips × lines."""
     pitch, starts, breadth = lines[1] - lines[0], cross_lines[:-1], cross_lines[1] - cross_lines[0]
-
-    def strongest(first: float, last: float, places: Reals) -> Floats:
-        strips = edges.strips(starts + first * breadth, starts + last * breadth)
-        widened = cv2.dilate(strips, np.ones((1, 1 + 2 * int(pitch / 30)), np.uint8))
-        return np.asarray(along(np.asarray(widened), places).max(-1), np.float32)
-
-    on = strongest(0.15, 0.85, lines[:, None] + ON_LINE * pitch)
+    whole = edges.strips(starts + 0.15 * breadth, starts + 0.85 * breadth)
+    upper = edges.strips(starts + 0.08 * breadth, starts + 0.3 * breadth)
+    both = np.concatenate([whole, upper])
+    both[:, -1] = 0  # it stands for all that lies beyond the picture
+    both = np.asarray(cv2.dilate(both, np.ones((1, 1 + 2 * int(pitch / 30)), np.uint8)), np.float32)
+    on = along(both[: len(whole)], ON_LINE[:, None] * pitch + lines).max(1)
+    middles = along(both, MID_CELL[:, None] * pitch + lines[:-1]).max(1)
     # An edge that misses the cell's upper part is a dot's or an emblem's, and no fault.
-    middles = lines[:-1, None] + MID_CELL * pitch
-    inside = np.minimum(strongest(0.15, 0.85, middles), 1.5 * strongest(0.08, 0.3, middles))
+    inside = np.minimum(middles[: len(whole)], 1.5 * middles[len(whole) :])
     beside = np.concatenate([inside[:, :1], inside, inside[:, -1:]], axis=1)
     return np.asarray(on - (beside[:, 1:] + beside[:, :-1]) / 2, np.float32)
 
