@@ -109,7 +109,7 @@ def cabinet(pen: ImageDraw, left: int | None) -> None:
     for y in (78, 148):
         pen.rectangle((16, y, UNIT - 17, y + 6), CABINET)
     for n in range(left):
-        chalice(pen, 40 + 40 * (n % 5), 56 + 70 * (n // 5), 36)
+        chalice(pen, 40 + 40 * (n % 5), 58 + 70 * (n // 5), 30)
     pen.text((MIDDLE, 188), str(left), WHITE, ImageFont.load_default(64), "mm", stroke_width=1)
 
 

@@ -1,0 +1,102 @@
+"""What lies in each cell of a lattice, and which of its cells are the board."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.collapse import CUBES, OBSTACLES
+from engine.collapse.items import is_fixed
+from engine.grid import EMPTY
+from vision.cells import Floats
+from vision.collapse.chalices import OPEN_CONFIDENCE, SHUT, chalice_boxes
+from vision.collapse.paints import Sheet, Zone
+from vision.collapse.shapes import Flags, distance, edges, outlines, ramp, twinned, unevenness
+from vision.collapse.tiles import Matches, bare, blocks, specials, vases
+from vision.lattice.tiling import Window, heaviest_rectangle
+
+FIXED = [code for code in OBSTACLES if is_fixed(code)]
+SAME_GROUND = 14  # grey levels
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    sheet: Sheet
+    codes: NDArray[np.str_]
+    match: Floats  # how well each cell matches its code
+    confidence: Floats  # and by how much better than any other
+    solid: Floats  # how surely it is a tile and not scenery: it has a twin, or is a chalice box
+
+    def window(self, top: int, left: int, rows: int, columns: int) -> "Survey":
+        at = slice(top, top + rows), slice(left, left + columns)
+        parts = self.codes[at], self.match[at], self.confidence[at], self.solid[at]
+        return Survey(self.sheet.window(top, left, rows, columns), *parts)
+
+    @property
+    def tiled(self) -> Flags:
+        return np.asarray((self.codes != EMPTY) & (self.match > 0.5))
+
+    @property
+    def sheltered(self) -> Flags:
+        """The cells under a fixed obstacle: the only ones that can stay empty."""
+        fixed = np.isin(self.codes, FIXED) & self.tiled
+        return np.asarray(np.logical_or.accumulate(fixed, axis=0) & ~fixed)
+
+
+def surveyed(sheet: Sheet, core: Flags) -> Survey:
+    """`core` marks the cells that are likely to lie on the board."""
+    uneven, steps = unevenness(sheet), edges(sheet)
+    plain, shaped = blocks(sheet, uneven), vases(sheet) | specials(sheet, uneven)
+    outline = outlines(sheet, steps, core & (best_of(plain, CUBES) > 0.5))
+    coloured = best_of(plain | shaped, plain | shaped)
+    models = (coloured > 0.6) & ((outline > 0.65) | (core & (outline > 0.1) & (uneven > 7)))
+    solid = coloured * twinned(sheet, coloured > 0.3, models)
+    outlined = np.maximum(ramp(outline, 0.12, 0.32), solid)  # green on grass has only its twins
+    found = {EMPTY: bare(sheet, uneven, outlined), **shaped}
+    found |= {code: match * outlined for code, match in plain.items()}
+    scores = np.array(list(found.values()))
+    second, match = np.sort(scores, axis=0)[-2:]
+    codes = np.array(list(found), "U4")[scores.argmax(axis=0)]
+    confidence = match - second
+    for box in chalice_boxes(sheet, steps.max(axis=-1)):
+        at = tuple(np.transpose(box.cells))
+        if box.match < 0.8 and outlined[at].min() * coloured[at].min() > 0.6:  # four whole tiles
+            continue
+        codes[at], match[at], solid[at] = box.code, box.match, box.match
+        confidence[at] = box.match - 0.3 if box.code == SHUT else OPEN_CONFIDENCE
+    return Survey(sheet, codes, match, confidence, solid)
+
+
+def best_of(matches: Matches, codes: Iterable[str]) -> Floats:
+    return np.asarray(np.max([matches[code] for code in codes], axis=0), np.float32)
+
+
+def extent(survey: Survey, core: Flags) -> Window:
+    """The rectangle with most tiles and fewest cells that cannot belong to a board."""
+    bare_ground = (survey.codes == EMPTY) & (survey.match > 0.5)
+    may_be_hole = survey.sheltered & (core | ~survey.tiled)
+    cost = np.where(may_be_hole, 0.03, np.where(core & ~bare_ground, 0.2, 0.5))
+    votes = np.where(survey.solid > 0.5, 1.6 * (survey.solid - 0.5), -cost)
+    top, left, rows, columns = heaviest_rectangle(votes.astype(np.float32))
+    if left == 0 or left + columns == votes.shape[1]:
+        return top, left, rows, columns
+    span = slice(left - 1, left + columns + 1)
+    colours, empty = survey.sheet.mean(Zone.BODY)[:, span], bare_ground[:, span]
+    above = panel_rows(colours[:top][::-1], empty[:top][::-1])
+    below = panel_rows(colours[top + rows :], empty[top + rows :])
+    return top - above, left, above + rows + below, columns
+
+
+def panel_rows(colours: Floats, empty: Flags) -> int:
+    """How many rows beyond the tiles show the board's panel, with something else all round them.
+
+    The rows run away from the board, and have one more cell at either end.
+    """
+    if not len(colours):
+        return 0
+    panel = distance(colours, colours[0, 1]) < SAME_GROUND
+    wall = ~panel & colours.any(axis=-1)  # black is beyond the picture
+    walled = (panel & empty)[:, 1:-1].all(axis=1) & wall[:, 0] & wall[:, -1]
+    count = int(walled.argmin())
+    return 0 if panel[count, 1:-1].any() else count
