@@ -95,7 +95,7 @@ def errors(forecasts: Floats, targets: Floats, stakes: Stakes) -> Floats:
     slopes = forecasts - targets
     slopes[:, :GAIN] *= worth / peril[:, None]
     slopes[:, GAIN] *= 0.25 * stakes.gain
-    return np.maximum(slopes, -WORST_SURPRISE)
+    return slopes.clip(min=-WORST_SURPRISE)
 
 
 def add_gradient(

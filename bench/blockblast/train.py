@@ -25,6 +25,7 @@ from solver.blockblast.network import (
     RISK,
     WIDTH,
     Weights,
+    aligned,
     load,
     weights_file,
 )
@@ -33,11 +34,11 @@ from solver.compiled import kernel
 
 GAMES = 512
 TRAYS = 4  # sampled for each board
-SHORTLIST = 24
+SHORTLIST = 14
 STRAY = 0.3  # how often a game goes on from any entry of the shortlist, not from the best
 BATCH = 512
 BATCHES = 5  # a round
-RATE, GLANCE_RATE, DECAY = 2e-3, 0.02, 0.05
+RATE, GLANCE_RATE, DECAY = 2e-3, 0.02, 0.1
 MEMORY = 0.25  # the share of all samples so far, the latest, that batches are drawn from
 
 
@@ -52,7 +53,7 @@ def first_weights(rng: np.random.Generator) -> Weights:
     rough = 0.3 * np.abs(np.diff(walled)).sum(axis=1) + 0.1 * walled.sum(axis=1)
     glance = np.zeros(GLANCE_PATTERNS + 1, np.float32)
     glance[:LINE_PATTERNS], glance[-1] = np.tile(rough, SIDE), 0.5
-    return Weights(row_of, table, glance)
+    return Weights(row_of, aligned(table), glance)
 
 
 @kernel
@@ -124,7 +125,7 @@ def save(weights: Weights, file: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("goal", choices=GOALS)
-    parser.add_argument("--rounds", type=int, default=4000)
+    parser.add_argument("--rounds", type=int, default=2400)
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--start", type=Path, help="weights to go on from")
     parser.add_argument("--out", type=Path, help="by default, the weights that the solver uses")

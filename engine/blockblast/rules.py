@@ -1,37 +1,47 @@
 """Placing, clearing and points."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import lru_cache
+from operator import itemgetter
 
 from engine.blockblast.shapes import Piece
-from engine.blockblast.state import BLOCK, SIDE, Move, State
+from engine.blockblast.state import BLOCK, SIDE, SLOTS, Move, State
 from engine.core import Outcome, Phase, Step
 from engine.errors import IllegalMove
-from engine.grid import EMPTY, Cell, Rows, inside, name, tiles, with_tiles, without
+from engine.grid import EMPTY, Cell, Rows, name, tiles, with_tiles, without
 
 EMPTY_BOARD_BONUS = 300
+FULL = BLOCK * SIDE
+COLUMNS_OF = itemgetter(*(slice(c, None, SIDE) for c in range(SIDE)))  # of the rows joined
 LINES = [
     *(tuple((r, c) for c in range(SIDE)) for r in range(SIDE)),
     *(tuple((r, c) for r in range(SIDE)) for c in range(SIDE)),
 ]
 
 
-def covered(piece: Piece, at: Cell) -> list[Cell]:
-    return [(at[0] + r, at[1] + c) for r, c in tiles(piece)]
+@lru_cache(maxsize=1024)
+def cells_of(piece: Piece) -> tuple[Cell, ...]:
+    return tuple(tiles(piece))
 
 
 def fits(board: Rows, piece: Piece) -> Iterator[Cell]:
     """Every corner at which the piece can go."""
-    cells = tiles(piece)
+    cells = cells_of(piece)
     for top in range(SIDE - len(piece) + 1):
         for left in range(SIDE - len(piece[0]) + 1):
-            if all(board[top + r][left + c] == EMPTY for r, c in cells):
+            for r, c in cells:
+                if board[top + r][left + c] != EMPTY:
+                    break
+            else:
                 yield top, left
 
 
 def full_lines(board: Rows) -> list[tuple[Cell, ...]]:
     """The cells of each full row, then of each full column."""
-    return [line for line in LINES if all(board[r][c] == BLOCK for r, c in line)]
+    texts = (*board, *COLUMNS_OF("".join(board)))
+    if FULL not in texts:
+        return []
+    return [line for line, text in zip(LINES, texts, strict=True) if text == FULL]
 
 
 def line_points(lines: int, combo: int) -> int:
@@ -47,13 +57,14 @@ def moves(state: State) -> Iterator[Move]:
 
 
 def checked_cells(state: State, move: Move) -> list[Cell]:
-    piece = dict(enumerate(state.pieces or ())).get(move.piece)
+    piece = state.pieces[move.piece] if state.pieces and 0 <= move.piece < SLOTS else None
     if not piece:
         raise IllegalMove(f"slot {move.piece + 1} of the tray holds no piece")
-    cells = covered(piece, move.at)
+    top, left = move.at
+    if not (0 <= top <= SIDE - len(piece) and 0 <= left <= SIDE - len(piece[0])):
+        raise IllegalMove(f"at {name(move.at)} the piece sticks out of the board")
+    cells = [(top + r, left + c) for r, c in cells_of(piece)]
     for r, c in cells:
-        if not inside(state.board, (r, c)):
-            raise IllegalMove(f"at {name(move.at)} the piece sticks out of the board")
         if state.board[r][c] != EMPTY:
             raise IllegalMove(f"the piece would cover the block at {name((r, c))}")
     return cells
@@ -62,24 +73,21 @@ def checked_cells(state: State, move: Move) -> list[Cell]:
 def play(state: State, move: Move) -> Step[State]:
     """Place a piece, clear every full line, and keep or lose the combo."""
     placed = dict.fromkeys(checked_cells(state, move), BLOCK)
-    filled = with_tiles(state.board, placed)
-    lines = full_lines(filled)
-    gone = frozenset(cell for line in lines for cell in line)
-    board = without(filled, gone)
-    combo = state.combo
-    if lines:
+    board = with_tiles(state.board, placed)
+    combo, cleared, targets, points = state.combo, state.cleared, state.targets, len(placed)
+    phases = [Phase(placed=tuple(placed.items()))]
+    if lines := full_lines(board):
+        gone = frozenset[Cell]().union(*lines)
+        board, cleared, targets = without(board, gone), True, targets - gone
         combo = combo + len(lines) if combo else 1
-    points = len(placed) + line_points(len(lines), combo or 0)
-    points += 0 if tiles(board) else EMPTY_BOARD_BONUS
-    tray = tuple(None if i == move.piece else p for i, p in enumerate(state.pieces or ()))
-    cleared = state.cleared or bool(lines)
+        points += line_points(len(lines), combo) + EMPTY_BOARD_BONUS * (board == State.board)
+        phases.append(Phase(cleared=gone))
+    tray = list(state.pieces or ())
+    tray[move.piece] = None
     if not any(tray):
         combo, cleared = combo if cleared else 0, False
-    after = replace(
-        state, board=board, pieces=tray, combo=combo, cleared=cleared, targets=state.targets - gone
-    )
-    phases = (Phase(placed=tuple(placed.items())), *([Phase(cleared=gone)] if gone else []))
-    return Step(after, points, phases, move)
+    after = State(board, tuple(tray), combo, cleared, state.goal, targets, state.dealer)
+    return Step(after, points, tuple(phases), move)
 
 
 def outcome(state: State) -> Outcome | None:

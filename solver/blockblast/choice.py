@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.blockblast.bitboard import KINDS, Bits, Words, step, tiny
+from solver.blockblast.bitboard import CELLS, KINDS, Bits, Words, step, tiny
 from solver.blockblast.features import SHOWN, Floats
-from solver.blockblast.goals import DEATH, OBSERVED_CHANCES, Stakes
+from solver.blockblast.goals import COMBO, DEATH, OBSERVED_CHANCES, Stakes
 from solver.blockblast.network import (
     DRY,
     FORECASTS,
@@ -23,7 +23,7 @@ from solver.blockblast.risk import ALL_KINDS, find_stuck, fitting, stuck_chance
 from solver.blockblast.search import NODE, STACK, Node, Nodes, Shortlist, search, target_cost
 from solver.compiled import kernel
 
-SHORTLIST = 96
+SHORTLIST = 64  # 12 already hold nearly every choice that the network makes among 600
 FINALISTS = 10
 
 
@@ -72,7 +72,7 @@ def entry(desk: Desk, index: int) -> Node:
 @tiny
 def future_cost(ahead: Floats, stakes: Stakes) -> float:
     """The cost of a forecast, apart from the next tray's risk."""
-    return float(DEATH * ahead[LATER] + stakes.combo * ahead[DRY] - stakes.gain * ahead[GAIN])
+    return float(DEATH * ahead[LATER] + stakes.combo * (ahead[DRY] - ahead[GAIN] / COMBO))
 
 
 @step
@@ -137,9 +137,9 @@ def decide(
     out: Nodes,
 ) -> int:
     """Fill `out` with ways to place as many pieces as can be, all ending differently."""
-    pieces = count = np.int64(0)
+    pieces = count = len(tray)
     for slot in range(len(tray)):
-        pieces += tray[slot, 0] != 0
+        pieces -= tray[slot, CELLS] == 0
     while pieces:
         count = search(
             board, targets, tray, pieces, stakes, weights.glance, desk.stack, desk.shortlist
@@ -148,8 +148,8 @@ def decide(
             break
         pieces -= 1
     for i in range(len(out)):
-        out[i].pieces = pieces
-    if not count:
+        out[i].cost, out[i].future, out[i].moves, out[i].pieces = 0.0, 0.0, 0, pieces
+    if not pieces:
         examine(board, desk.stuck, out[0])
         return 1
     appraise(count, stakes, weights, desk)

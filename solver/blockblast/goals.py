@@ -11,19 +11,19 @@ from solver.blockblast.bitboard import KINDS, KNOWN
 OBSERVED_CHANCES = np.array([OBSERVED[piece] for piece in KNOWN])
 UNIFORM_CHANCES = np.full(KINDS, 1 / KINDS)
 
-# A lost combo forgoes its pay on every later line: some 200 in half a game of 300 trays.
-COMBO = 200.0
-DEATH = 4 * COMBO
+# A lost combo forgoes its pay on every later line: some 300 in half a game of 300 trays.
+COMBO = 300.0
+DEATH = 2 * COMBO
 # Emptying the board pays a fixed sum, and leaves the next tray little to clear. This much, divided
 # by the combo, takes the sum while the combo is short and cheap to lose.
-EMPTYING = 1000.0
+EMPTYING = 1500.0
 ASSUMED_COMBO = 5  # where the position gives none
 
 
 class Stakes(NamedTuple):
     chances: NDArray[np.float64]  # of each shape in later trays
-    gain: float  # the worth of what clears pay
-    combo: float  # the cost of a later tray without a clear
+    gain: float  # the worth of what this tray's clears pay
+    combo: float  # the cost of a later tray without a clear; at 0, later clears are worth nothing
     dry: float  # the cost of this tray without a clear
     emptying: float = 0.0  # the gain of emptying the board
 
@@ -33,6 +33,7 @@ STAKES = {
     # Ready for any dealer, with a lean to the real one. Gain only orders plans that end alike.
     "survive": Stakes(0.75 * UNIFORM_CHANCES + 0.25 * OBSERVED_CHANCES, 1e-7, 0.0, 0.0),
 }
+LAST_STAKES = Stakes(OBSERVED_CHANCES, 1e3, 0.0, 0.0, 30.0)  # the game ends: only points count
 
 
 def stakes_of(state: State) -> Stakes:

@@ -127,7 +127,7 @@ def looked_ahead(
         return surprise, played
 
     surprises, played = zip(*on_threads(sample, budget.threads), strict=True)
-    corrections = sum(surprises) / (sum(played) + TRUST)
+    corrections = np.sum(surprises, axis=0) / (sum(played) + TRUST)
     return sorted(
         finalist._replace(cost=finalist.cost + float(correction))
         for finalist, correction in zip(finalists, corrections, strict=True)

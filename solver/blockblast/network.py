@@ -48,9 +48,17 @@ def weights_file(goal: str) -> Path:
     return Path(__file__).with_name(f"{goal}.npz")
 
 
+def aligned(table: NDArray[Any]) -> Floats:
+    """A float32 copy whose rows start on cache lines."""
+    room = np.empty(table.size + 16, np.float32)
+    copy = room[-room.ctypes.data % 64 // 4 :][: table.size].reshape(table.shape)
+    copy[:] = table
+    return copy
+
+
 def load(file: Path) -> Weights:
     with np.load(file) as saved:
-        return Weights(saved["row_of"], saved["table"].astype(np.float32), saved["glance"])
+        return Weights(saved["row_of"], aligned(saved["table"]), saved["glance"])
 
 
 @cache

@@ -10,10 +10,10 @@ from engine.blockblast import RULES, SIDE, SLOTS, Move, State
 from engine.core import Plan
 from solver.blockblast.bitboard import Bits, board_bits, cell_bits, shape_words
 from solver.blockblast.choice import FINALIST, FINALISTS, SHORTLIST, Finalist, decide, new_desk
-from solver.blockblast.goals import Stakes, stakes_of
+from solver.blockblast.goals import LAST_STAKES, Stakes, stakes_of
 from solver.blockblast.lookahead import looked_ahead
 from solver.blockblast.network import shipped
-from solver.blockblast.reasons import reason, unfit_names
+from solver.blockblast.reasons import reason, shape_names
 from solver.budget import Budget
 
 PLANS = 3  # the plan and its alternatives
@@ -62,21 +62,24 @@ def ranked(state: State, budget: Budget) -> list[Finalist]:
     stakes, deep = stakes_of(state), budget.seconds >= LOOK_AHEAD_FROM
     finalists = finalists_of(state, stakes, LOOKED_AT if deep else PLANS)
     if finalists[0].pieces < sum(map(bool, state.pieces or ())):
-        return finalists  # the game ends with this tray
+        return finalists_of(state, LAST_STAKES, PLANS)
     if deep and len(finalists) > 1:
         finalists = looked_ahead(finalists[:LOOKED_AT], stakes, shipped(state.goal), budget)
     return with_caution(state, finalists)
 
 
+def moves_of(finalist: Finalist) -> list[Move]:
+    return [MOVES[byte] for byte in finalist.moves.to_bytes(finalist.pieces, "big")]
+
+
 def plan_of(state: State, finalist: Finalist, rivals: list[Finalist]) -> Plan[State]:
-    moves = [MOVES[byte] for byte in finalist.moves.to_bytes(finalist.pieces, "big")]
-    plan = RULES.replay(state, moves)
+    plan = RULES.replay(state, moves_of(finalist))
     stuck = any(plan.end.pieces or ())
     facts = {
         "complete": state.pieces is not None and not stuck,
         "risk": 1.0 if stuck else finalist.risk,
         "reason": reason(plan, finalist, rivals),
-        "unfit": unfit_names(finalist.unfit),
+        "unfit": list(shape_names(finalist.unfit)),
     }
     return Plan(state, plan.steps, facts)
 

@@ -45,7 +45,7 @@ Node = Any
 Nodes = NDArray[Any]
 STACK = 2 + (SLOTS + SLOTS - 1) * SIDE**2
 
-TARGET = 12.0  # the cost of a target left on the board
+TARGET = 10.0  # the cost of a target left on the board
 TARGET_GAP = 0.75  # and of each gap in the fuller of its two lines
 DRY_LAST = 1e3  # keeps plans that clear nothing behind all others on the shortlist
 
@@ -138,6 +138,8 @@ def expand(
         # A given board may hold full lines already, which any first piece clears.
         clears = clearing(gaps, tray[slot])[0] if node.used else EVERY
         found = worth_trying(node, tray, slot, clears)
+        if last and stakes.dry and not node.lines and out.keys[0] < DRY_LAST / 2:
+            found &= clears  # the shortlist is full of plans that clear
         while found:
             place = lowest(found)
             found &= found - ONE
