@@ -35,7 +35,7 @@ def preference(yours: Plan[Any], best: Plan[Any]) -> str:
     mine, its = yours.steps[0].points, best.steps[0].points
     choice = GAMES[best.start.game].describe(best.start, best.steps[0])
     if mine > its:
-        return f"Yours made {counted(mine - its, 'point')} more for now. The solver looks further. {choice}"
+        return f"Yours made {counted(mine - its, 'point')} more for now. The solver's: {choice}"
     if mine < its:
         return f"The solver's made {counted(its - mine, 'point')} more. {choice}"
     return f"The solver chose otherwise. {choice}"
