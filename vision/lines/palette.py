@@ -1,0 +1,109 @@
+"""The colours of a board, and the naming of further balls by them."""
+
+from dataclasses import dataclass, field
+from string import digits
+
+import numpy as np
+
+from engine.limits import COLOURS
+from vision.cells import Floats
+from vision.colours import SURE, cluster, distances, lab, letters
+from vision.lines.specials import DOUBLE, halves, kinds
+from vision.lines.things import Things
+
+APART = 7.0  # ΔE between two colours; balls are copies of one sprite, so they differ very little
+NEAR = 12.0  # a lone ball this near to another colour may be one of those, selected
+# A ball of another size is of a colour if it is nearer than SAME, and of a new one beyond OTHER.
+SAME, OTHER = 11.0, 17.0
+BLURS = np.array([0, 0.1, 0.2, 0.3], np.float32)  # how much floor may be mixed into a small ball
+WEIGHTS = np.array([0.5, 1, 1.3, 1, 0.5], np.float32)[:, None] * np.array([0.65, 1, 1], np.float32)
+
+Ball = str | int | tuple[int, int]  # a special ball's code, a colour, or a double's two colours
+
+
+@dataclass
+class Palette:
+    looks: list[Floats] = field(default_factory=list)
+    seen_on_board: int = 0  # the first so many looks
+
+    def apart(self, look: Floats, floor: Floats, blur: float = 0) -> Floats:
+        """From each colour. A smaller copy of a ball has the floor mixed in, and softer extremes."""
+        if not self.looks:
+            return np.zeros(0, np.float32)
+        known = np.array(self.looks)
+        mixes = BLURS[blur >= BLURS, None, None, None]
+        mixed = (known + mixes * (lab(floor) - known)) * WEIGHTS
+        far = distances([look * WEIGHTS], mixed.reshape(-1, *look.shape))
+        return np.asarray(far.reshape(len(mixes), -1).min(axis=0))
+
+    def colour(self, look: Floats, floor: Floats, blur: float = 0) -> tuple[int, float]:
+        """The colour of a further ball, which is added if it is new, and the confidence."""
+        far = self.apart(look, floor, blur)
+        nearest, second = np.sort(np.append(far, [99, 99]))[:2].tolist()
+        complete = self.seen_on_board >= 7  # few games have more
+        limit = (SAME + OTHER) / 2 * (1 + blur + 0.5 * complete)
+        if nearest > limit and len(self.looks) < COLOURS:
+            self.looks.append(look)
+            return len(self.looks) - 1, min(1, SURE * nearest / limit / 1.2)
+        lead = min(1 - nearest / (second + 1e-3), 1 - nearest / limit + 0.1)
+        return int(far.argmin()), float(np.clip(SURE * lead / 0.3, 0, 1))
+
+    def further(self, things: Things, blur: float = 0) -> list[tuple[Ball, float]]:
+        """Balls beside the board, or smaller than its own, each with its confidence."""
+        found: list[tuple[Ball, float]] = []
+        for i, kind in enumerate([""] * len(things) if blur else kinds(things)):
+            if kind:
+                found.append(self.special(things[[i]], kind))
+            else:
+                found.append(self.colour(things.looks[i], things.floors[i], blur))
+        return found
+
+    def special(self, thing: Things, kind: str) -> tuple[Ball, float]:
+        if kind != DOUBLE:
+            return kind, 1
+        (a, sure_a), (b, sure_b) = (self.colour(h, thing.floors[0]) for h in halves(thing)[0])
+        return (a, 0) if a == b else ((a, b), min(sure_a, sure_b))
+
+    def codes(self, balls: list[Ball]) -> tuple[list[str], dict[str, str]]:
+        """The balls as a position has them, and what its digits stand for."""
+        names = letters([look[len(look) // 2] for look in self.looks], among=7)
+        pairs = {b: "".join(sorted(names[i] for i in b)) for b in balls if isinstance(b, tuple)}
+        digit = dict(zip(sorted(set(pairs.values())), digits[1:] + "0", strict=False))
+
+        def code(ball: Ball) -> str:
+            if isinstance(ball, tuple):
+                return digit.get(pairs[ball], names[ball[0]])
+            return ball if isinstance(ball, str) else names[ball]
+
+        return [code(ball) for ball in balls], {d: pair for pair, d in digit.items()}
+
+
+def motley(looks: Floats) -> Floats:
+    """How far the hues within each look lie apart, in ΔE."""
+    low, middle, high = (looks[:, i, 1] + 1j * looks[:, i, 2] for i in (0, 2, 4))
+    spread = high - low
+    # Shading makes a hue paler or deeper, which is no other hue.
+    turned = np.abs(np.abs(spread.real * middle.imag) - np.abs(spread.imag * middle.real))
+    return np.asarray(np.where(abs(middle) > 25, turned / (abs(middle) + 1), abs(spread)))
+
+
+def sort_balls(things: Things) -> tuple[Palette, list[tuple[Ball, float]]]:
+    """The palette of a board's balls, and each ball with its confidence."""
+    special = kinds(things)
+    plain = [i for i, kind in enumerate(special) if not kind]
+    clusters = cluster(things.looks[plain], apart=APART)
+    palette = Palette(list(clusters.centres), clusters.count)
+    confidence = clusters.confidence.copy()
+    if clusters.count > 1:
+        gaps = np.sort(distances(clusters.centres, clusters.centres))[:, 1]
+        mixture = motley(clusters.centres)
+        strange = mixture > 2.5 * np.median(mixture) + 25
+        surplus = np.arange(clusters.count) >= 7
+        lone = (clusters.sizes == 1) & ((gaps < NEAR) | surplus & (gaps < 2 * NEAR))
+        confidence[(lone | strange & (clusters.sizes <= 2))[clusters.labels]] = 0.8 * SURE
+    sorted_ = dict(
+        zip(plain, zip(clusters.labels.tolist(), confidence.tolist(), strict=True), strict=True)
+    )
+    return palette, [
+        palette.special(things[[i]], kind) if kind else sorted_[i] for i, kind in enumerate(special)
+    ]
