@@ -10,7 +10,20 @@ from typing import ClassVar
 from engine import core, fields, limits
 from engine.core import Outcome, Phase, Rules, Step
 from engine.errors import BadPosition, IllegalMove
-from engine.grid import EMPTY, Cell, Json, Rows, falls, inside, moved, name, region, tiles, without
+from engine.grid import (
+    EMPTY,
+    Cell,
+    Grid,
+    Json,
+    Rows,
+    falls,
+    inside,
+    moved,
+    name,
+    region,
+    tiles,
+    without,
+)
 
 LEGEND = "a letter for each colour and . for an empty cell"
 NEW_COLOURS = 5
@@ -69,6 +82,13 @@ def has_group(board: Rows) -> bool:
     lines = [*board, *map("".join, zip(*board, strict=True))]
     text = EMPTY.join(lines)
     return any(colour * 2 in text for colour in set(text) - {EMPTY})
+
+
+def visible(board: Grid) -> Rows:
+    """The board without its empty top rows and right columns, which carry no meaning."""
+    rows = ["".join(row) for row in board if set(row) - {EMPTY}]
+    width = max((len(row.rstrip(EMPTY)) for row in rows), default=0)
+    return tuple(row[:width] for row in rows)
 
 
 def group_points(size: int) -> int:

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from engine import limits
 from engine.core import Plan, Step
 from engine.grid import EMPTY, counted, name, tiles
-from engine.samegame import NEW_COLOURS, RULE_SETS, RULES, State
+from engine.samegame import NEW_COLOURS, RULE_SETS, RULES, State, visible
 from gridsight.drawing.marks import Area, Badge, Caption, Mark
 from gridsight.games.game import Game, Option
 
@@ -41,14 +41,18 @@ def ending(plan: Plan[State]) -> str:
     return f"The game ends with {counted(left, 'tile')} left{cost}."
 
 
+def headline(plan: Plan[State]) -> str:
+    taps = counted(len(plan.steps), "tap")
+    if RULE_SETS[plan.start.rules].scores_groups:
+        return f"{counted(plan.points, 'point')} in {taps}"
+    return f"{counted(-plan.points, 'tile')} left after {taps}"
+
+
 def summary(plan: Plan[State]) -> list[str]:
     if not plan.steps:
         return ["No group is left: the game is over.", ending(plan)]
-    taps = counted(len(plan.steps), "tap")
-    paid = RULE_SETS[plan.start.rules].scores_groups
-    total = f"{counted(plan.points, 'point')} in {taps}." if paid else f"{taps}."
     proof = ["This plan is optimal: no other does better."] if plan.facts.get("optimal") else []
-    return [total, ending(plan), *proof]
+    return [f"{headline(plan)}.", ending(plan), *proof]
 
 
 def marks(before: State, step: Step[State]) -> Iterator[Mark]:
@@ -81,5 +85,8 @@ GAME = Game(
     status=lambda state: {"Tiles": str(len(tiles(state.board)))},
     options=(RULE_SET,),
     settings=(RULE_SET, COLOURS),
+    headline=headline,
     winnable=True,
+    free_names=True,
+    visible=visible,
 )
