@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.blockblast import SIDE, State, full_lines
+from engine.blockblast import SIDE, SLOTS, State, full_lines
 from engine.errors import NoBoard
 from engine.grid import counted, size
 from vision.blockblast.board import Board, read_board
@@ -75,10 +75,15 @@ def read(picture: Picture, hint: Hint) -> Reading[State]:
 
 
 def attempt(picture: Picture, found: Found, board: Board) -> Attempt:
-    tray = read_tray(picture, found.lattice, anywhere=len(board.doubtful) < SIDE)
-    if board.margin < 4 and tray.pieces:  # the pieces' colours tell blocks from empty cells
+    plain = found.ruled > 0.15 and len(board.doubtful) < SIDE
+    tray = read_tray(picture, found.lattice, anywhere=plain)
+    if board.margin < 4.5 and tray.pieces:  # the pieces' colours tell blocks from empty cells
         again = read_board(picture, found.lattice, [seen.candidate.colour for seen in tray.pieces])
         board = again if again.rows == board.rows else replace(again, margin=0)
+    if len(tray.pieces) < SLOTS:  # the missing one may be in mid-drag
+        board = board.doubting(board.intruded)
+    if not tray.fused:
+        board = board.doubting(board.seamless)
     return Attempt(found, board, tray)
 
 
@@ -110,11 +115,14 @@ def searched(picture: Picture) -> Attempt:
     attempts, reason = [], TOO_LARGE if larger else NO_BOARD
     for found in likely[:3]:
         board = read_board(picture, found.lattice)
-        if len(board.doubtful) > SIDE * (4 if found.ruled >= RULED else 2):
-            reason = COVERED if found.ruled >= RULED and found.framed > 0.7 else reason
-        elif (one := attempt(picture, found, board)).believable:
+        clear_grid = found.ruled >= RULED
+        most = SIDE * (4 if clear_grid else 2)
+        one = attempt(picture, found, board) if len(board.doubtful) <= most else None
+        if one is None or len(one.board.doubtful) > most:
+            reason = COVERED if clear_grid and found.framed > 0.7 else reason
+        elif one.believable:
             attempts.append(one)
-            if one.tray.proof and not board.doubtful:
+            if one.tray.proof and not one.board.doubtful:
                 break
     if not attempts:
         raise NoBoard(reason)
@@ -132,7 +140,7 @@ def board_warnings(picture: Picture, found: Found, board: Board) -> Iterator[str
         yield "the board is cut off: send a screenshot that shows all of it"
     elif found.framed < 0.5 and found.ruled < RULED or found.continued > MAY_GO_ON:
         yield "the board's outline is unclear: check the grid, or mark the board"
-    if board.margin < 1:
+    if board.margin < 2:
         yield "blocks and empty cells look much alike: check that they are not swapped"
     if full_lines(board.rows):
         yield "a line is full, so it may be clearing: wait a moment, and take the screenshot again"

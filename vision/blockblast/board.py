@@ -1,14 +1,16 @@
 """Block or empty: by the share of samples that differ from the background, or else by HSV."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress, starmap
 
 import cv2
 import numpy as np
 
 from engine.blockblast import BLOCK, SIDE
 from engine.grid import EMPTY, Cell, Rows
-from vision.blockblast.background import Flags, learn, length
+from vision.blockblast.background import Background, Flags, learn, length
 from vision.cells import Floats, colours, flattened, median, quantile, sample_points, seams
 from vision.geometry import Lattice
 from vision.picture import Picture, Pixels
@@ -18,17 +20,55 @@ PATCH = 20  # pixels a cell
 AT = np.array([3, 6, 10, 13, 16])  # the rows and columns of a patch that are sampled
 OFFSETS = ((np.dstack(np.meshgrid(AT, AT)).reshape(-1, 2) + 0.5) / PATCH - 0.5).astype(np.float32)
 RIM = np.pad(np.zeros((PATCH - 10,) * 2, bool), 4, constant_values=True)  # clear of gems
+CORNER = np.s_[2:7, -7:-2]
 SURE = 0.5  # the confidence below which a cell is doubtful
+COVERED = 0.25  # that of a cell which something seems to lie over
 
 
 @dataclass(frozen=True)
 class Board:
     rows: Rows
     evidence: dict[Cell, Evidence]
-    doubtful: tuple[Cell, ...]
+    intruded: tuple[Cell, ...]  # empty, but overlapped: by floating points, or by a dragged piece
+    seamless: tuple[Cell, ...]  # blocks that no line parts from a neighbour
     margin: float  # the log odds against blocks and empty cells being the other way round
-    square: float  # the share of blocks that fill their corners, as balls do not
+    square: float  # the share of the blocks' corners that are filled, as a ball's are not
     masks: dict[str, Pixels]
+
+    @cached_property
+    def doubtful(self) -> tuple[Cell, ...]:
+        return tuple(cell for cell, one in self.evidence.items() if one.confidence < SURE)
+
+    def doubting(self, cells: tuple[Cell, ...]) -> "Board":
+        lowered = {cell: replace(self.evidence[cell], confidence=COVERED) for cell in cells}
+        return replace(self, evidence=self.evidence | lowered)
+
+
+class Contrast:
+    """How far each pixel of each cell is from the background, and the scale to judge that by."""
+
+    def __init__(self, cells: Pixels, background: Background) -> None:
+        self.pixels = length(cells - background.patches)
+        self.samples = self.pixels[:, AT[:, None], AT].reshape(len(cells), -1)
+        self.cells = median(self.samples, axis=1)
+        self.noise = max(9.0, 3.5 * quantile(self.samples[background.cells], 0.5))
+        apart = self.cells[self.cells > self.noise]
+        self.usual = quantile(apart, 0.5) if len(apart) else 100.0  # of a block
+        self.differs = max(self.noise, min(0.3 * self.usual, 45))
+        self.ratio = (self.samples > self.differs).mean(1)
+
+    @property
+    def ambiguous(self) -> Flags:
+        """Cells that are unlike the background, but only in part or only faintly."""
+        tinted = (self.samples > self.noise).mean(1) > 0.6
+        return np.asarray(tinted & ((self.ratio < 0.8) | (self.cells < 0.45 * self.usual)))
+
+    @property
+    def lettered(self) -> Flags:
+        """Cells with something bold on them that leaves most of the rim bare, as no block does."""
+        bare = (self.pixels[:, 1:-1, 1:-1][:, RIM] < 0.35 * self.usual).mean(1)
+        shows = (self.samples < self.differs / 2).mean(1)
+        return np.asarray((bare > 0.5) & (shows >= 0.2) & (self.samples.max(1) > 0.6 * self.usual))
 
 
 def bevel_likeness(cells: Pixels, blocks: Flags, empty: Flags) -> Floats | None:
@@ -50,7 +90,7 @@ def bevel_likeness(cells: Pixels, blocks: Flags, empty: Flags) -> Floats | None:
 
 
 def seamless(flat: Pixels, blocks: Flags) -> Flags:
-    """Blocks that run into each other where most are parted: something lies over them."""
+    """Blocks that run into each other, as the cells under a banner or a dialog do."""
     grid, found = blocks.reshape(SIDE, SIDE), np.zeros((SIDE, SIDE), bool)
     right, below = seams(flat, PATCH)
     beside, above = grid[:, 1:] & grid[:, :-1], grid[1:] & grid[:-1]
@@ -61,74 +101,65 @@ def seamless(flat: Pixels, blocks: Flags) -> Flags:
     return found.ravel()
 
 
-def intruded(strong: Flags) -> Flags:
-    """Cells in whose corner something solid lies, as a dragged piece does and digits do not."""
-    corners = [strong[:, y, x] for y in np.s_[:2, -2:] for x in np.s_[:2, -2:]]
-    sides = [strong[:, 0], strong[:, -1], strong[:, :, 0], strong[:, :, -1]]
-    return np.asarray(np.any([part.reshape(len(strong), -1).all(1) for part in corners + sides], 0))
+def intruded(strong: Flags, blocks: Flags) -> Flags:
+    """Empty cells into which something solid reaches further than the blocks beside them do."""
+    corners = [strong[:, y, x].mean((1, 2)) > 0.9 for y in CORNER for x in CORNER]
+    found = np.any(corners, axis=0).reshape(SIDE, SIDE)
+    for turns in range(4):  # each side in turn is the left one
+        grid = np.rot90(blocks.reshape(SIDE, SIDE), turns)
+        patches = np.rot90(np.rot90(strong.reshape(SIDE, SIDE, PATCH, PATCH), turns), turns, (2, 3))
+        depth = patches[:, 1:, 4:-4, :5].sum((2, 3)) / (PATCH - 8)
+        beside = grid[:, :-1] & ~grid[:, 1:]
+        if beside.any():
+            usual = min(quantile(depth[beside], 0.3), 1.5)
+            np.rot90(found, turns)[:, 1:] |= beside & (depth > usual + 1.2)
+    return np.asarray(found.ravel() & ~blocks)
+
+
+def decide(cells: Pixels, contrast: Contrast, empty: Flags) -> tuple[Flags, Floats, Flags]:
+    """Which cells hold blocks, how surely, and which of them HSV had to decide."""
+    filled, unclear = contrast.ratio > 0.6, contrast.ambiguous
+    by_ratio = np.where(filled, contrast.ratio - 0.6, 0.7 - contrast.ratio) / 0.3
+    bevel = bevel_likeness(cells, filled & ~unclear, empty)
+    if bevel is None:  # then a block is an even colour of its own
+        even = contrast.samples.std(1) < 0.3 * contrast.cells
+        looks_filled = even & (contrast.cells > 1.5 * contrast.noise)
+        by_look = np.where(even & (contrast.cells > 4 * contrast.noise), 0.6, 0.3)
+    else:
+        looks_filled = bevel > 0.3
+        by_look = np.where(looks_filled, (bevel - 0.3) / 0.5, (0.35 - bevel) / 0.3)
+        by_ratio[filled & (bevel < 0.1)] = COVERED
+        lettered = contrast.lettered & (contrast.ratio <= 0.6) & (unclear | (by_ratio < SURE))
+        by_look[lettered], looks_filled[lettered], unclear = 0.6, False, unclear | lettered
+    confidence = np.where(unclear, by_look, by_ratio).clip(0, 1).astype(np.float32)
+    return np.where(unclear, looks_filled, filled), confidence, unclear
 
 
 def read_board(picture: Picture, lattice: Lattice, tray_colours: Sequence[Floats] = ()) -> Board:
     flat = flattened(picture, lattice, PATCH)
     cells = flat.reshape(SIDE, PATCH, SIDE, PATCH, 3).swapaxes(1, 2).reshape(-1, PATCH, PATCH, 3)
     background = learn(cells, tray_colours)
-    distance = length(cells - background.patches)
-    samples = distance[:, AT[:, None], AT]
-    contrast = median(samples.reshape(len(cells), -1), axis=1)
-
-    noise = max(9.0, 3.5 * quantile(samples[background.cells], 0.5))
-    apart = contrast[contrast > noise]
-    usual = quantile(apart, 0.5) if len(apart) else 100.0
-    differs = max(noise, min(0.3 * usual, 45))
-    ratio = (samples > differs).mean((1, 2))
-    faint = (samples > noise).mean((1, 2))
-
-    filled = ratio > 0.6
-    confidence = np.where(filled, (ratio - 0.6) / 0.3, (0.7 - ratio) / 0.3).clip(0, 1)
-    ambiguous = (faint > 0.6) & ((ratio < 0.8) | (contrast < 0.45 * usual))
-    bevel = bevel_likeness(cells, filled & ~ambiguous, background.cells)
-    if bevel is None:
-        even = samples.std((1, 2)) < 0.3 * contrast
-        filled = np.where(ambiguous, even & (contrast > 1.5 * noise), filled)
-        confidence[ambiguous] = np.where(even & (contrast > 4 * noise), 0.6, 0.3)[ambiguous]
-    else:
-        filled = np.where(ambiguous, bevel > 0.3, filled)
-        confidence[ambiguous] = np.where(filled, (bevel - 0.3) / 0.5, (0.35 - bevel) / 0.3)[
-            ambiguous
-        ]
-        confidence[filled & (bevel < 0.1)] = 0.3
-    # Points that float over an empty cell leave most of its rim bare, as no block does.
-    rim = distance[:, 1:-1, 1:-1][:, RIM]
-    lettered = ((rim < 0.35 * usual).mean(1) > 0.55) & (samples.max((1, 2)) > 0.6 * usual)
-    lettered &= (confidence < SURE) & (bevel is not None and bevel < 0.3)
-    filled[lettered], confidence[lettered] = False, 0.6
-    covered = seamless(flat, filled) | (~filled & intruded(samples > max(differs, 0.5 * usual)))
-    confidence = np.where(covered, np.minimum(confidence, 0.25), confidence).clip(0, 1)
-
-    points, colour = (
-        sample_points(lattice, OFFSETS),
-        colours(cells[:, ::2, ::2]).astype(int).tolist(),
+    contrast = Contrast(cells, background)
+    filled, confidence, by_hsv = decide(cells, contrast, background.cells)
+    points = sample_points(lattice, OFFSETS)
+    facts = zip(
+        points.values(),
+        map(tuple, colours(cells[:, ::2, ::2]).astype(int).tolist()),
+        contrast.ratio.tolist(),
+        np.where(by_hsv, "HSV", "ratio").tolist(),
+        confidence.tolist(),
+        strict=True,
     )
-    evidence = {
-        cell: Evidence(
-            points[cell],
-            tuple(colour[i]),
-            float(ratio[i]),
-            "HSV" if ambiguous[i] else "ratio",
-            float(confidence[i]),
-        )
-        for i, cell in enumerate(points)
-    }
-    corners = distance[:, [2, 2, -3, -3], [2, -3, 2, -3]][filled] > differs
-    different = (distance > differs).reshape(SIDE, SIDE, PATCH, PATCH).swapaxes(1, 2)
+    different = contrast.pixels > contrast.differs
+    corners = different[:, [2, 2, -3, -3], [2, -3, 2, -3]][filled]
+    strong = contrast.pixels > max(contrast.differs, 0.4 * contrast.usual)
+    mask = different.reshape(SIDE, SIDE, PATCH, PATCH).swapaxes(1, 2).reshape(flat.shape[:2])
     return Board(
         tuple("".join(BLOCK if f else EMPTY for f in row) for row in filled.reshape(SIDE, SIDE)),
-        evidence,
-        tuple(cell for cell, one in evidence.items() if one.confidence < SURE),
-        margin=background.margin,
+        dict(zip(points, starmap(Evidence, facts), strict=True)),
+        tuple(compress(points, intruded(strong, filled))),
+        tuple(compress(points, seamless(flat, filled))),
+        background.margin,
         square=float(corners.mean()) if corners.size else 1.0,
-        masks={
-            "The board, straightened": flat,
-            "Unlike the background": different.reshape(flat.shape[:2]) * np.uint8(255),
-        },
+        masks={"The board, straightened": flat, "Unlike the background": mask * np.uint8(255)},
     )

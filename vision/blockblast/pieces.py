@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import cast
 
@@ -12,7 +12,7 @@ import numpy as np
 from engine.blockblast import BLOCK, OBSERVED, Piece
 from engine.grid import EMPTY
 from engine.limits import PIECE_SIDE
-from vision.blockblast.background import length
+from vision.blockblast.background import Flags, length
 from vision.blockblast.things import Area
 from vision.cells import Floats, median, quantile, seams
 from vision.geometry import Lattice
@@ -21,6 +21,8 @@ from vision.picture import Picture, Pixels
 USUAL_SCALE = 0.45  # a tray cell, in board cells; clones use 0.16 to 1
 CLOSE_UP = 72  # pixels along a thing's longer side
 PATCH = 12  # pixels a cell of a piece
+SPECK = np.ones((3, 3), np.uint8)
+MOST_CELLS = 9  # in any known piece; a slot's own small grid has 16 or 25
 SHADOW = 0.6  # a drop shadow leaves at least this much of the backdrop's light
 
 
@@ -34,9 +36,10 @@ class Shape:
     def odds(self) -> float:
         """Rough log odds that the thing is this piece, and not something else."""
         notched = any(EMPTY in row for row in self.piece)  # as buttons and panels are not
-        known = 1.2 * notched if self.piece in OBSERVED else -2.0
+        known = 1.5 * notched if self.piece in OBSERVED else -2.0
         parted = 0.0 if self.seams is None else 6 * (min(self.seams, 0.75) - 0.35)
         cells = "".join(self.piece).count(BLOCK)
+        known -= 2 * (cells > MOST_CELLS)
         return 2.5 + 0.6 * math.log(min(cells, 4)) + known + parted - 12 * self.blur
 
 
@@ -45,12 +48,17 @@ class Candidate:
     area: Area  # tight round its blocks
     colour: Floats
     shapes: tuple[Shape, ...]
+    spare: float = 0.0  # how far edges reach beyond its blocks, in board cells
+    contrast: float = 0.0  # between its colour and the backdrop's
+
+
+def backdrop_of(pixels: Pixels) -> Floats:
+    return median(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]), axis=0)
 
 
 def silhouette(pixels: Pixels, faintest: float) -> Pixels:
     """1 where a close-up differs from the backdrop round it, shadows apart."""
-    rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    backdrop, values = median(rim, axis=0), pixels.astype(np.float32)
+    backdrop, values = backdrop_of(pixels), pixels.astype(np.float32)
     distance = length(values - backdrop)
     light = (values @ backdrop / (backdrop @ backdrop + 1)).clip(SHADOW, 1)
     unshaded = length(values - light[..., None] * backdrop)
@@ -60,21 +68,26 @@ def silhouette(pixels: Pixels, faintest: float) -> Pixels:
     # A piece can itself be of a shadow's colour.
     shadowed = quantile(unshaded[differs], 0.5) > 0.35 * quantile(distance[differs], 0.5)
     measure = unshaded if shadowed else distance
-    mask = (measure > 0.42 * quantile(measure[differs], 0.6)).view(np.uint8)
-    return cast(Pixels, cv2.morphologyEx(solid(mask), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)))
+    least = min(0.42 * quantile(measure[differs], 0.6), max(60, 2 * faintest))
+    mask = solid((measure > least).view(np.uint8), measure > faintest)
+    return cast(Pixels, cv2.morphologyEx(mask, cv2.MORPH_OPEN, SPECK))
 
 
-def solid(mask: Pixels) -> Pixels:
-    """With hollow blocks filled in. The hole in a ring of eight is too small a share for that."""
+def solid(mask: Pixels, tinted: Flags) -> Pixels:
+    """With gems and hollow blocks filled in, but not the bare hole in a ring of eight."""
     outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     filled = cast(Pixels, cv2.drawContours(mask.copy(), outlines, -1, (1,), cv2.FILLED))
-    return filled if np.count_nonzero(mask) < 0.78 * np.count_nonzero(filled) else mask
+    bare = np.count_nonzero((filled > mask) & ~tinted) / max(1, np.count_nonzero(filled))
+    return mask if 0.06 < bare < 0.2 and len(outlines) == 1 else filled
 
 
 def shape_of(pixels: Pixels, mask: Pixels, rows: int, columns: int) -> Shape | None:
     size = columns * PATCH, rows * PATCH
     cover = cv2.resize(mask.astype(np.float32), size).reshape(rows, PATCH, columns, PATCH)
     share = cover[:, 3:-3, :, 3:-3].mean((1, 3))
+    whole = cover[:, 1:-1, :, 1:-1].sum((1, 3))
+    rim = (whole - share * (PATCH - 6) ** 2) / ((PATCH - 2) ** 2 - (PATCH - 6) ** 2)
+    share = np.where(rim > 0.72, np.maximum(share, rim), share)  # a gem of the backdrop's colour
     full = share > 0.5
     if not (full[0].any() and full[-1].any() and full[:, 0].any() and full[:, -1].any()):
         return None
@@ -109,11 +122,31 @@ def shapes(pixels: Pixels, mask: Pixels, area: Area) -> Iterator[Shape]:
             continue
         if shape := shape_of(pixels, mask, rows, columns):
             yield shape
-            if shape.blur < 0.15 and (shape.seams or 0) > 0.6:
+            if shape.blur < 0.15 and (shape.seams or 0) > 0.8:
                 proved = rows, columns
 
 
 def candidate(picture: Picture, board: Lattice, thing: Area, faintest: float) -> Candidate:
+    """The thing itself or, if it is a slot's panel or small grid, what lies on that."""
+    whole = outlined(picture, board, thing, faintest)
+    if thing.thickness < 1 or any(s.piece in OBSERVED and s.odds > 3.5 for s in whole.shapes):
+        return whole
+    inner = thing.grown(-0.12)
+    pixels = inner.pixels(picture, board, CLOSE_UP / max(inner.width, inner.height))
+    backdrop = backdrop_of(pixels)
+    distance = length(pixels - backdrop)
+    if quantile(distance, 0.55) > 0.4 * quantile(distance, 0.98) > faintest:
+        return whole  # most of it is not of its rim's colour, as a panel would be
+    bold = max(2 * faintest, 0.45 * quantile(distance, 0.98))
+    mask = cv2.morphologyEx((distance > bold).view(np.uint8), cv2.MORPH_OPEN, SPECK)
+    if not mask.any():
+        return replace(whole, shapes=tuple(s for s in whole.shapes if s.piece in OBSERVED))
+    content = inner.part(mask.shape, *cv2.boundingRect(mask)).grown(0.08)
+    part = outlined(picture, board, content, 0.8 * bold)
+    return max(whole, part, key=lambda one: max((s.odds for s in one.shapes), default=-9))
+
+
+def outlined(picture: Picture, board: Lattice, thing: Area, faintest: float) -> Candidate:
     around = thing.grown(0.04)
     pixels = around.pixels(picture, board, CLOSE_UP / max(around.width, around.height))
     mask = silhouette(pixels, faintest)
@@ -121,6 +154,9 @@ def candidate(picture: Picture, board: Lattice, thing: Area, faintest: float) ->
     if min(width, height) < 4:
         return Candidate(thing, np.zeros(3, np.float32), ())
     area = around.part(mask.shape, x, y, width, height)
+    backdrop = backdrop_of(pixels)
     pixels, mask = pixels[y : y + height, x : x + width], mask[y : y + height, x : x + width]
     colour = median(pixels[mask > 0][::5], axis=0)
-    return Candidate(area, colour, tuple(shapes(pixels, mask, area)))
+    spare = max(thing.width - area.width, thing.height - area.height)
+    contrast = float(length(colour - backdrop))
+    return Candidate(area, colour, tuple(shapes(pixels, mask, area)), spare, contrast)

@@ -6,9 +6,10 @@ from typing import cast
 import cv2
 import numpy as np
 
+from engine.blockblast import SIDE
 from vision.cells import flattened, quantile
 from vision.geometry import Lattice
-from vision.lattice.edges import largest_channel
+from vision.lattice.edges import largest_channel, through
 from vision.picture import Picture, Pixels
 
 DETAIL = 36  # pixels a board cell
@@ -67,12 +68,14 @@ class Area:
 
     def lattice(self, board: Lattice, rows: int, columns: int) -> Lattice:
         ys, xs = [self.top] * 2 + [self.bottom] * 2, [self.left, self.right, self.right, self.left]
-        a, b, c, d = ((x, y) for x, y in board.points(ys, xs).tolist())
-        return Lattice(rows, columns, (a, b, c, d))
+        return through(board.points(ys, xs), rows, columns)
 
     def pixels(self, picture: Picture, board: Lattice, detail: float) -> Pixels:
         rows, columns = (max(2, round(side * detail)) for side in (self.height, self.width))
         return flattened(picture, self.lattice(board, rows, columns), 1)
+
+
+BOARD = Area(0, 0, SIDE, SIDE)  # small things that touch it are its frame's ornaments
 
 
 def gathered(parts: list[Area]) -> list[Area]:
@@ -111,7 +114,7 @@ class Surroundings:
         longer, shorter = np.maximum(width, height), np.minimum(width, height)
         kept = (longer < LARGEST * DETAIL) & (longer > SMALLEST * DETAIL)
         kept &= (longer < 9 * shorter) | (longer < DETAIL)  # not a rule or a panel's side
-        for i in np.flatnonzero(kept & (shorter > 1.2 * DETAIL)):
+        for i in np.flatnonzero(kept & (shorter > 1.7 * DETAIL)):
             inset = shorter[i] // 7
             inner = labels[y[i] : y[i] + height[i], x[i] : x[i] + width[i]]
             inner = inner[inset:-inset, inset:-inset]
@@ -120,11 +123,15 @@ class Surroundings:
         joined = cv2.morphologyEx(kept.view(np.uint8).take(labels), cv2.MORPH_CLOSE, JOINED)
         outlines = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         found = (self.area.part(labels.shape, *cv2.boundingRect(one)) for one in outlines)
-        return gathered([one for one in found if one.thickness > SMALLEST + 2 / DETAIL])
+        parts = [one for one in found if one.thickness > SMALLEST + 2 / DETAIL]
+        return gathered([one for one in parts if one.thickness > 0.5 or one.gap(BOARD) > 0.16])
+
+    def steps_in(self, area: Area) -> Pixels:
+        x0, x1 = (max(0, round((x - self.area.left) * DETAIL)) for x in (area.left, area.right))
+        y0, y1 = (max(0, round((y - self.area.top) * DETAIL)) for y in (area.top, area.bottom))
+        return self.steps[y0:y1, x0:x1]
 
     def clutter(self, area: Area) -> float:
         """The share of an area that lies on edges; 1 if it is out of the picture."""
-        x0, x1 = (max(0, round((x - self.area.left) * DETAIL)) for x in (area.left, area.right))
-        y0, y1 = (max(0, round((y - self.area.top) * DETAIL)) for y in (area.top, area.bottom))
-        steps = self.steps[y0:y1, x0:x1]
+        steps = self.steps_in(area)
         return float((steps > self.faintest).mean()) if steps.size else 1.0

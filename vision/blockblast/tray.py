@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.blockblast import OBSERVED, SIDE, SLOTS
 from vision.blockblast.pieces import USUAL_SCALE, Candidate, Shape, candidate
-from vision.blockblast.things import Area, Surroundings
+from vision.blockblast.things import DETAIL, Area, Surroundings
 from vision.geometry import Lattice
 from vision.picture import Picture, Pixels
 
@@ -67,6 +67,12 @@ class Tray:
         """How many of its pieces can be nothing else."""
         return sum(clear(seen) and seen.shape.piece != SINGLE for seen in self.pieces)
 
+    @property
+    def fused(self) -> bool:
+        """Does this theme draw no line between blocks?"""
+        parted = [seen.shape.seams for seen in self.pieces if seen.shape.seams is not None]
+        return max(parted, default=1) < 0.35
+
 
 def odds_by_scale(one: Candidate) -> np.ndarray:
     """For each of its shapes, the odds at each size of cell."""
@@ -121,7 +127,10 @@ def lines_of(things: list[Area], axis: int) -> Iterator[tuple[float, list[Area]]
 
 
 def clear(seen: Seen) -> bool:
-    return seen.odds > 1.5 and seen.margin > 1.5 and seen.shape.blur < 0.25
+    one, cell = seen.candidate, seen.candidate.area.height / len(seen.shape.piece)
+    whole = one.spare < 0.16 + 0.6 * cell  # or else a block may have been left out
+    distinct = one.contrast > 25 and seen.shape.blur < 0.25
+    return whole and distinct and seen.odds > 1.5 and seen.margin > 1.5
 
 
 def best_line(around: Surroundings, axis: int, examine: Callable[[Area], Candidate]) -> Line:
@@ -145,6 +154,7 @@ def in_slots(pieces: tuple[Seen, ...], axis: int) -> tuple[tuple[Seen | None, ..
     if len(ordered) == SLOTS:
         return tuple(ordered), True
     places = np.array([seen.candidate.area.centre[axis] for seen in ordered])
+    places = places.clip(SLOT_CENTRES[0], SLOT_CENTRES[-1])  # a tray can be wider than the board
     ways = [(0,), (1,), (2,)] if len(ordered) == 1 else [(0, 1), (0, 2), (1, 2)]
     miss, way = min((np.abs(SLOT_CENTRES[list(way)] - places).max(), way) for way in ways)
     taken = dict(zip(way, ordered, strict=True))
@@ -166,14 +176,26 @@ def doubts(
             yield f"the {name} piece is cut off: check it, or send the whole screen"
         elif not clear(seen) or (seen.shape.seams or 1) < 0.5 * parted:
             yield f"the {name} piece is hard to make out: check its shape"
-        elif seen.shape.piece not in OBSERVED and seen.shape.blur > 0.08:
+        elif seen.shape.piece not in OBSERVED and seen.odds < 2.6:
             yield f"the {name} piece has an unusual shape: check it"
-    if len(pieces) < SLOTS and any(
-        is_stray(thing, pieces, axis, level)
-        for thing in around.things(2.2 * around.faintest)
-        if around.clutter(thing.grown(-0.15)) > 0
+    if len(pieces) < SLOTS and (
+        (not axis and hangs_below(around, pieces))
+        or any(
+            is_stray(thing, pieces, axis, level)
+            for thing in around.things(2.2 * around.faintest)
+            if around.clutter(thing.grown(-0.2 * thing.thickness)) > 0.1
+        )
     ):
         yield "a piece may be in mid-drag: let go of it, and take the screenshot again"
+
+
+def hangs_below(around: Surroundings, pieces: list[Seen]) -> bool:
+    """Does an upright edge leave the board's lower side, as a piece that lies across it makes?"""
+    bottom = min(SIDE + 0.6, *(seen.candidate.area.top - 0.1 for seen in pieces))
+    steps = around.steps_in(Area(0.3, SIDE + 0.15, SIDE - 0.3, bottom))
+    if len(steps) < 0.4 * DETAIL:
+        return False
+    return bool((steps > 2.2 * around.faintest).all(0).any())
 
 
 def is_stray(thing: Area, pieces: list[Seen], axis: int, level: float) -> bool:
@@ -237,15 +259,18 @@ def read_tray(picture: Picture, board: Lattice, anywhere: bool) -> Tray:
     below = tray_at(picture, board, BELOW, visible)
     if below.proof > 1 or (below.pieces and not below.warnings):
         return below
+    whole_screen = has_header(picture, board, visible)
     for place in ELSEWHERE if anywhere else ():
         other = tray_at(picture, board, place, visible)
-        if other.proof >= max(place.least, below.proof + 1, 2 * bool(other.warnings)):
+        unsure = other.warnings and not whole_screen
+        if other.proof >= max(place.least, below.proof + 1, 2 if unsure else 1):
             return other
     if below.pieces:
         return below
-    if visible.bottom < SIDE / 2 + USUAL_DISTANCE - 0.5:
-        return Tray()
-    if has_header(picture, board, visible):
+    room_below = visible.bottom > SIDE / 2 + USUAL_DISTANCE - 0.5
+    if room_below and whole_screen:
         warning = "no piece shows in the tray: wait for the next three, or enter them"
         return Tray((None,) * SLOTS, (warning,), below.masks)
-    return Tray(None, ("no tray shows beside the board: enter the pieces",), below.masks)
+    if room_below or max(-visible.left, visible.right - SIDE) > 2:
+        return Tray(None, ("no tray shows beside the board: enter the pieces",), below.masks)
+    return Tray()

@@ -12,9 +12,9 @@ import numpy as np
 
 from vision.geometry import Box, Lattice
 from vision.lattice.edges import GLANCE_PIXELS, View, plain_view
-from vision.lattice.fitting import Found, fitted
+from vision.lattice.fitting import Found, fitted, untwisted
 from vision.lattice.outlines import Rectangle, rectangles
-from vision.lattice.perspective import straightened_view
+from vision.lattice.perspective import is_straight, straightened_view
 from vision.lattice.pitch import likely_pitches
 from vision.lattice.tiling import Tiling, tiling
 from vision.picture import Picture
@@ -27,6 +27,7 @@ OBVIOUS = 1.0  # and one that needs none
 PROMISING = 0.5  # the share of its sides that show, for a window to be fitted at once
 WINDOWS_TRIED = 3
 OUTLINES_TRIED = 4
+SLIDES = 2  # steps that a window may take toward where the grid goes on
 
 
 def find_lattices(picture: Picture, size: Size | None = None) -> tuple[Found, ...]:
@@ -79,9 +80,18 @@ def of_any_size(picture: Picture) -> tuple[Found, ...]:
     return tuple(fitted(picture, rough) for _, rough in weighed[:WINDOWS_TRIED])
 
 
+def freed(picture: Picture, found: Found) -> Found:
+    """The better of a fit and the same with its corners set free."""
+    if min(found.lattice.rows, found.lattice.columns) < 4:
+        return found
+    return max(found, fitted(picture, untwisted(picture, found.lattice)), key=lambda f: f.score)
+
+
 def at_a_glance(picture: Picture, size: Size) -> Found | None:
     """A large, straight and clear grid shows in a thumbnail, at a third of the cost."""
     view = picture.once(plain_view, GLANCE_PIXELS)
+    if not is_straight(view):
+        return None
     for pitch in picture.once(view_pitches, view)[:1]:
         lines = picture.once(tiling_of, view, pitch)
         for seen, window in lines.best_windows(*size)[:1]:
@@ -97,20 +107,29 @@ def of_size(picture: Picture, size: Size) -> tuple[Found, ...]:
     tried: list[Lattice] = []
     found: list[Found] = []
     for rough in proposals(picture, size):
-        if not any(same_place(rough, other, 0.15) for other in tried):
-            found.append(fitted(picture, rough))
-            tried += [rough, found[-1].lattice]
-            within_larger = sum(
-                one.ruled > 0.65 and min(one.continued, one.framed) > 0.85 for one in found
-            )
-            if found[-1].score >= BEYOND_DOUBT or within_larger > 1:
+        for _ in range(1 + SLIDES):
+            if settled(found) or any(same_place(rough, other, 0.15) for other in tried):
                 break
+            found.append(last := fitted(picture, rough))
+            tried += [rough, last.lattice]
+            if last.ruled > 0.15 and last.continued > 0.4:
+                rough = last.lattice.window(*last.onward, *size)
+        if settled(found):
+            break
     found.sort(key=lambda one: -one.score)
+    if found and picture.once(straightened_view):
+        found[0] = freed(picture, found[0])
     return tuple(
         one
         for i, one in enumerate(found)
         if not any(same_place(one.lattice, better.lattice, 0.4) for better in found[:i])
     )
+
+
+def settled(found: list[Found]) -> bool:
+    """Is one fit beyond doubt, or do two lie within a clear grid of a larger size?"""
+    within = sum(one.ruled > 0.65 and min(one.continued, one.framed) > 0.85 for one in found)
+    return within > 1 or any(one.score >= BEYOND_DOUBT for one in found)
 
 
 def proposals(picture: Picture, size: Size) -> Iterator[Lattice]:

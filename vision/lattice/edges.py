@@ -83,6 +83,12 @@ def both_edges(pixels: Pixels) -> tuple[Edges, Edges]:
     )
 
 
+def through(corners: Reals, rows: int, columns: int) -> Lattice:
+    """The lattice with these four corners, clockwise from the top left."""
+    a, b, c, d = ((x, y) for x, y in corners.tolist())
+    return Lattice(rows, columns, (a, b, c, d))
+
+
 @dataclass(frozen=True, eq=False)
 class View:
     """A working copy in which a grid's lines should be level and upright."""
@@ -98,8 +104,7 @@ class View:
         """A box of this view, as a lattice in the picture."""
         x0, y0, x1, y1 = box
         mapped = np.array([(x0, y0, 1), (x1, y0, 1), (x1, y1, 1), (x0, y1, 1)]) @ self.matrix.T
-        a, b, c, d = ((x / w, y / w) for x, y, w in mapped.tolist())
-        return Lattice(rows, columns, (a, b, c, d))
+        return through(mapped[:, :2] / mapped[:, 2:], rows, columns)
 
 
 def plain_view(picture: Picture, budget: int = WORKING_PIXELS) -> View:

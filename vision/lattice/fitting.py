@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from vision.cells import Floats, flattened
 from vision.geometry import Lattice
-from vision.lattice.edges import Edges, Reals, both_edges
+from vision.lattice.edges import Edges, Reals, both_edges, through
 from vision.lattice.tiling import along, clarity, side_contrasts
 from vision.picture import Picture
 
@@ -32,6 +32,7 @@ class Found:
     ruled: float  # how clearly the sides between its cells show: 0 not at all, 0.8 all of them
     framed: float  # how clearly an edge runs all round it, 0 to 1
     continued: float  # how far the rulings go on beyond its most open side, 0 to 1
+    onward: tuple[int, int]  # the step, in rows and columns, toward that side
 
     @property
     def score(self) -> float:
@@ -54,18 +55,17 @@ def blurred(profile: Floats, cells: float) -> Reals:
     return np.asarray(cv2.GaussianBlur(profile, (0, 1), cells * SIDE)[0], np.float64)
 
 
-def best_lines(own: Edges, cells: int, cross_cells: int) -> Reals:
+def best_lines(own: Edges, cells: int, strips: range) -> Reals:
     """The evenly spaced lines that lie on most edges, and between most tiles."""
-    span = np.array([[MARGIN], [MARGIN + cross_cells]], np.float64) * SIDE
+    bounds = (MARGIN + np.arange(strips.start, strips.stop + 1.0)) * SIDE
     # The narrow blur joins a gap's two edges, and the bevels beside them, into one crest. The
     # wide one is the wave of tiling.py, which also crests between balls that lie far apart.
-    wave = blurred(own.leans(*span), 0.22)
-    bounds = (MARGIN + np.arange(cross_cells + 1.0)) * SIDE
+    wave = blurred(own.leans(bounds[:1], bounds[-1:]), 0.22)
     lines = (own.strips(bounds[:-1], bounds[1:]) ** 2).mean(0, keepdims=True)  # and not specks
     profile = blurred(lines, 0.11) + wave + np.roll(wave, 1)
     places = combs(cells)
     weights = np.ones(cells + 1)
-    weights[[0, -1]] = 0.3  # a frame lies outside the grid, and would stretch it
+    weights[[0, -1]] = 0.12  # a frame lies outside the grid, and would stretch it
     fine = np.interp(np.arange(own.length * FINE) / FINE, np.arange(own.length), profile)
     gain = weights @ fine.take(places) - STAYING
     return np.asarray(places[:, gain.argmax()] / FINE, np.float64)
@@ -93,28 +93,50 @@ def at_border(picture: Picture, lattice: Lattice) -> list[bool]:
     return [abs(gap) < 0.3 * lattice.pitch for gap in gaps]
 
 
+def close_up(picture: Picture, rough: Lattice) -> tuple[Lattice, Edges, Edges]:
+    around = rough.window(-MARGIN, -MARGIN, rough.rows + 2 * MARGIN, rough.columns + 2 * MARGIN)
+    return around, *both_edges(flattened(picture, around, SIDE))
+
+
+def untwisted(picture: Picture, rough: Lattice) -> Lattice:
+    """With each corner moved on its own, for the perspective that straightening has left."""
+    around, across, down = close_up(picture, rough)
+
+    def outer_lines(edges: Edges, cells: int, strips: int) -> Reals:
+        """The first and last line at both their ends, from a fit in each half of the grid."""
+        halves = range(strips // 2), range(strips - strips // 2, strips)
+        near, far = (best_lines(edges, cells, half)[[0, -1]] / SIDE for half in halves)
+        return np.stack([near + (near - far) / 2, far + (far - near) / 2])
+
+    xs = outer_lines(across, rough.columns, rough.rows)
+    ys = outer_lines(down, rough.rows, rough.columns).T
+    clockwise = [0, 0, 1, 1], [0, 1, 1, 0]
+    return through(around.points(ys[clockwise], xs[clockwise]), rough.rows, rough.columns)
+
+
 def fitted(picture: Picture, rough: Lattice) -> Found:
     """The lattice within half a cell of `rough` that fits the picture best."""
     rows, columns = rough.rows, rough.columns
-    around = rough.window(-MARGIN, -MARGIN, rows + 2 * MARGIN, columns + 2 * MARGIN)
-    across, down = both_edges(flattened(picture, around, SIDE))
-    xs, ys = best_lines(across, columns, rows), best_lines(down, rows, columns)
+    around, across, down = close_up(picture, rough)
+    xs, ys = best_lines(across, columns, range(rows)), best_lines(down, rows, range(columns))
     corners = around.points(ys[[0, 0, -1, -1]] / SIDE, xs[[0, -1, -1, 0]] / SIDE)
-    a, b, c, d = ((x, y) for x, y in corners.tolist())
-    lattice = Lattice(rows, columns, (a, b, c, d))
+    lattice = through(corners, rows, columns)
 
     inner = side_contrasts(across, xs, ys)[:, 1:-1], side_contrasts(down, ys, xs)[:, 1:-1]
     ruled = [float(clarity(sides).mean()) if sides.size else 0.0 for sides in inner]
     border = at_border(picture, lattice)
-    outer = beyond(down, ys, xs) + beyond(across, xs, ys)
-    outer = [sides for sides, cut in zip(outer, border, strict=True) if sides.size and not cut]
     every = np.sort(np.concatenate([*inner, [0]], axis=None))
     faint = max(float(every[len(every) // 4]), FAINTEST_RULING)
+    going_on = [
+        float((sides / faint).clip(-1, 1).mean()) if sides.size and not cut else 0.0
+        for sides, cut in zip(beyond(down, ys, xs) + beyond(across, xs, ys), border, strict=True)
+    ]
     frame = frame_seen(across, xs, ys) + frame_seen(down, ys, xs)
     framed = np.maximum(frame, 0.8 * np.array(border))
     return Found(
         lattice,
         ruled=(2 * min(ruled) + max(ruled)) / 3,
         framed=float(framed.mean() + framed.min()) / 2,
-        continued=max([0.0, *(float((sides / faint).clip(-1, 1).mean()) for sides in outer)]),
+        continued=max(0.0, *going_on),
+        onward=((0, -1), (0, 1), (-1, 0), (1, 0))[int(np.argmax(going_on))],
     )

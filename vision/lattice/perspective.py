@@ -10,20 +10,21 @@ from vision.picture import Picture, Pixels
 
 SHORTEST = 12  # pixels of the working copy
 LONGEST_TRIED = 28  # segments whose pairs propose a meeting point
-# In screenshots 0.3 to 0.9 of the strong edges are exactly level or upright.
-STRAIGHT_SHARE = 0.3
+# Along their better axis, 0.3 to 0.7 of a screenshot's strong edges are exact, and 0.05 to 0.24
+# of a photo's.
+STRAIGHT_SHARE = 0.28
 CLEARER = 1.3  # by this much a tilt must beat none: the rims of balls line up by chance
 
 
-def is_straight(grey: Pixels) -> bool:
+def is_straight(view: View) -> bool:
     """Are the edges exactly level and upright, as only a screenshot's are?"""
-    dx, dy = (np.abs(d[::2, ::2]) for d in cv2.spatialGradient(grey))
+    dx, dy = map(np.abs, cv2.spatialGradient(cv2.cvtColor(view.pixels, cv2.COLOR_RGB2GRAY)))
+    shares = []
     for own, other in ((dx, dy), (dy, dx)):
         strong = (own > 60) & (own > 2 * other)
         exact = strong & (other <= own >> 7)
-        if np.count_nonzero(exact) < STRAIGHT_SHARE * np.count_nonzero(strong):
-            return False
-    return True
+        shares.append((np.count_nonzero(exact) + 1) / (np.count_nonzero(strong) + 1))
+    return bool(max(shares) >= STRAIGHT_SHARE and min(shares) >= STRAIGHT_SHARE / 5)
 
 
 def meeting_point(segments: Reals, axis: int, pixel: float) -> Reals | None:
@@ -59,9 +60,9 @@ def meeting_point(segments: Reals, axis: int, pixel: float) -> Reals | None:
 def straightened_view(picture: Picture) -> View | None:
     """None where the picture is straight already, or has no lines to go by."""
     plain = picture.once(plain_view)
-    grey = cast(Pixels, cv2.cvtColor(plain.pixels, cv2.COLOR_RGB2GRAY))
-    if min(grey.shape) < 4 * SHORTEST or is_straight(grey):
+    if min(plain.pixels.shape[:2]) < 4 * SHORTEST or is_straight(plain):
         return None
+    grey = cv2.cvtColor(plain.pixels, cv2.COLOR_RGB2GRAY)
     found = cv2.createLineSegmentDetector(cv2.LSD_REFINE_NONE, quant=1.0).detect(grey)[0]
     if found is None:
         return None

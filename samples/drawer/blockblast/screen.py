@@ -1,12 +1,14 @@
 """A position on a screen: where things lie, and painting them."""
 
 from dataclasses import dataclass
+from itertools import product
 from random import Random
 
 from PIL import Image, ImageDraw
 
 from engine.blockblast import SIDE, SLOTS, Piece, State
 from engine.grid import size, tiles
+from engine.limits import PIECE_SIDE
 from samples.drawer.blockblast.themes import Theme, block, empty_cell
 from samples.drawer.scene import (
     RGB,
@@ -20,7 +22,12 @@ from samples.drawer.scene import (
     write,
 )
 
-EXTRAS = ("gems", "clocks", "dimmed", "ad", "panel", "slots", "lights", "buttons", "caption")
+EXTRAS = (
+    "gems", "clocks", "dimmed", "ad", "panel", "slots", "lights", "buttons", "caption",
+    "hung",  # pieces hang from one line, and are not centred
+    "matrix",  # each piece lies on a small grid of empty cells
+    "boxed",  # each slot has a bold outline
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -55,14 +62,18 @@ class Layout:
 
 def random_layout(rng: Random) -> Layout:
     kind = rng.choice(("phone", "phone", "phone", "tablet", "clone", "clone", "wide"))
-    extras = frozenset(extra for extra in EXTRAS if rng.random() < 0.22)
+    extras = frozenset(extra for extra in EXTRAS if rng.random() < 0.2)
     cell, frame = rng.randint(40, 76), rng.uniform(0.03, 0.25)
     if kind == "phone":
         screen, corner = (9.04, rng.uniform(18, 20)), (0.52, rng.uniform(3.6, 4.8))
-        return Layout(cell, screen, corner, extras=extras - {"slots"}, frame=frame)
-    scale = rng.uniform(0.25, 0.56)
+        return Layout(
+            cell, screen, corner, extras=extras - {"slots", "matrix", "boxed"}, frame=frame
+        )
+    scale = rng.uniform(0.25, 0.62)
     spread, tray = max(2.63, 5 * scale + 0.5), 8.7 + 2.5 * scale + rng.uniform(0.2, 1.4)
-    width = {"tablet": 13.0, "clone": rng.uniform(9.8, 11), "wide": 17.0}[kind]
+    width = {"tablet": 13.0, "clone": 2 * spread + 5 * scale + rng.uniform(0.8, 2), "wide": 17.0}[
+        kind
+    ]
     if kind == "wide":
         return Layout(
             cell, (width, 12), (2, 2.4), tray, spread, scale, True, frame, extras - {"ad"}
@@ -84,8 +95,16 @@ class Screen:
         self.panels()
         for index, piece in enumerate(state.pieces or ()):
             if piece:
-                self.piece(piece, self.layout.slot(index), self.layout.scale, self.tray_colour())
+                self.piece(piece, self.place(index, piece), self.layout.scale, self.tray_colour())
         return self.image
+
+    def place(self, index: int, piece: Piece) -> tuple[float, float]:
+        (x, y), (rows, columns), step = self.layout.slot(index), size(piece), self.layout.scale / 2
+        if "matrix" in self.layout.extras:
+            x, y = x - step * (1 - columns % 2), y - step * (1 - rows % 2)
+        elif "hung" in self.layout.extras:
+            y -= step * (PIECE_SIDE - rows)
+        return x, y
 
     def furniture(self) -> None:
         layout, ink, cell = self.layout, ink_on(self.theme.page), self.layout.cell
@@ -134,10 +153,21 @@ class Screen:
             reach = layout.spread + half + 0.1, half + 0.1
             box = layout.around(*layout.slot(1), *(reach[::-1] if layout.beside else reach))
             self.pen.rounded_rectangle(box, layout.cell / 4, tint)
-        if "slots" in layout.extras:
-            for index in range(SLOTS):
-                box = layout.around(*layout.slot(index), half, half)
+        for index in range(SLOTS):
+            box = layout.around(*layout.slot(index), half, half)
+            if "slots" in layout.extras:
                 self.pen.rounded_rectangle(box, layout.cell / 5, tint)
+            if "boxed" in layout.extras:
+                self.pen.rounded_rectangle(box, 4, None, shaded(ink_on(self.theme.page), -0.3), 2)
+            if "matrix" in layout.extras:
+                self.matrix(*layout.at(*layout.slot(index)))
+
+    def matrix(self, x: int, y: int) -> None:
+        side = round(self.layout.scale * self.layout.cell)
+        left, top = x - PIECE_SIDE * side // 2, y - PIECE_SIDE * side // 2
+        for r, c in product(range(PIECE_SIDE), repeat=2):
+            tile = empty_cell(self.theme, side, (r + c) % 2 == 1)
+            self.image.paste(tile, (left + c * side, top + r * side))
 
     def tray_colour(self) -> RGB:
         colour = self.rng.choice(self.theme.blocks)

@@ -9,7 +9,17 @@ from PIL import Image, ImageDraw
 from samples.drawer.scene import BACKDROPS, RGB, WHITE, grained, hsv, mixed, shaded, write
 
 UNIT = 120  # tiles are painted this large, then reduced
-STYLES = ("bevel", "bevel", "bevel", "flat", "rounded", "glossy", "inlaid", "wood", "neon")
+STYLES = (
+    *["bevel"] * 3,
+    "flat",
+    "rounded",
+    "glossy",
+    "inlaid",
+    "wood",
+    "neon",
+    "outlined",
+    "fused",
+)
 FLOORS = ("ruled", "ruled", "wells", "wells", "chequered", "plain", "dotted")
 RAINBOW: tuple[RGB, ...] = (
     (214, 58, 62), (240, 128, 40), (240, 190, 56), (66, 184, 76),
@@ -72,6 +82,9 @@ def paint_block(pen: ImageDraw.ImageDraw, theme: Theme, colour: RGB) -> None:
         pen.rectangle((c, c, d, d), colour)
     elif theme.style == "flat":
         pen.rectangle(whole, colour)
+    elif theme.style in ("outlined", "fused"):
+        line = (0, 0, 0) if theme.style == "outlined" else None
+        pen.rectangle((0, 0, UNIT - 1, UNIT - 1), colour, line, 4)
     elif theme.style == "rounded":
         pen.rounded_rectangle(whole, 0.22 * UNIT, colour)
     elif theme.style == "glossy":
