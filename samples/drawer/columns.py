@@ -26,7 +26,7 @@ HUES = (
     (226, 48, 48), (44, 96, 236), (248, 222, 52), (48, 184, 72),
     (176, 66, 214), (250, 140, 28), (70, 214, 224),
 )  # fmt: skip
-BODIES = ("flat", "outlined", "bevel", "block", "ball", "gem", "emblem")
+BODIES = ("flat", "outlined", "bevel", "block", "ball", "gem", "emblem", "ring", "letter")
 GEMS = ("circle", "square", "triangle", "diamond", "hexagon", "wedge", "star")
 GROUNDS = ("plain", "plain", "ruled", "ruled", "dotted", "chequer", "picture", "hollows")
 LAYOUTS = ("phone", "window", "window", "bare")
@@ -43,10 +43,13 @@ class Look:
     outside: RGB
     scenery: bool = False  # a picture outside the well too
     frame: float = 0.1  # in cells
+    lid: bool = True  # the frame runs along the top too
+    bricks: bool = False  # outside the well
+    lit: bool = False  # the falling piece has a white outline
     margin: float = 0.0  # between the frame and the cells
     ghost: str = ""  # "outline" or "faint"
     preview: float = 1.0  # the size of the next piece's tiles, in cells
-    boxed: bool = True  # it has a panel of its own
+    boxed: float = 0.4  # the margin of its own panel, in cells; 0 for none
     on_left: bool = False
     between: float = 0.0  # how far the piece has fallen past its row
 
@@ -71,7 +74,10 @@ def some_look(rng: Random) -> Look:
         margin=rng.choice((0, 0, 0, 0.1, 0.2)),
         ghost=rng.choice(("", "", "", "outline", "faint")),
         preview=rng.choice((1, 1, rng.uniform(0.6, 1))),
-        boxed=rng.random() < 0.5,
+        boxed=rng.choice((0, 0, 0.12, 0.4, 0.8)),
+        lid=rng.random() < 0.75,
+        bricks=outside != well and rng.random() < 0.25,
+        lit=rng.random() < 0.12,
         on_left=rng.random() < 0.4,
         between=rng.choice((0, 0, 0.45, rng.uniform(0, 0.45))),
     )
@@ -104,6 +110,11 @@ def sprite(look: Look, letter: str, size: tuple[int, int]) -> Image.Image:
         pen.rectangle((0, 0, last, last), shaded(colour, -0.4))
         pen.polygon(((0, 0), (last, 0), (0, last)), shaded(colour, 0.45))
         pen.rectangle((34, 34, last - 34, last - 34), colour)
+    elif look.body == "ring":
+        pen.ellipse((14, 14, last - 14, last - 14), None, colour, 52)
+    elif look.body == "letter":
+        pen.rectangle((4, 4, last - 4, last - 4), colour)
+        write(image, (UNIT / 2, UNIT / 2), "STVWXYZ"[index], 170, ink_on(colour))
     elif look.body == "gem":
         for radius, light in ((104, -0.3), (88, 0), (44, 0.4)):
             emblem(
@@ -126,6 +137,14 @@ def scenery(rng: Random, size: tuple[int, int]) -> Image.Image:
             at, rng.choice((3, 30)), 0, hsv(rng.random(), 0.5, rng.uniform(0.3, 0.9))
         )
     return image.filter(ImageFilter.GaussianBlur(1)).resize(size, Image.Resampling.BICUBIC)
+
+
+def lay_bricks(image: Image.Image, look: Look) -> None:
+    pen, course = ImageDraw.Draw(image), look.cell[1] // 2
+    for row, y in enumerate(range(0, image.height, course)):
+        for x in range(-course * (row % 2), image.width, 2 * course):
+            box = x, y, x + 2 * course, y + course
+            pen.rectangle(box, None, shaded(look.outside, -0.5), max(1, course // 10))
 
 
 def empty_well(rng: Random, look: Look, rows: int, columns: int) -> Image.Image:
@@ -166,7 +185,11 @@ def paint_tiles(image: Image.Image, look: Look, state: State, falling: Falling) 
                 box = x + 1, y + 1, x + width - 2, y + height - 2
                 colour = look.colours[ord(letter) - ord("a")]
                 ImageDraw.Draw(image).rectangle(box, None, colour, max(1, height // 14))
-        image.paste(tile, (x, round((falling.row + i + look.between) * height)), tile)
+        y = round((falling.row + i + look.between) * height)
+        image.paste(tile, (x, y), tile)
+        if look.lit:
+            box = x, y, x + width - 1, y + height - 1
+            ImageDraw.Draw(image).rectangle(box, None, WHITE, max(1, height // 20))
 
 
 def paint_panel(image: Image.Image, look: Look, state: State, x: float, y: float) -> None:
@@ -176,12 +199,8 @@ def paint_panel(image: Image.Image, look: Look, state: State, x: float, y: float
     piece, top = state.next or "", round(y + 1.3 * height)
     write(image, (x, y + 0.4 * height), "NEXT", 0.5 * height, ink)
     if look.boxed:
-        box = (
-            x - 0.9 * width,
-            top - 0.35 * height,
-            x + 0.9 * width,
-            top + len(piece) * size[1] + 0.35 * height,
-        )
+        half, spare = size[0] / 2 + look.boxed * width, look.boxed * height
+        box = x - half, top - spare, x + half, top + len(piece) * size[1] + spare
         ImageDraw.Draw(image).rounded_rectangle(
             box, height / 6, look.well, ink, max(1, height // 20)
         )
@@ -219,10 +238,13 @@ def screenshot(rng: Random, look: Look, state: State) -> tuple[Image.Image, Json
     )
     kind = "flat" if look.outside == look.well else None
     image = scenery(rng, size) if look.scenery else backdrop(rng, size, look.outside, kind)
+    if look.bricks:
+        lay_bricks(image, look)
     pen, ink = ImageDraw.Draw(image), ink_on(look.outside)
     for grow, colour in ((edge, mixed(look.well, ink_on(look.well), 0.7)), (margin, look.well)):
         pen.rectangle(
-            (x - grow, y - grow, x + well.width + grow - 1, y + well.height + grow - 1), colour
+            (x - grow, y - grow * look.lid, x + well.width + grow - 1, y + well.height + grow - 1),
+            colour,
         )
     image.paste(well, (x, y))
     paint_panel(

@@ -16,16 +16,16 @@ from engine.grid import EMPTY, Cell, counted, tiles, with_tiles
 from vision.cells import median, patches, ring, sample_points
 from vision.colours import SURE
 from vision.columns import preview
-from vision.columns.choosing import Well, ranked_wells
+from vision.columns.choosing import HOPELESS, is_twin, ranked_wells
 from vision.columns.contents import FILLED, SIDE
+from vision.columns.judging import Well
 from vision.columns.kinds import Faces, Kinds, kinds_of
 from vision.geometry import Lattice
 from vision.picture import Picture
 from vision.reading import Evidence, Hint, Reading
 
-HOPELESS = 2.2  # faults of a well
-SUSPECT = 0.8
-CLOSE = 0.08  # between the scores of two sizes
+SUSPECT = 0.8  # faults of a well
+CLOSE = 0.12  # between the scores of two sizes
 SAMPLES = np.concatenate([ring(1, 0), ring(8, 0.3)])
 AGAIN = "take another screenshot"
 
@@ -56,10 +56,13 @@ def tiles_in(picture: Picture, well: Well) -> Tiles:
         pixels = np.concatenate([pixels, patches(picture, piece.window(lattice), SIDE)[:, 0]])
         grounds = np.concatenate([grounds, contents.ground[rows, piece.column]])
     faces, ground = Faces.on(pixels, grounds), median(grounds, axis=0)
-    lengths = dict.fromkeys((LONGEST, piece.length if piece and not piece.cut else LONGEST))
-    previews = (preview.next_piece(picture, lattice, faces, ground, n) for n in lengths)
-    coming = max(filter(None, previews), key=lambda one: one.score, default=None)
-    kinds = kinds_of(Faces.joined(faces, coming.faces) if coming else faces, lattice.pitch)
+    coming = preview.next_piece(picture, lattice, faces, ground, LONGEST)
+    if piece and piece.length < LONGEST and not (coming and coming.score > preview.CLEAR):
+        shorter = preview.next_piece(picture, lattice, faces, ground, piece.length)
+        coming = max(filter(None, (coming, shorter)), key=lambda one: one.score, default=None)
+    kinds = kinds_of(
+        Faces.joined(faces, coming.faces) if coming else faces, len(faces), lattice.pitch
+    )
     cells = [(r, c) for r, c in np.argwhere(contents.tiles).tolist()]
     return Tiles(cells, piece.length if piece else 0, coming, kinds)
 
@@ -88,7 +91,7 @@ def evidence_of(well: Well, seen: Tiles) -> dict[Cell, Evidence]:
     found = {}
     for (r, c), points in sample_points(well.lattice, SAMPLES).items():
         ratio, (red, green, blue) = ratios[r][c], tints[r][c]
-        method, confidence = "ratio", min(1.0, abs(ratio - FILLED) / 0.2)
+        method, confidence = "ratio", min(1.0, abs(ratio - FILLED) / 0.12)
         if (i := index.get((r, c))) is not None:
             method = "shape" if kinds.by_shape[i] else "colour"
             confidence = min(confidence, float(kinds.confidence[i]))
@@ -104,8 +107,10 @@ def size_warnings(well: Well, others: list[Well], hint: Hint) -> Iterator[str]:
     rivals = [w for w in others if w.lattice.size != size and w.score > well.score - CLOSE]
     if not well.walled and not hint.box:
         yield f"the well's walls cannot be seen, so its place and {assumed} and mark it (--box)"
-    elif not hint.size and (rivals or not well.spacing.whole):
+    elif not hint.size and (rivals or well.guessed):
         yield f"the well's size cannot be seen clearly, so {assumed}"
+    if any(is_twin(well, other) for other in others):
+        yield "two wells are in play, and the left one is read: mark the other (--box) to read it"
     if well.faults > SUSPECT:
         yield "the grid fits the well badly: mark the well (--box) and give its size (--size)"
 
@@ -134,12 +139,19 @@ def piece_warnings(picture: Picture, well: Well, seen: Tiles, state: State) -> I
 
 
 def fit_of(well: Well, seen: Tiles, state: State) -> float:
-    """Only Columns has a piece of three in the air over a tall well in which no run is left."""
-    flying = bool(state.falling and len(state.falling.tiles) == LONGEST)
-    shown = bool(seen.coming and seen.coming.score >= preview.SURE)
-    fit = 0.3 + 0.48 * flying + 0.2 * (bool(state.falling) and not flying) + 0.3 * shown
-    fit += 0.15 * (well.walled and well.lattice.rows >= 1.5 * well.lattice.columns)
-    fit -= 0.3 * max(0, well.faults - 0.2) + 0.02 * min(20, len(runs(tiles(state.board))))
+    """Only Columns has a piece of three in the air over a tall well in which no run is left.
+
+    Parts of other games' boards pass for small wells with short pieces, so those count little.
+    """
+    rows, columns = well.lattice.size
+    flying = len(state.falling.tiles) if state.falling else 0
+    coming = len(state.next or "") if seen.coming and seen.coming.score >= preview.SURE else 0
+    matched = len(runs(tiles(state.board)))
+    fit = 0.17 + (0, 0.05, 0.25, 0.45)[flying] + (0, 0, 0.1, 0.25)[coming]
+    fit += -0.45 if rows < 10 else 0.3 * (rows > max(10, 1.45 * columns) and columns > 4)
+    fit += 0.15 * (len(seen.cells) >= 6 and not matched) - min(0.12, 0.03 * matched)
+    fit -= 0.3 * max(0, well.faults - 0.2) + 0.15 * (not well.walled)
+    fit -= 0.25 * (len(state.letters) == 1)
     return float(np.clip(fit, 0, 1))
 
 

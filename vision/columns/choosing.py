@@ -1,14 +1,15 @@
 """The lattice under which the picture looks most like a game of Columns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from engine.columns import LONGEST, State
+from engine.columns import State
 from engine.grid import size as board_size
-from vision.cells import colours, patches
-from vision.columns.contents import SIDE, Contents, Mask, apart, contents_of, in_cells
+from vision.cells import halved, halvings, patches
+from vision.columns.contents import apart
+from vision.columns.judging import SAME_TILE, SLIVER, Well, examined
 from vision.columns.spacing import (
     FEWEST_COLUMNS,
     FEWEST_ROWS,
@@ -18,7 +19,7 @@ from vision.columns.spacing import (
     spacings,
     tightened,
 )
-from vision.columns.wells import Rectangle, distinct, likely_wells, oddness
+from vision.columns.wells import Rectangle, alike, distinct, likely_wells, oddness, open_wells
 from vision.geometry import Box, Lattice
 from vision.lattice import find_lattices, views
 from vision.lattice.edges import View, plain_view
@@ -28,95 +29,19 @@ from vision.reading import Hint
 
 BOXES = 7  # tried from each source
 RIVALS = 0.3  # a spacing this far behind its box's best is not looked into
+FAINTEST = 1.5  # nor is a box whose best spacing scores less
+HOPELESS = 2.2  # faults
 SLACK = 2.5  # pixels of the view by which a region's side can miss its wall
 FINGER = 0.07  # of a marked box's width, likewise
-SAME_TILE = 14  # grey levels
-
-
-@dataclass(frozen=True, eq=False)
-class Well:
-    spacing: Spacing
-    contents: Contents
-    faults: float  # how much in it no well would show: 0 is nothing, 1 is a clear misfit
-    ruled: bool
-    walled: bool = True  # otherwise its size is a guess
-
-    @property
-    def lattice(self) -> Lattice:
-        return self.spacing.lattice
-
-    @property
-    def holds_tiles(self) -> bool:
-        return bool(self.contents.piece or self.contents.tiles.any())
-
-    @property
-    def score(self) -> float:
-        piece, settled = self.contents.piece, self.contents.settled
-        flying = 0 if piece is None else 1 if piece.length == LONGEST else 0.3
-        seen = 0.45 * np.log1p(settled.sum() + 3 * flying) + 0.35 * np.log(settled.size)
-        return float(self.spacing.score + seen + 0.8 * flying - self.faults)
-
-    @property
-    def convincing(self) -> bool:
-        piece = self.contents.piece
-        return self.faults < 0.3 and self.spacing.score > 2.0 and bool(piece) and self.spacing.whole
-
-
-def level_runs(contents: Contents) -> int:
-    """Three alike in a row or a column: a wall read as tiles, or tiles cut into several cells."""
-    count = 0
-    for tiles, tints in (
-        (contents.tiles, contents.colours),
-        (contents.tiles.T, contents.colours.swapaxes(0, 1)),
-    ):
-        pairs = tiles[1:] & tiles[:-1] & (apart(tints[1:], tints[:-1]) < SAME_TILE)
-        count += int((pairs[1:] & pairs[:-1]).sum())
-    return count
-
-
-def lopsidedness(contents: Contents) -> float:
-    """How much tiles differ from one side to the other, as those of a shifted lattice do."""
-    tiles = contents.tiles
-    if not tiles.any():
-        return 0.0
-    cells = contents.cells[tiles][:, 1:-1, 1:-1].astype(np.float32)
-    across, down = cells.mean(1), cells.mean(2)
-    gaps = [apart(side[:, :3].mean(1), side[:, -3:].mean(1)) for side in (across, down)]
-    contrast = apart(cells.mean((1, 2)), contents.ground[tiles]) + 30
-    return float((np.maximum(*gaps) / contrast - 0.25).clip(0, 1).mean())
-
-
-def odd_cells(contents: Contents) -> tuple[Mask, bool]:
-    """Empty cells that a wall crosses, or that lack the others' rulings; and whether those show."""
-    clear = contents.clear
-    crossed = in_cells(contents.shown)[:, :, 1:-1, 1:-1].mean((2, 3)) > 0.08
-    rim = np.abs(contents.cells[..., 1].astype(np.float32) - contents.colours[..., 1, None, None])
-    middle = slice(3, SIDE - 3)
-    upright = np.maximum(rim[:, :, middle, 0], rim[:, :, middle, -1]).min(-1)
-    level = np.maximum(rim[:, :, 0, middle], rim[:, :, -1, middle]).min(-1)
-    lines = np.minimum(upright, level)
-    inner = clear[1:-1, 1:-1] & ~contents.tiles[2:, 1:-1]
-    usual = float(np.quantile(lines[1:-1, 1:-1][inner], 0.6)) if inner.any() else 0.0
-    ruled = usual >= 3
-    return clear & (crossed | (ruled & (lines < 0.15 * usual))), ruled
-
-
-def examined(picture: Picture, spacing: Spacing) -> Well:
-    contents = contents_of(picture, spacing.lattice)
-    odd, ruled = odd_cells(contents)
-    tiles = int(contents.tiles.sum())
-    faults = 0.35 * contents.strays.sum() ** 0.6 + 3 * lopsidedness(contents)
-    runs = level_runs(contents)
-    faults += (
-        0.1 * min(runs, 4) + 3 * runs / (tiles + 6) + 5 * odd.sum() / (contents.clear.sum() + 1)
-    )
-    faults += 0.5 * contents.tiles[0].sum() + 3 * (not tiles and not contents.piece)
-    return Well(spacing, contents, float(faults), ruled)
 
 
 def wells_in(picture: Picture, view: View, box: Rectangle, slack: float, hint: Hint) -> list[Well]:
     found = spacings(picture, view, tightened(picture, view, box, slack), hint.size)
-    return [examined(picture, one) for one in found if one.score > found[0].score - RIVALS]
+    if found[0].score < FAINTEST and not hint.box:
+        return []
+    first = examined(picture, found[0])
+    rivals = [one for one in found[1:] if one.score > found[0].score - RIVALS]
+    return [first, *(examined(picture, one) for one in rivals if first.faults < HOPELESS)]
 
 
 def from_lattices(picture: Picture, hint: Hint) -> Iterator[Well]:
@@ -144,14 +69,18 @@ def overlap(a: Box, b: Box) -> float:
 
 def in_picture(picture: Picture, lattice: Lattice) -> bool:
     x0, y0, x1, y1 = lattice.box
-    return max(-x0, -y0, x1 - picture.width, y1 - picture.height) < 0.4 * lattice.pitch
+    return max(-x0, -y0, x1 - picture.width, y1 - picture.height) < SLIVER * lattice.pitch
 
 
 def extensions(picture: Picture, well: Well) -> Iterator[Lattice]:
     """The lattice with one more row or column, where that has the colours of those inside."""
-    lattice, inside = well.lattice, well.contents.colours.reshape(-1, 3)
+    lattice, inside = (
+        well.lattice,
+        well.contents.cells.mean((2, 3), dtype=np.float32).reshape(-1, 3),
+    )
     rows, columns = lattice.size
-    around = colours(patches(picture, lattice.window(-1, -1, rows + 2, columns + 2), 4))
+    around = patches(picture, lattice.window(-1, -1, rows + 2, columns + 2), 6)
+    around = around.mean((2, 3), dtype=np.float32)
     sides = [(around[-1, 1:-1], (0, 0, rows + 1, columns))]
     if well.ruled:  # an unruled well may have the colour of what lies beyond its frame
         sides += [
@@ -172,44 +101,91 @@ def grown(picture: Picture, well: Well) -> Well:
     for lattice in extensions(picture, well):
         larger = examined(picture, replace(well.spacing, lattice=lattice))
         more = larger.contents.settled.sum() - well.contents.settled.sum()
-        if larger.faults < well.faults + 0.1 and (well.ruled or more >= lattice.columns):
+        if larger.faults < well.faults + 0.1 and (well.ruled or more > lattice.columns / 2):
             return grown(picture, larger)
     return well
+
+
+def wells_seen(_: Picture, view: View) -> list[Rectangle]:
+    return likely_wells(view)
+
+
+def closer_view(picture: Picture) -> View | None:
+    """Of a wide desktop, on which a small window's well is only a few pixels of the usual view."""
+    shrink = picture.once(plain_view).matrix[0, 0]
+    if picture.width < 1.3 * picture.height or shrink < 1.8:
+        return None
+    times = halvings(shrink / 1.6)
+    return View(picture.once(halved, times), np.diag([2.0**times, 2.0**times, 1]))
 
 
 def proposals(picture: Picture, hint: Hint) -> Iterator[list[Well]]:
     """The wells of one box at a time, the cheapest and likeliest first."""
 
+    tried: list[Rectangle] = []
+
     def among(view: View, boxes: list[Rectangle]) -> Iterator[list[Well]]:
         if marked := hint.box:
             boxes = [box for box in boxes if overlap(view.lattice(box, 1, 1).box, marked) > 0.75]
-        return (wells_in(picture, view, box, SLACK, hint) for box in boxes[:BOXES])
+        for box in boxes[:BOXES]:
+            place = view.lattice(box, 1, 1).box
+            if not any(alike(place, other, 0.7) for other in tried):
+                tried.append(place)
+                yield wells_in(picture, view, box, SLACK, hint)
 
     for view in views(picture):
-        yield from among(view, likely_wells(view))
+        yield from among(view, picture.once(wells_seen, view))
+    plain = picture.once(plain_view)
+    yield from among(plain, open_wells(plain)[:5])
+    if closer := closer_view(picture):
+        narrow = closer.pixels.shape[1] / 12
+        yield from among(closer, [b for b in likely_wells(closer) if b[2] - b[0] < narrow][:3])
     if hint.box:
         whole = View(picture.pixels, np.eye(3))
         yield wells_in(picture, whole, hint.box, FINGER * (hint.box[2] - hint.box[0]), hint)
     else:
         yield list(from_lattices(picture, hint))
-        view = picture.once(plain_view)
-        outlines = [box for box in rectangles(view)[:300] if oddness(box) < 0.45]
-        yield from among(view, distinct(outlines[:30])[:4])
+        outlines = [box for box in rectangles(plain)[:300] if oddness(box) < 0.45]
+        yield from among(plain, distinct(outlines[:30])[:4])
+
+
+def is_twin(well: Well, other: Well) -> bool:
+    """Is the other a second player's well, with a piece in it?"""
+    (x0, y0, x1, y1), (left, top, right, bottom) = well.lattice.box, other.lattice.box
+    level = max(abs(y0 - top), abs(y1 - bottom)) < well.lattice.pitch and (
+        left >= x1 or right <= x0
+    )
+    return level and other.lattice.size == well.lattice.size and other.convincing
+
+
+def twins(picture: Picture, well: Well, hint: Hint) -> list[Well]:
+    view = picture.once(plain_view)
+    x0, y0, x1, y1 = (edge / view.matrix[0, 0] for edge in well.lattice.box)
+    boxes = [
+        box
+        for box in picture.once(wells_seen, view)
+        if alike(box, (box[0], y0, box[0] + x1 - x0, y1), 4) and (box[0] > x1 or box[2] < x0)
+    ]
+    found = [w for box in boxes[:1] for w in wells_in(picture, view, box, SLACK, hint)]
+    return [other for other in found if is_twin(well, other)][:1]
+
+
+def best_grown(picture: Picture, wells: list[Well]) -> list[Well]:
+    """The wells of one box; or only the best of them, if it turns out to reach further."""
+    best = max(wells, key=lambda well: well.score, default=None)
+    if best is None or best.faults > 1 or not best.walled:
+        return wells
+    larger = grown(picture, best)
+    return wells if larger is best else [larger]
 
 
 def ranked_wells(picture: Picture, hint: Hint) -> list[Well]:
-    """The best first."""
+    """The best first; of two players' wells, the left one."""
     wells: list[Well] = []
     for more in proposals(picture, hint):
-        if more and not hint.size:
-            more.sort(key=lambda well: -well.score)
-            if (
-                more[0].faults < 1
-                and more[0].walled
-                and (best := grown(picture, more[0])) is not more[0]
-            ):
-                more = [best]
-        wells = sorted([*wells, *more], key=lambda well: -well.score)
+        wells += more if hint.size or hint.box else best_grown(picture, more)
+        wells.sort(key=lambda well: -well.score)
         if wells and wells[0].convincing:
-            break
+            pair = wells[:1] + ([] if hint.box else twins(picture, wells[0], hint))
+            return [*sorted(pair, key=lambda well: well.lattice.box), *wells[1:]]
     return wells

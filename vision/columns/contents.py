@@ -20,6 +20,7 @@ SIDE = 12
 INNER = slice(2, SIDE - 2)
 LIKE = 13  # grey levels between two empty cells; more where the well's top rows vary more
 UNLIKE = 24  # and between a tile's pixel and the background
+VARIED = 26  # and over the whole background, if it is a picture
 FILLED = 0.27  # the share of a cell's middle that a tile covers at least
 FAINT = 0.72  # a ghost of the piece has less than this share of its contrast
 
@@ -70,6 +71,13 @@ def in_cells(flat: NDArray[np.generic]) -> NDArray[np.generic]:
     return flat.reshape(rows, SIDE, columns, SIDE, *flat.shape[2:]).swapaxes(1, 2)
 
 
+def spread(some: Mask, like: Mask) -> Mask:
+    """Those, and all that they reach from like to like."""
+    while (more := like[some].any(0)).sum() > some.sum():
+        some = more
+    return some
+
+
 def background(flat: Pixels, tints: Floats) -> tuple[Mask, float]:
     """The cells of the background's colours, and how much those vary from cell to cell.
 
@@ -80,13 +88,16 @@ def background(flat: Pixels, tints: Floats) -> tuple[Mask, float]:
     noise = float(np.median(apart(tints[:2], tints[1:3])))
     noise = min(noise, float(np.median(apart(tints[:2], tints[2:4]))) + 2)  # a chequer is no noise
     listed = tints.reshape(-1, 3)
-    like = apart(listed[:, None], listed) < min(40, max(LIKE, 2 * noise))
+    gaps = apart(listed[:, None], listed)
+    like = gaps < min(40, max(LIKE, 2 * noise))
     column = np.arange(2 * columns) % columns
     shared = (like[: 2 * columns, : 2 * columns] & (column[:, None] != column)).sum(1)
     empty = np.asarray(in_cells(steps(flat)).max((2, 3)) < UNLIKE).ravel()
     empty[: 2 * columns] |= shared >= min(2, shared.max())
-    while (more := like[empty].any(0)).sum() > empty.sum():
-        empty = more
+    empty = spread(empty, like)
+    if np.ptp(listed[empty], axis=0).max() > VARIED and not empty.all():
+        contrast = np.quantile(gaps[empty][:, ~empty].min(0), 0.7)
+        empty = spread(empty, gaps < np.clip(0.25 * contrast, LIKE, 40))
     return empty.reshape(rows, columns), noise
 
 
@@ -110,7 +121,10 @@ def foreground(flat: Pixels, tints: Floats, empty: Mask, ground: Floats, noise: 
     ]
     contrast = apart(tints, ground)[~empty]
     usual = float(np.median(contrast)) if len(contrast) else 0.0
-    return np.asarray(np.minimum(*gaps) > max(UNLIKE, min(3 * noise, 60), 0.22 * usual))
+    variety = float(np.ptp(tints[empty], axis=0).max())
+    patchy = np.clip(0.8 * variety, 0.34 * usual, 0.5 * usual) if variety > VARIED else 0
+    least = max(UNLIKE, min(3 * noise, 60), 0.22 * usual, patchy)
+    return np.asarray(np.minimum(*gaps) > least)
 
 
 def stretches(shown: Mask) -> list[tuple[int, float, float]]:
@@ -145,22 +159,31 @@ def piece_in_air(shown: Mask, ratio: Floats) -> Piece | None:
     return None
 
 
+def is_copy(solid: Floats, copy: Floats) -> bool:
+    """Are these cells hollow or faded forms of those tiles? Colours are less the background's."""
+    share = (solid * copy).sum(1) / ((solid**2).sum(1) + 1)
+    full, faded, rest = (
+        np.linalg.norm(x, axis=1) for x in (solid, copy, copy - share[:, None] * solid)
+    )
+    blend = (share < FAINT) & (share > -0.1) & (rest < 10 + 0.12 * faded)
+    return bool(((blend | (faded < 0.25 * full)) & (full > 2 * UNLIKE)).all())
+
+
 def ghost_rows(piece: Piece, flat: Pixels, tiles: Mask, tints: Floats, ground: Floats) -> range:
-    """Where the game shows the piece's landing, by outlines or by fainter copies of its tiles."""
+    """Where the game shows the piece's landing. A thin ghost's upper cells may seem empty."""
     c, below = piece.column, int(np.ceil(piece.row + piece.length - 0.2))
     filled = np.flatnonzero(tiles[below:, c])
-    first = below + int(filled[0]) if len(filled) else len(tiles)
-    rows = range(first, first + piece.length)
-    if rows.stop > len(tiles):
+    if not len(filled):
         return range(0)
     middles = (np.arange(piece.length) + piece.row + 0.5) * SIDE
     around = (middles[:, None] + np.arange(-3, 3)).astype(int).clip(0, len(flat) - 1)
     solid = median(flat[around, c * SIDE + 3 : c * SIDE + 9].reshape(piece.length, -1, 3), axis=1)
-    solid, copy = solid - ground[rows, c], tints[rows, c] - ground[rows, c]
-    share = (solid * copy).sum(1) / ((solid**2).sum(1) + 1)
-    rest = np.linalg.norm(copy - share[:, None] * solid, axis=1)
-    blends = (share < FAINT) & (share > -0.1) & (rest < 10 + 0.12 * np.linalg.norm(copy, axis=1))
-    return rows if blends.all() and np.abs(solid).max(1).min() > UNLIKE else range(0)
+    first = below + int(filled[0])
+    for top in range(first, max(below - 1, first - piece.length), -1):
+        rows = range(top, top + piece.length)
+        if rows.stop <= len(tiles) and is_copy(solid - ground[rows, c], (tints - ground)[rows, c]):
+            return rows
+    return range(0)
 
 
 def contents_of(picture: Picture, lattice: Lattice) -> Contents:

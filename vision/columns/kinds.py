@@ -71,23 +71,40 @@ def shape_gaps(faces: Faces) -> Floats:
     return np.asarray(np.minimum(gaps, gaps.T), np.float32)
 
 
-def split_by_shape(colours: Labels, gaps: Floats) -> Labels:
-    """Tiles of one colour stay together as far as each is shaped like another of them."""
-    linked = (colours[:, None] == colours) & (gaps < OTHER_SHAPE) | np.eye(len(gaps), dtype=bool)
-    labels = np.arange(len(colours))
-    while ((lower := np.where(linked, labels, len(labels)).min(1)) < labels).any():
+def linked(alike: NDArray[np.bool_]) -> Labels:
+    """For each tile, the first one that it reaches from like to like."""
+    labels = np.arange(len(alike))
+    while ((lower := np.where(alike, labels, labels[:, None]).min(1)) < labels).any():
         labels = lower
-    return np.asarray(np.unique(labels, return_inverse=True)[1], np.intp)
+    return labels
 
 
-def kinds_of(faces: Faces, pitch: float) -> Kinds:
-    """`pitch` is a cell's side in the picture: compression smears the colours of small tiles."""
-    looks, gap = faces.looks(), APART * max(1.0, (16 / pitch) ** 0.5)
+def split_by_shape(colours: Labels, gaps: Floats, in_well: int) -> Labels:
+    """The next piece's tiles lie on another background, so they only choose among the shapes."""
+    gaps = np.where(colours[:, None] == colours, gaps, np.inf)
+    own = gaps[:in_well, :in_well]
+    labels = linked(own < OTHER_SHAPE)
+    others = own + np.diag(np.full(in_well, np.inf))
+    odd = (np.bincount(labels)[labels] == 1) & (others.min(1) < 1.3 * OTHER_SHAPE)
+    alike = own < OTHER_SHAPE  # one tile alone needs a clearer difference
+    alike[odd, others[odd].argmin(1)] = True
+    labels = linked(alike | alike.T)
+    beside = gaps[in_well:, :in_well]
+    chosen = np.where(
+        np.isinf(beside.min(1)), in_well + colours[in_well:], labels[beside.argmin(1)]
+    )
+    return np.asarray(np.unique([*labels, *chosen], return_inverse=True)[1], np.intp)
+
+
+def kinds_of(faces: Faces, in_well: int, pitch: float) -> Kinds:
+    """The first `in_well` faces lie in the well, whose cells are `pitch` pixels wide."""
+    small = max(1.0, 16 / pitch)  # compression smears the colours and shapes of small tiles
+    looks, gap = faces.looks(), APART * small**0.5
     colours = cluster(looks, apart=gap)
     confidence, labels = colours.confidence.copy(), colours.labels
     near = np.tril(distances(colours.centres, colours.centres) < NEAR * gap, -1).any(1)
     confidence[near[labels] & (colours.sizes[labels] < 3)] = UNSURE
-    shapes = split_by_shape(labels, shape_gaps(faces))
+    shapes = split_by_shape(labels, shape_gaps(faces) / small, in_well)
     sizes = np.bincount(shapes)[shapes]
     by_shape = sizes < colours.sizes[labels]
     if shapes.max() >= limits.COLOURS:

@@ -10,7 +10,7 @@ import numpy as np
 from vision.cells import Floats, flattened, median
 from vision.colours import distances
 from vision.columns.contents import SIDE, apart
-from vision.columns.kinds import Faces
+from vision.columns.kinds import APART, Faces
 from vision.columns.spacing import slopes
 from vision.geometry import Lattice
 from vision.picture import Picture, Pixels
@@ -18,14 +18,17 @@ from vision.picture import Picture, Pixels
 SIZES = (12, 11, 10, 9, 13, 8, 7, 6, 14, 16)  # of a tile, where the well's is 12
 AROUND = 12  # cells searched to either side of the well
 ABOVE, BELOW = 6, 2
-MARGIN = 3  # pixels of quiet round the stack
-LEAST, SURE, PERFECT = 0.72, 0.86, 1.1  # scores
+MARGIN = 2  # pixels of quiet round the stack
+BLANK = 0.004  # the variance of edges that are too faint to count
+COLOURS = 0.5  # what the right colours add to the outline's correlation
+LEAST, SURE, CLEAR, PERFECT = 0.78, 0.92, 1.05, 1.2  # scores
 
 
 @dataclass(frozen=True, eq=False)
 class Preview:
     lattice: Lattice
     faces: Faces
+    fit: float  # of its outline alone
     score: float
 
 
@@ -54,6 +57,19 @@ def stack_outline(known: Faces, ground: Floats, length: int) -> Floats:
     return np.asarray(edges.mean(0), np.float32)
 
 
+def correlation(edges: Floats, template: Floats) -> Floats:
+    """Normalised, but 0 where the picture is blank; OpenCV's own gives any value there."""
+    pattern = template - template.mean()
+    products = cv2.matchTemplate(edges, pattern / np.linalg.norm(pattern), cv2.TM_CCORR)
+    mean, square = (
+        cv2.blur(x, template.shape[::-1], anchor=(0, 0))[: len(products), : products.shape[1]]
+        for x in (edges, edges * edges)
+    )
+    return np.asarray(
+        products / np.sqrt((square - mean * mean + BLANK) * template.size), np.float32
+    )
+
+
 def matches(
     edges: Floats, model: Floats, size: int, well: tuple[int, int, int, int]
 ) -> Iterator[tuple[float, float, float]]:
@@ -63,14 +79,14 @@ def matches(
     if shape[0] > edges.shape[1] or shape[1] > edges.shape[0]:
         return
     template = cv2.resize(model, shape, interpolation=cv2.INTER_LINEAR)
-    fits = cv2.matchTemplate(edges, template, cv2.TM_CCOEFF_NORMED)
+    fits = correlation(edges, np.asarray(template, np.float32))
     x0, y0, x1, y1 = well
     fits[max(0, y0 - shape[1] + size) : y1, max(0, x0 - shape[0] + size // 2) : x1 - size // 2] = 0
     inset_x = (shape[0] - size) / 2
     inset_y = (shape[1] - (model.shape[0] - 2 * MARGIN) * scale) / 2
     for _ in range(3):
         _, best, _, (x, y) = cv2.minMaxLoc(fits)
-        if best < 0.3:
+        if best < 0.35:
             return
         yield best, x + inset_x, y + inset_y
         fits[max(0, y - size // 2) : y + size // 2, max(0, x - size) : x + size] = 0
@@ -91,8 +107,29 @@ def judged(picture: Picture, stack: Lattice, fit: float, known: Floats, ground: 
     beside = sides.reshape(stack.rows, SIDE, 2, 3, 3).mean((1, 3), dtype=np.float32)
     ends = wide[[2, 3, -4, -3], half + 2 : -half - 2].reshape(2, -1, 3).mean(1, dtype=np.float32)
     contrast = min(apart(beside, middles[:, None]).min(), apart(ends, middles[[0, -1]]).min())
-    score = fit + 0.4 * np.maximum(familiar, 0.65 * vivid).mean() - 0.3 * max(0, 1 - contrast / 30)
-    return Preview(stack, faces, float(score))
+    score = (
+        fit + COLOURS * np.maximum(familiar, 0.65 * vivid).mean() - 0.3 * max(0, 1 - contrast / 30)
+    )
+    return Preview(stack, faces, fit, float(score))
+
+
+def stack_at(around: Lattice, x: float, y: float, size: int, length: int) -> Lattice:
+    """From pixels of the flattened surroundings to the picture."""
+    rows, columns = np.array([0, 0, length, length]), np.array([0, 1, 1, 0])
+    points = around.points((y + rows * size) / SIDE, (x + columns * size) / SIDE)
+    a, b, c, d = ((u, v) for u, v in points.tolist())
+    return Lattice(length, 1, (a, b, c, d))
+
+
+def polished(picture: Picture, found: Preview, known: Floats, ground: Floats) -> Preview:
+    """A jewel of several colours looks different when its window is a pixel off."""
+    gaps = distances(found.faces.looks(), known).min(1)
+    if not ((gaps > 0.5 * APART) & (gaps < 2.5 * APART)).any():
+        return found
+    stack, shifts = found.lattice, np.array([-1, 0, 1]) / SIDE
+    near = (stack.window(y, x, stack.rows, 1) for y in shifts for x in shifts)
+    tries = (judged(picture, window, found.fit, known, ground) for window in near)
+    return max(tries, key=lambda one: one.score)
 
 
 def next_piece(
@@ -101,25 +138,25 @@ def next_piece(
     top, left, around = surroundings(picture, well)
     edges = outlines(flattened(picture, around, SIDE))
     model, looks = stack_outline(known, ground, length), known.looks()
-    inside = left * SIDE, top * SIDE, (left + well.columns) * SIDE, (top + well.rows) * SIDE
-    best, lead = None, LEAST - 0.2
+    x0, y0, x1, _ = inside = (
+        left * SIDE,
+        top * SIDE,
+        (left + well.columns) * SIDE,
+        (top + well.rows) * SIDE,
+    )
+    best, lead = None, LEAST - 0.15
     for size in SIZES:
         for fit, x, y in matches(edges, model, size, inside):
             # Of several pieces to come, or of two players' pieces, ours is the highest and nearest.
-            remote = (
-                0.004 * (abs(x - (inside[0] + inside[2]) / 2) + 3 * max(0, y - inside[1])) / SIDE
-            )
-            if fit + 0.4 - remote <= lead:
-                continue
-            rows, columns = np.array([0, 0, length, length]), np.array([0, 1, 1, 0])
-            points = around.points((y + rows * size) / SIDE, (x + columns * size) / SIDE)
-            a, b, c, d = ((u, v) for u, v in points.tolist())
-            found = judged(picture, Lattice(length, 1, (a, b, c, d)), fit, looks, ground)
-            if found.score - remote > lead:
-                best, lead = found, found.score - remote
+            remote = 0.004 * (abs(x - (x0 + x1) / 2) + 3 * max(0, y - y0)) / SIDE
+            remote += 0.04 * (size != SIDE)  # and most games draw it at full size
+            if fit + COLOURS - remote > lead:
+                found = judged(picture, stack_at(around, x, y, size, length), fit, looks, ground)
+                if found.score - remote > lead:
+                    best, lead = found, found.score - remote
         if best and best.score > PERFECT:
             break
-    return best if best and best.score >= LEAST else None
+    return polished(picture, best, looks, ground) if best and best.score >= LEAST else None
 
 
 def room_beside(picture: Picture, well: Lattice) -> bool:

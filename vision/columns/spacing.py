@@ -22,6 +22,7 @@ from vision.picture import Picture, Pixels
 SIDE = 20  # the close-up is six of these wide
 HALF_STEP = 24  # grey levels: tiles' outlines count fully, and a dimmed picture hardly
 SPECTRUM = 8192
+PLENTY = 400  # pixels of edge on the lines: those of about ten tiles
 # What a size is worth beside the edges, whose best fit counts 1 on each axis.
 USUAL_COLUMNS = {6: 0.3, 7: 0.15, 8: 0.1, 5: 0.05, 10: 0.05}
 USUAL_ROWS = {13: 0.15, 12: 0.07, 14: 0.05, 15: 0.05, 16: 0.05, 18: 0.07, 20: 0.05}
@@ -82,30 +83,50 @@ def centred(signal: Floats) -> Reals:
     return level
 
 
+def harmonics(signal: Reals, pitch: Reals) -> list[NDArray[np.complex128]]:
+    """The signal's waves of one and of two crests a cell; the second counts less."""
+    spectrum = np.fft.rfft(signal, SPECTRUM)
+    places = (np.rint(SPECTRUM * n / pitch).astype(int).clip(0, SPECTRUM // 2) for n in (1, 2))
+    return [weight * spectrum[at] for weight, at in zip((1, 0.35), places, strict=True)]
+
+
 def combed(signal: Reals, pitch: Reals, start: Reals) -> Reals:
     """How much of the signal lies on lines of each pitch and start."""
-    spectrum = np.fft.rfft(signal, SPECTRUM)
-    total = np.zeros(pitch.shape)
-    for harmonic, weight in ((1, 1.0), (2, 0.35)):
-        index = np.rint(SPECTRUM * harmonic / pitch).astype(int).clip(0, SPECTRUM // 2)
-        total += (
-            weight * (spectrum[index] * np.exp(2j * np.pi * harmonic * (start - 0.5) / pitch)).real
-        )
-    return relative(total, pitch)
+    turn = np.exp(2j * np.pi * (start - 0.5) / pitch)
+    first, second = harmonics(signal, pitch)
+    return np.asarray((first * turn + second * turn * turn).real, np.float64)
 
 
-def repeating(signal: Reals, pitch: Reals) -> Reals:
-    """Like `combed`, with any start in each stretch: a falling piece can be between two rows."""
-    span = 4 * SIDE
-    stretches = np.lib.stride_tricks.sliding_window_view(np.pad(signal, span // 2), span)
-    power = np.abs(np.fft.rfft(stretches[:: span // 2] * np.hanning(span), 1024)).sum(0)
-    return relative(np.interp(1024 / pitch, np.arange(len(power)), power), pitch)
+def weighed(scores: Reals, pitch: Reals, least: float) -> Reals:
+    """1 for the best. The more there is to see, the further the others fall behind."""
+    weight = np.clip(scores.max() / PLENTY, least, 3)
+    return np.asarray(1 - weight * (1 - relative(scores, pitch)), np.float64)
+
+
+def in_the_air(upright: Floats) -> NDArray[np.bool_]:
+    """The scan lines of the highest thing in the well, if it is no taller than a piece."""
+    sides = (upright[:, 3:-3] ** 3).sum(1)
+    solid = np.convolve(sides - np.quantile(sides, 0.15) > 0.7, np.ones(9), "same") > 0
+    solid[:3] = solid[3]
+    begun = np.maximum.accumulate(solid)
+    first = begun & ~np.maximum.accumulate(begun & ~solid)
+    return np.asarray(first & (first.sum() < 5 * SIDE) & ~first[-6])
+
+
+def repeating(level: Floats, pitch: Reals) -> Reals:
+    """How well level edges recur one and two rows on. A piece between two rows tells this too."""
+    lines = np.ascontiguousarray((level * level - cv2.blur(level * level, (1, 15)))[3:-3, 3:-3].T)
+    size = cv2.getOptimalDFTSize(2 * len(level))
+    spectra = cv2.dft(np.pad(lines, ((0, 0), (0, size - lines.shape[1]))), flags=cv2.DFT_ROWS)
+    power = cv2.mulSpectrums(spectra, spectra, cv2.DFT_ROWS, conjB=True).sum(0, keepdims=True)
+    curve = cv2.idft(power)[0]
+    return relative(sum(np.interp(n * pitch, np.arange(size), curve) for n in (1, 2)), pitch)
 
 
 def relative(scores: Reals, pitch: Reals) -> Reals:
-    """From 0 to 1. Thin lines fit half their pitch just as well, so the larger pitch is favoured."""
-    weighed = scores.clip(0) * pitch**0.3
-    return np.asarray(weighed / (weighed.max() + 1e-6), np.float64)
+    """As a share of the best."""
+    fair = scores.clip(0) * pitch**0.3  # thin lines fit half their pitch just as well
+    return np.asarray(fair / (fair.max() + 1e-6), np.float64)
 
 
 def choices(*ranges: ArrayLike) -> list[Reals]:
@@ -121,18 +142,24 @@ def column_fits(signal: Reals, given: int | None) -> list[Reals]:
     counts = [given] if given else range(FEWEST_COLUMNS, MOST_COLUMNS + 1)
     count, margin, shift = choices(counts, np.arange(-3, 13) / 24, np.arange(-2, 3) / 16)
     pitch = len(signal) / (count + 2 * margin)
-    scores = combed(signal, pitch, (margin + shift) * pitch) + usual(count, USUAL_COLUMNS)
-    scores -= 0.2 * np.abs(margin) + 0.8 * np.abs(shift)
+    scores = weighed(combed(signal, pitch, (margin + shift) * pitch), pitch, 1)
+    scores += usual(count, USUAL_COLUMNS)
+    scores -= 0.2 * np.abs(margin) + 0.7 * (margin - 0.22).clip(0) + 0.8 * np.abs(shift)
     best = leaders(scores, 5, 40)
     return [x[best] for x in (scores, count, margin + shift, margin - shift)]
 
 
-def row_fits(signal: Reals, given: int | None) -> list[Reals]:
+def row_fits(signal: Reals, upright: Floats, level: Floats, given: int | None) -> list[Reals]:
     """Likewise of the height, with the margins over and under the rows."""
     counts = range(FEWEST_ROWS, MOST_ROWS + 1)
     count, over, under = choices(counts, np.arange(-7, 9) / 14, np.arange(-3, 8) / 14)
     pitch = len(signal) / (count + over + under)
-    scores = 0.5 * combed(signal, pitch, over * pitch) + 0.5 * repeating(signal, pitch)
+    piece = signal * in_the_air(upright)  # it may be between two rows
+    apart = combed(signal - piece, pitch, over * pitch) + 0.85 * sum(
+        map(np.abs, harmonics(piece, pitch))
+    )
+    lined = np.maximum(combed(signal, pitch, over * pitch), apart)
+    scores = 0.5 * weighed(lined, pitch, 1) + 0.5 * repeating(level, pitch)
     scores += usual(count, {given: GIVEN} if given else USUAL_ROWS) - 0.5 * uneven(over, under)
     best = leaders(scores, 1, 900)
     return [x[best] for x in (scores, count, over, under)]
@@ -158,7 +185,7 @@ def spacings(
     lean = (upright - level)[2:-2, 2:-2]
     across, down = (centred(np.pad(sums, 2)) for sums in (lean.sum(0), -lean.sum(1)))
     wide, columns, left, right = (x[:, None] for x in column_fits(across, size and size[1]))
-    tall, rows, over, under = row_fits(down, size and size[0])
+    tall, rows, over, under = row_fits(down, upright, level, size and size[0])
     x0, y0, x1, y1 = box
     width, height = (x1 - x0) / (columns + left + right), (y1 - y0) / (rows + over + under)
     stretch = np.abs(np.log(height) - np.log(width))

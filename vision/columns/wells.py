@@ -5,6 +5,7 @@ region's lower end, or lies further down, where the colours stop changing from c
 """
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import cast
 
 import cv2
@@ -18,9 +19,12 @@ Rectangle = tuple[float, float, float, float]  # in a View's pixels
 NARROWEST = 10  # pixels of the view
 SQUATTEST, TALLEST = 1.15, 5.2  # a well's height over its width
 USUAL_SHAPE = 13 / 6
-# Steps, in grey levels, that end a region. As it is, the view keeps thin frames; smoothed, it
-# loses rulings. The high steps pass over a picture or a chequer behind the tiles.
-SHARP_STEPS, SMOOTH_STEPS = (12, 44), (6, 22)
+# Steps, in grey levels, that end a region, by how much the view is reduced. As it is, it keeps thin
+# frames; reduced and smoothed, it loses rulings. The high steps pass over a picture or a chequer.
+STEPS = {1: (12, 44), 2: (6, 22), 4: (10, 40)}
+WALL_EDGE = 180  # the strength of a step of 15 grey levels
+WALL_BLUR = 1.5  # pixels by which a wall seems to reach past its end
+WALLS = 14
 REGIONS = 5  # the largest that are tried, for each step
 
 
@@ -47,7 +51,9 @@ def calm_regions(stepped: Pixels, step: int, scale: int) -> Iterator[Rectangle]:
     likely &= (filled < 0.99) | (width > len(calm) / 5)  # a small blank box is a cell or a button
     likely[0] = False
     found = np.flatnonzero(likely)
-    for label in found[np.argsort(-(area * np.minimum(height / width, 2) ** 2)[found])][:REGIONS]:
+    for label in found[
+        np.argsort(-(area * np.minimum(height / np.maximum(width, 1), 2) ** 2)[found])
+    ][:REGIONS]:
         x, y, w, h, _ = stats[label].tolist()
         if walled(labels[y : y + h, x : x + w] == label):
             right, bottom = min(x + w + 1, calm.shape[1]), min(y + h + 1, len(calm))
@@ -56,15 +62,16 @@ def calm_regions(stepped: Pixels, step: int, scale: int) -> Iterator[Rectangle]:
 
 def mouths(view: View) -> Iterator[Rectangle]:
     """Boxes round what may be a well's empty part."""
-    height, width = view.pixels.shape[:2]
-    if min(height, width) < NARROWEST:
-        return
-    even = view.pixels[: height // 2 * 2, : width // 2 * 2]
-    half = cv2.resize(even, (width // 2, height // 2), interpolation=cv2.INTER_AREA)
-    sharp, smooth = steps(view.pixels), steps(cast(Pixels, cv2.medianBlur(half, 5)))
-    for stepped, limits, scale in ((sharp, SHARP_STEPS, 1), (smooth, SMOOTH_STEPS, 2)):
+    pixels = view.pixels
+    for scale, limits in STEPS.items():
+        height, width = pixels.shape[:2]
+        if min(height, width) < NARROWEST:
+            return
+        stepped = steps(pixels if scale == 1 else cast(Pixels, cv2.medianBlur(pixels, 5)))
         for step in limits:
             yield from calm_regions(stepped, step, scale)
+        even, half = pixels[: height // 2 * 2, : width // 2 * 2], (width // 2, height // 2)
+        pixels = cast(Pixels, cv2.resize(even, half, interpolation=cv2.INTER_AREA))
 
 
 def floors(view: View, mouth: Rectangle) -> list[float]:
@@ -87,8 +94,8 @@ def floors(view: View, mouth: Rectangle) -> list[float]:
     return [float(end) for end in ends]
 
 
-def alike(a: Rectangle, b: Rectangle) -> bool:
-    return max(abs(u - v) for u, v in zip(a, b, strict=True)) <= 1 + (a[2] - a[0]) / 30
+def alike(a: Rectangle, b: Rectangle, leeway: float = 1) -> bool:
+    return max(abs(u - v) for u, v in zip(a, b, strict=True)) <= leeway * (1 + (a[2] - a[0]) / 30)
 
 
 def oddness(box: Rectangle) -> float:
@@ -113,3 +120,25 @@ def likely_wells(view: View) -> list[Rectangle]:
         for floor in (mouth[3], *floors(view, mouth))
     ]
     return sorted(distinct([box for box in boxes if oddness(box) < np.inf]), key=oddness)
+
+
+def walls(view: View) -> list[tuple[float, int, int]]:
+    """The longest upright edges: x, top and bottom. Gaps are bridged, for bricks and for text."""
+    height = len(view.pixels)
+    marked = (view.edges[0].strength >= WALL_EDGE).view(np.uint8)
+    solid = cv2.morphologyEx(marked, cv2.MORPH_CLOSE, np.ones((height // 80 * 2 + 1, 1), np.uint8))
+    long = cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((height // 10 * 2 + 1, 1), np.uint8))
+    _, _, stats, _ = cv2.connectedComponentsWithStats(long)
+    longest = stats[1:][np.argsort(-stats[1:, cv2.CC_STAT_HEIGHT])][:WALLS].tolist()
+    return [(x + width / 2 - 0.5, y, y + length) for x, y, width, length, _ in longest]
+
+
+def open_wells(view: View) -> list[Rectangle]:
+    """Between two walls with the same top: no region ends there if the well has no lid."""
+    boxes: list[Rectangle] = []
+    for (x0, top, end), (x1, other_top, other_end) in combinations(sorted(walls(view)), 2):
+        if x1 - x0 >= NARROWEST and abs(top - other_top) < (x1 - x0) / 12:
+            y0 = max(top, other_top) + WALL_BLUR * (top > 0)
+            ends = (y - WALL_BLUR * (y < len(view.pixels)) for y in (end, other_end))
+            boxes += [(x0, y0, x1, y1) for y1 in ends]
+    return sorted(distinct([box for box in boxes if oddness(box) < 0.7]), key=oddness)

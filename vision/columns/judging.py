@@ -1,0 +1,155 @@
+"""How much the picture, under one lattice, looks like a game of Columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.columns import LONGEST
+from vision.columns.contents import SIDE, Contents, Mask, apart, contents_of, in_cells
+from vision.columns.spacing import Spacing
+from vision.geometry import Lattice
+from vision.picture import Picture
+
+SAME_TILE = 14  # grey levels
+WALL_CONTRAST = 40
+SLIVER = 0.15  # of a cell
+CLEAR_SPACING = 2.0  # a score at which the edges and the usual sizes agree
+
+
+@dataclass(frozen=True, eq=False)
+class Well:
+    spacing: Spacing
+    contents: Contents
+    faults: float  # how much in it no well would show: 0 is nothing, 1 is a clear misfit
+    ruled: bool
+    walled: bool = True  # otherwise its size is a guess
+
+    @property
+    def lattice(self) -> Lattice:
+        return self.spacing.lattice
+
+    @property
+    def holds_tiles(self) -> bool:
+        return bool(self.contents.piece or self.contents.tiles.any())
+
+    @property
+    def score(self) -> float:
+        piece, settled = self.contents.piece, self.contents.settled
+        flying = 0 if piece is None else 1 if piece.length == LONGEST else 0.3
+        seen = 0.45 * np.log1p(settled.sum() + 3 * flying) + 0.35 * np.log(settled.size)
+        seen += 0.2 * np.log(self.lattice.pitch)
+        return float(self.spacing.score + seen + 0.8 * flying - self.faults)
+
+    @property
+    def guessed(self) -> bool:
+        """Its size rests on so few tiles that only a usual shape of cell would confirm it."""
+        (x0, y0), (x1, y1), _, (x3, y3) = self.lattice.window(0, 0, 1, 1).corners
+        stretch = abs(np.log(np.hypot(x1 - x0, y1 - y0) / np.hypot(x3 - x0, y3 - y0)))
+        sparse = not self.ruled and self.contents.settled.sum() < 3
+        unusual = stretch > 0.04 or self.faults > 0.2 or self.spacing.score < CLEAR_SPACING
+        return not self.spacing.whole or bool(sparse and unusual)
+
+    @property
+    def convincing(self) -> bool:
+        piece = self.contents.piece
+        return (
+            self.faults < 0.3
+            and self.spacing.score > CLEAR_SPACING
+            and bool(piece)
+            and self.spacing.whole
+        )
+
+
+def level_runs(contents: Contents) -> int:
+    """Three alike in a row or a column: a wall read as tiles, or tiles cut into several cells."""
+    count = 0
+    for tiles, tints in (
+        (contents.tiles, contents.colours),
+        (contents.tiles.T, contents.colours.swapaxes(0, 1)),
+    ):
+        pairs = tiles[1:] & tiles[:-1] & (apart(tints[1:], tints[:-1]) < SAME_TILE)
+        count += int((pairs[1:] & pairs[:-1]).sum())
+    return count
+
+
+def colour_count(contents: Contents) -> int:
+    """Roughly. What lies under the floor adds colours that no tile has."""
+    tints = contents.colours[contents.tiles]
+    alike = apart(tints[:, None], tints) < 2.5 * SAME_TILE
+    return int((~np.tril(alike, -1).any(1)).sum())
+
+
+def seamless_floor(contents: Contents) -> float:
+    """How far the lowest row is one band, and not tiles side by side."""
+    if not contents.tiles[-1].all():
+        return 0.0
+    band = contents.cells[-1][:, 2:-2].mean(1, dtype=np.float32)
+    across = np.concatenate([band[:-1, -3:], band[1:, :3]], axis=1)
+    return 2 * max(0.0, float((np.ptp(across, axis=1).max(-1) < SAME_TILE).mean()) - 0.4)
+
+
+def lopsidedness(contents: Contents) -> float:
+    """How much tiles differ from one side to the other, as those of a shifted lattice do."""
+    tiles = contents.tiles
+    if not tiles.any():
+        return 0.0
+    cells = contents.cells[tiles][:, 1:-1, 1:-1].astype(np.float32)
+    across, down = cells.mean(1), cells.mean(2)
+    gaps = [apart(side[:, :3].mean(1), side[:, -3:].mean(1)) for side in (across, down)]
+    contrast = apart(cells.mean((1, 2)), contents.ground[tiles]) + 30
+    return float((np.maximum(*gaps) / contrast - 0.25).clip(0, 1).mean())
+
+
+def wall_coloured(contents: Contents) -> Mask:
+    """Outer cells of another colour than the empty ones further in: a thick wall, if empty too."""
+    found = np.zeros(contents.clear.shape, bool)
+    for tints, clear, outer in (
+        (contents.colours, contents.clear, found),
+        (contents.colours.swapaxes(0, 1), contents.clear.T, found.T),
+    ):
+        further = [[1, -2], [2, -3]]
+        unlike = apart(tints[[0, -1]], tints[further, :]).min(0) > WALL_CONTRAST
+        outer[[0, -1]] |= unlike & clear[further, :].any(0)
+    return found
+
+
+def odd_cells(contents: Contents) -> tuple[Mask, bool]:
+    """Empty cells that a wall crosses, or that lack the others' rulings; and whether those show."""
+    clear = contents.clear
+    crossed = in_cells(contents.shown)[:, :, 1:-1, 1:-1].mean((2, 3)) > 0.08
+    rim = np.abs(contents.cells[..., 1].astype(np.float32) - contents.colours[..., 1, None, None])
+    middle, ends = slice(3, SIDE - 3), [0, 1, -2, -1]
+    upright = rim[:, :, middle][..., ends].min(2).max(-1)
+    level = rim[..., middle][:, :, ends].min(3).max(-1)
+    lines = np.minimum(upright, level)
+    inner = clear[1:-1, 1:-1] & ~contents.tiles[2:, 1:-1]
+    usual = float(np.quantile(lines[1:-1, 1:-1][inner], 0.6)) if inner.any() else 0.0
+    ruled = usual >= 3.5
+    return clear & (crossed | (ruled & (lines < 0.15 * usual))), ruled
+
+
+def whole_cells(picture: Picture, lattice: Lattice) -> Mask:
+    """All but those of which the picture's border shaves off a sliver, with its ruling."""
+    x0, y0, x1, y1 = lattice.box
+    beyond = -x0, x1 - picture.width, -y0, y1 - picture.height
+    left, right, top, bottom = (not 0 < pixels < SLIVER * lattice.pitch for pixels in beyond)
+    whole = np.ones(lattice.size, bool)
+    whole[:, [0, -1]] = left, right
+    whole[[0, -1]] &= np.array([[top], [bottom]])
+    return whole
+
+
+def examined(picture: Picture, spacing: Spacing) -> Well:
+    contents = contents_of(picture, spacing.lattice)
+    odd, ruled = odd_cells(contents)
+    odd &= whole_cells(picture, spacing.lattice)
+    tiles = int(contents.tiles.sum())
+    faults = 0.35 * contents.strays.sum() ** 0.6 + 3 * lopsidedness(contents)
+    runs = level_runs(contents)
+    faults += (
+        0.1 * min(runs, 4) + 3 * runs / (tiles + 6) + 5 * odd.sum() / (contents.clear.sum() + 1)
+    )
+    faults += 0.2 * max(0, colour_count(contents) - 7) + seamless_floor(contents)
+    faults += 0.2 * (wall_coloured(contents) & contents.clear).sum()
+    faults += 0.5 * contents.tiles[0].sum() + 3 * (not tiles and not contents.piece)
+    return Well(spacing, contents, float(faults), ruled)
