@@ -66,7 +66,8 @@ class ColumnsControls extends Controls {
   show({ position, preview, outcome }) {
     const goesOn = this.#landed && !outcome;
     this.#well.settle(preview);
-    this.#well.hold(goesOn ? this.#well.piece : outcome ? null : position.falling);
+    const piece = goesOn ? this.#well.piece : position.falling;
+    this.#well.hold(outcome ? null : piece);
     this.#showNext(position.next);
     this.#fallen = this.#spent = 0;
     this.#landed = false;
