@@ -67,15 +67,15 @@ export class Editor {
     this.tip = el("p", { class: "quiet tip" });
     this.palette = box("row palette");
     this.presets = box("presets");
-    this.tools = box("row fields");
+    this.sizes = box("row fields");
     this.element = box(
       "editor stack",
       this.tabs,
       this.tip,
+      this.presets,
       this.frame,
       this.palette,
-      this.presets,
-      this.tools,
+      this.sizes,
     );
   }
 
@@ -92,6 +92,7 @@ export class Editor {
     this.#brush = null;
     this.#show(key ?? (missing && this.data.unfinished ? grids[1]?.key : null) ?? BOARD);
     if (cell) this.#tap(cell);
+    if (cell) this.board.mark("entry", [{ kind: "act", cells: [cell] }]); // so the eye finds it again
   }
 
   get #grid() {
@@ -105,11 +106,13 @@ export class Editor {
 
   #show(key) {
     [this.#open, this.#chosen] = [key, null];
+    this.board.mark("entry");
     if (this.#brush?.list) this.#brush = null;
     this.#draw();
   }
 
   #tap(cell) {
+    this.board.mark("entry");
     const list = this.data.lists.find(({ key }) => key === this.#brush?.list);
     if (list) {
       const on = !list.cells.some((marked) => String(marked) === String(cell));
@@ -147,7 +150,7 @@ export class Editor {
   }
 
   #draw() {
-    const { game, grids, lists, palette, sprites, doubtful } = this.data;
+    const { look, grids, lists, palette, sprites, doubtful } = this.data;
     const grid = this.#grid;
     const main = grid.key === BOARD;
     const marked = lists.map(({ cells }) => ({ kind: "badge", cells, text: "◆" }));
@@ -159,27 +162,32 @@ export class Editor {
     this.board.mark("chosen", this.#chosen ? [{ kind: "act", cells: [this.#chosen] }] : []);
     this.frame.classList.toggle("part", !main);
     this.frame.classList.toggle("zoomed", main && this.#zoomed);
+    const zoomable = main && (this.#zoomed || this.board.pitch < FINGER);
     this.tip.textContent = this.#advice();
     refill(
       this.tabs,
-      [game, grids.slice(1).map(({ cells }) => cells), grid.key],
+      [look, grids.slice(1).map(({ cells }) => cells), grid.key],
       () => grids.length > 1 && grids.map((each) => this.#tab(each)),
     );
-    refill(this.palette, [game, palette.map((code) => sprites[code].name), this.#brush, main], () =>
-      this.#brushes(main),
+    refill(
+      this.palette,
+      [look, palette.map((code) => sprites[code].name), this.#brush, main, zoomable, this.#zoomed],
+      () => this.#brushes(main, zoomable),
     );
     refill(this.presets, grid.presets, (presets) =>
       presets.map((cells, index) => this.#preset(cells, index)),
     );
-    refill(this.tools, [game, main, this.board.rows, this.board.columns, this.#zoomed], () =>
-      this.#tools(main),
+    refill(
+      this.sizes,
+      [look, main, this.board.rows, this.board.columns],
+      () => main && this.#sizeFields(),
     );
   }
 
   #advice() {
     const list = this.data.lists.find(({ key }) => key === this.#brush?.list);
     if (list) return `Tap to mark: ${list.help}`;
-    if (this.#grid.presets.length) return "Pick a shape below, or tap its cells.";
+    if (this.#grid.presets.length) return "Pick one, or draw it below.";
     if (this.#toggles) return "Tap a cell to fill or empty it.";
     if (this.#brush) return `Tap cells to make them: ${this.data.sprites[this.#brush.code].name}.`;
     return this.#chosen
@@ -202,7 +210,7 @@ export class Editor {
     );
   }
 
-  #brushes(main) {
+  #brushes(main, zoomable) {
     const { palette, lists, sprites } = this.data;
     const pressed = (brush) => String(JSON.stringify(brush) === JSON.stringify(this.#brush));
     const choice = (brush, attributes, ...content) =>
@@ -223,6 +231,7 @@ export class Editor {
       !this.#toggles && palette.map(swatch),
       main &&
         lists.map(({ key, label }) => choice({ list: key }, {}, `◆ Mark ${label.toLowerCase()}`)),
+      zoomable && this.#magnifier(),
       button("close", "Clear", () => this.#fill([])),
     ];
   }
@@ -240,18 +249,17 @@ export class Editor {
     );
   }
 
-  #tools(main) {
-    const { rows, columns, pitch } = this.board;
-    const resize = (size) => size.every(Boolean) && this.send("resize", { size });
-    const zoom = () => {
+  #magnifier() {
+    const magnifier = iconButton("zoom", "Larger cells", () => {
       this.#zoomed = !this.#zoomed;
       this.#draw();
-    };
-    const magnifier = iconButton("zoom", "Larger cells", zoom);
+    });
     magnifier.ariaPressed = String(this.#zoomed);
-    return [
-      main && sizeFields([rows, columns], this.data.sizes, resize),
-      main && (this.#zoomed || pitch < FINGER) && magnifier,
-    ];
+    return magnifier;
+  }
+
+  #sizeFields() {
+    const resize = (size) => size.every(Boolean) && this.send("resize", { size });
+    return sizeFields([this.board.rows, this.board.columns], this.data.sizes, resize);
   }
 }

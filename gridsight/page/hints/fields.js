@@ -40,13 +40,17 @@ function textField({ label, help, value }, onChange) {
 }
 
 function flagField({ label, help, value }, onChange) {
+  const onclick = ({ currentTarget: flag }) => {
+    flag.ariaChecked = String(flag.ariaChecked !== "true");
+    onChange(flag.ariaChecked === "true");
+  };
   const attributes = {
     class: "flag",
     title: help,
     role: "checkbox",
     "aria-checked": String(Boolean(value)),
   };
-  return el("button", { ...attributes, onclick: () => onChange(!value) }, icon("check"), label);
+  return el("button", { ...attributes, onclick }, icon("check"), label);
 }
 
 export function optionField(option, send) {
@@ -54,6 +58,13 @@ export function optionField(option, send) {
     option.kind
   ];
   return field(option, (value) => send("option", { key: option.key, value }));
+}
+
+/** Show a new value in a field, unless the player is typing there. */
+export function refresh(field, value) {
+  const control = field.control;
+  if (!control) field.ariaChecked = String(Boolean(value));
+  else if (!control.matches("input:focus")) control.value = value ?? "";
 }
 
 /** Rows and columns, each only where the game lets it vary. `onChange` gets [rows, columns]. */

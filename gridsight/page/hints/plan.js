@@ -1,10 +1,26 @@
 // A position's screen: the moves as pictures and sentences, and the editor.
 
 import { el } from "../board/dom.js";
-import { box, button, icon, iconButton, refill } from "../web/kit.js";
-import { Stage, cellOf, outline } from "../web/plane.js";
+import { box, button, icon, iconButton, refill, svg } from "../web/kit.js";
+import { Stage, cellOf, outline, pointOf } from "../web/plane.js";
 import { Editor } from "./editor.js";
-import { choiceField, optionField } from "./fields.js";
+import { choiceField, optionField, refresh } from "./fields.js";
+
+const COMPILING = "The first time, a game’s solver is compiled. That can take half a minute.";
+
+function doubt(plane, [r, c]) {
+  const [[x, y], [left]] = [pointOf(plane, r + 0.1, c + 0.9), pointOf(plane, r + 0.1, c + 0.62)];
+  const radius = Math.abs(x - left);
+  const sign = svg("text", { x, y, "font-size": 1.7 * radius }, "?");
+  return [
+    outline(plane, [r, c], "doubt"),
+    svg("circle", { cx: x, cy: y, r: radius, class: "sign" }),
+    sign,
+  ];
+}
+
+/** No line ends between "row" and its number. */
+const unbroken = (text) => text.replace(/\b(row|column) (?=\d)/g, "$1\u00a0");
 
 export class PlanScreen {
   #slide = 0;
@@ -108,14 +124,14 @@ export class PlanScreen {
     refill(
       this.sentence,
       slide,
-      () => slide && [el("b", {}, slide.title), el("span", {}, slide.text)],
+      () => slide && [el("b", {}, slide.title), el("span", {}, unbroken(slide.text))],
     );
     refill(this.notices, [data.notices, data.otherGames, data.asked], () => this.#notices());
     refill(this.summary, [data.summary, data.thinking, data.fault, slide, this.#editing], () =>
       this.#summary(slide),
     );
     refill(this.actions, [slide?.played, data.canUndo], () => this.#actions(slide));
-    refill(this.fields, [data.game, data.options, data.asked], () => this.#fields());
+    this.#drawFields();
     refill(this.others, data.alternatives, () => this.#others());
     refill(
       this.extras,
@@ -131,9 +147,7 @@ export class PlanScreen {
     this.stage.element.classList.toggle("late", !this.#pictures[this.#slide]);
     const plane = this.shown.planes[""];
     const doubtful = this.#atStart ? this.data.editor.doubtful : [];
-    refill(this.stage.layer, [doubtful, plane], () =>
-      doubtful.map((cell) => outline(plane, cell, "doubt")),
-    );
+    refill(this.stage.layer, [doubtful, plane], () => doubtful.map((cell) => doubt(plane, cell)));
   }
 
   #title(name) {
@@ -169,10 +183,11 @@ export class PlanScreen {
     return [
       fault && el("p", { class: "fault", role: "alert" }, fault),
       thinking && el("p", { class: "busy", role: "status" }, thinking),
+      thinking && !summary.length && el("p", { class: "quiet later" }, COMPILING),
       this.#editing && slide && !slide.list && el("p", {}, slide.text),
       summary.length > 0 &&
         el("p", { class: "verdict" }, el("b", {}, summary[0]), " ", summary.slice(1).join(" ")),
-      slide?.list && el("ol", {}, ...slide.list.map((line) => el("li", {}, line))),
+      slide?.list && el("ol", {}, ...slide.list.map((line) => el("li", {}, unbroken(line)))),
     ];
   }
 
@@ -182,6 +197,15 @@ export class PlanScreen {
       slide && button("check", slide.played, () => this.send("played", { slide: this.#slide })),
       this.data.canUndo && iconButton("undo", "Undo", () => this.send("undo")),
     ];
+  }
+
+  /** They are changed in place, so that an answer does not close a list that is open. */
+  #drawFields() {
+    const { game, options } = this.data;
+    refill(this.fields, [game, options.map(({ key }) => key)], () => this.#fields());
+    if (this.pending.length) return;
+    const values = [game, ...options.map(({ value }) => value)];
+    values.forEach((value, index) => refresh(this.fields.children[index], value));
   }
 
   #fields() {

@@ -5,9 +5,11 @@ from functools import cached_property
 from threading import BoundedSemaphore
 from typing import Any
 
-from engine.grid import Json
+from engine.grid import Json, tiles
 from gridsight.answers import Answer, Request, understood
 from gridsight.drawing import scene
+from gridsight.drawing.repaint import Tileset
+from gridsight.games import GAMES
 from gridsight.page import pictures
 from solver.budget import cores
 from vision.loading import load
@@ -43,6 +45,19 @@ class Shot:
     request: Request
     answer: Answer
     box: list[int] | None  # in the file's own pixels
+
+    @cached_property
+    def sprites(self) -> dict[str, str]:
+        """The screenshot's own tiles by code, where codes only name colours.
+
+        The editor shows these: our art for "colour c" need not look like the player's game.
+        """
+        reading, game = self.answer.reading, GAMES[self.answer.state.game]
+        if not reading or not game.free_names:
+            return {}
+        tileset = Tileset(scene.from_reading(reading, True, pictures.LONGEST), reading.state)
+        codes = set(tiles(reading.state.board).values())
+        return {code: pictures.data_url(tileset[code]) for code in codes}
 
 
 def lightened(reading: Reading[Any]) -> Reading[Any]:

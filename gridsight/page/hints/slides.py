@@ -1,6 +1,6 @@
 """A plan as pictures and sentences to step through."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from secrets import token_hex
 from typing import Any
 
@@ -49,8 +49,9 @@ class Slides:
         return self.drawn
 
     def draw(self, slide: int) -> Json:
-        state = self.draft.state
-        source = self.draft.reading or state
+        state, reading = self.draft.state, self.draft.reading
+        # The page shows doubts itself, as they go away one by one while the player corrects.
+        source = replace(reading, doubtful=(), warnings=()) if reading else state
         if self.plan and self.plan.steps:
             scene = draw_plan(source, self.plan, self.steps[slide], True, pictures.LONGEST)
         else:

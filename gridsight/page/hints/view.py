@@ -7,7 +7,7 @@ from typing import Any
 import gridsight
 from engine import limits
 from engine.core import Plan
-from engine.grid import Json, counted
+from engine.grid import Json, counted, tiles
 from gridsight.answers import Answer
 from gridsight.games import GAMES
 from gridsight.games.game import Game, Option
@@ -80,7 +80,7 @@ def plan_view(visit: Visit, slides: Slides) -> Json:
         "options": [option_view(o, value(draft, o)) for o in game.options if o not in asked],
         "thinking": thinking(visit, plan),
         "fault": sentence(draft.fault) if draft.fault else search and search.failure,
-        "summary": game.summary(plan) if plan else [],
+        "summary": summary(draft, plan),
         "slides": slides.texts(),
         "slide": slides.shown,
         "pictures": slides.pictures(),
@@ -100,12 +100,20 @@ def thinking(visit: Visit, shown: Plan[Any] | None) -> str:
     return "Looking for a better plan…" if shown else "Thinking…"
 
 
+def summary(draft: Draft, plan: Plan[Any] | None) -> list[str]:
+    if not plan:
+        return []
+    if draft.unfinished and not plan.steps and not tiles(draft.state.board):
+        return ["Draw the position.", "The moves follow as you tap."]
+    return draft.game.summary(plan)
+
+
 def notices(draft: Draft) -> list[str]:
     if not (reading := draft.reading):
         return []
     # The last warning of a reading with other games is about them, and they get buttons instead.
     warnings = reading.warnings[:-1] if reading.other_games else reading.warnings
-    unsure = f"unsure of {counted(len(draft.doubtful), 'outlined cell')}: tap any that is wrong"
+    unsure = f"unsure of {counted(len(draft.doubtful), 'marked cell')}: tap any that is wrong"
     return [sentence(text) for text in (*warnings, *([unsure] if draft.doubtful else []))]
 
 
@@ -161,9 +169,12 @@ def editor(draft: Draft) -> Json:
     ]
     presets = [preset for part in game.parts(state) for preset in part.presets]
     art = drawing(game, state, draft.grid(BOARD), *draft.rooms.values(), *presets)
+    for code, url in draft.shot.sprites.items() if draft.shot else ():
+        if code in art["sprites"]:
+            art["sprites"][code]["url"] = url
     cells = draft.grid(BOARD) if draft.fault else art["faces"]
     return {
-        "game": game.name,
+        "look": [game.name, id(draft.shot)],  # it changes when the sprites do
         "grids": [{"key": BOARD, "label": "Board", "cells": cells, "presets": ()}, *parts],
         "lists": [
             {"key": o.key, "label": o.label, "help": o.help, "cells": draft.position.get(o.key, [])}

@@ -120,7 +120,9 @@ class Visit:
 
     def do_screen(self, name: str) -> None:
         shot = self.draft and self.draft.shot
-        self.unread = shot.upload if shot and name == "corners" else None
+        self.unread = None
+        if shot and name == "corners":
+            self.unread, self.favourite = shot.upload, shot.answer.state.game
         self.screen = name if self.unread or (self.draft and name == "plan") else "start"
 
     def do_sample(self, name: str) -> None:
