@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.blockblast import SIDE, SLOTS, State, full_lines
 from engine.errors import NoBoard
-from engine.grid import counted, size
+from engine.grid import counted, falls, size, tiles
 from vision.blockblast.board import Board, read_board
 from vision.blockblast.tray import Tray, read_tray
 from vision.geometry import Box, Lattice
@@ -41,7 +41,8 @@ class Attempt:
             return bool(self.tray.proof or self.found.ruled > 0.7 or doubts <= SIDE)
         if self.tray.proof and self.found.framed > 0.5:
             return doubts <= (2 if self.tray.warnings else 3 * SIDE)
-        return self.found.ruled > 0.15 and self.found.framed > 0.7 and not doubts
+        plain = self.found.ruled > 0.15 and self.found.framed > 0.7 and not doubts
+        return plain and bool(tiles(self.board.rows))
 
     @property
     def merit(self) -> float:
@@ -110,9 +111,9 @@ def searched(picture: Picture) -> Attempt:
         if one.score > LEAST_SCORE
         and (one.framed > 0.5 or one.ruled >= RULED)
         and one.lattice.pitch >= SMALLEST_CELL
-        and not any(overlap(one, other) and other.ruled > one.ruled - 0.1 for other in larger)
+        and not any(part_of(one, other) for other in larger)
     ]
-    attempts, reason = [], TOO_LARGE if larger else NO_BOARD
+    attempts, reason = [], TOO_LARGE if any(one.framed > 0.7 for one in larger) else NO_BOARD
     for found in likely[:3]:
         board = read_board(picture, found.lattice)
         clear_grid = found.ruled >= RULED
@@ -129,16 +130,18 @@ def searched(picture: Picture) -> Attempt:
     return max(attempts, key=lambda one: one.merit)
 
 
-def overlap(a: Found, b: Found) -> bool:
-    (ax0, ay0, ax1, ay1), (bx0, by0, bx1, by1) = a.lattice.box, b.lattice.box
-    return min(ax1, bx1) > max(ax0, bx0) and min(ay1, by1) > max(ay0, by0)
+def part_of(one: Found, larger: Found) -> bool:
+    """Is it no more than a view of the larger grid?"""
+    (ax0, ay0, ax1, ay1), (bx0, by0, bx1, by1) = one.lattice.box, larger.lattice.box
+    overlaps = min(ax1, bx1) > max(ax0, bx0) and min(ay1, by1) > max(ay0, by0)
+    return overlaps and (one.continued > MAY_GO_ON or larger.ruled > one.ruled + 0.1)
 
 
 def board_warnings(picture: Picture, found: Found, board: Board) -> Iterator[str]:
     x0, y0, x1, y1 = found.lattice.box
     if max(-x0, -y0, x1 - picture.width, y1 - picture.height) > 0.3 * found.lattice.pitch:
         yield "the board is cut off: send a screenshot that shows all of it"
-    elif found.framed < 0.5 and found.ruled < RULED or found.continued > MAY_GO_ON:
+    elif found.framed < 0.5 or found.continued > MAY_GO_ON or board.astray:
         yield "the board's outline is unclear: check the grid, or mark the board"
     if board.margin < 2:
         yield "blocks and empty cells look much alike: check that they are not swapped"
@@ -161,4 +164,8 @@ def fit(found: Found, board: Board, tray: Tray) -> float:
         return 0.85
     if board.square < 0.5:
         return 0.3
-    return 0.7 if alone and at_rest and found.framed > 0.7 and not board.doubtful else 0.45
+    if not (alone and at_rest and found.framed > 0.7 and not board.doubtful):
+        return 0.45
+    # Square blocks that do not fall belong to none of the other games.
+    floating = len(falls(board.rows)) > 3 and board.square > 0.9 and found.ruled > 0.7
+    return 0.92 if floating else 0.7

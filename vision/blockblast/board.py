@@ -20,6 +20,7 @@ PATCH = 20  # pixels a cell
 AT = np.array([3, 6, 10, 13, 16])  # the rows and columns of a patch that are sampled
 OFFSETS = ((np.dstack(np.meshgrid(AT, AT)).reshape(-1, 2) + 0.5) / PATCH - 0.5).astype(np.float32)
 RIM = np.pad(np.zeros((PATCH - 10,) * 2, bool), 4, constant_values=True)  # clear of gems
+THIN_RIM = np.pad(np.zeros((PATCH - 8,) * 2, bool), 2, constant_values=True)
 CORNER = np.s_[2:7, -7:-2]
 SURE = 0.5  # the confidence below which a cell is doubtful
 COVERED = 0.25  # that of a cell which something seems to lie over
@@ -32,6 +33,7 @@ class Board:
     intruded: tuple[Cell, ...]  # empty, but overlapped: by floating points, or by a dragged piece
     seamless: tuple[Cell, ...]  # blocks that no line parts from a neighbour
     margin: float  # the log odds against blocks and empty cells being the other way round
+    astray: bool  # an outer row or column looks more like the backdrop than like empty cells
     square: float  # the share of the blocks' corners that are filled, as a ball's are not
     masks: dict[str, Pixels]
 
@@ -62,6 +64,12 @@ class Contrast:
         """Cells that are unlike the background, but only in part or only faintly."""
         tinted = (self.samples > self.noise).mean(1) > 0.6
         return np.asarray(tinted & ((self.ratio < 0.8) | (self.cells < 0.45 * self.usual)))
+
+    @property
+    def ringed(self) -> Flags:
+        """Cells with a block's colour all round, though a gem within is like the background."""
+        rim = self.pixels[:, 2:-2, 2:-2][:, THIN_RIM]
+        return np.asarray((rim > max(self.differs, 0.45 * self.usual)).mean(1) > 0.8)
 
     @property
     def lettered(self) -> Flags:
@@ -116,6 +124,11 @@ def intruded(strong: Flags, blocks: Flags) -> Flags:
     return np.asarray(found.ravel() & ~blocks)
 
 
+def outer_lines(flags: Flags) -> list[Flags]:
+    grid = flags.reshape(SIDE, SIDE)
+    return [grid[0], grid[-1], grid[:, 0], grid[:, -1]]
+
+
 def decide(cells: Pixels, contrast: Contrast, empty: Flags) -> tuple[Flags, Floats, Flags]:
     """Which cells hold blocks, how surely, and which of them HSV had to decide."""
     filled, unclear = contrast.ratio > 0.6, contrast.ambiguous
@@ -131,6 +144,9 @@ def decide(cells: Pixels, contrast: Contrast, empty: Flags) -> tuple[Flags, Floa
         by_ratio[filled & (bevel < 0.1)] = COVERED
         lettered = contrast.lettered & (contrast.ratio <= 0.6) & (unclear | (by_ratio < SURE))
         by_look[lettered], looks_filled[lettered], unclear = 0.6, False, unclear | lettered
+    ringed = contrast.ringed & ~looks_filled & (True if bevel is None else bevel > 0.1)
+    looks_filled[ringed], by_look[ringed] = True, 0.6
+    unclear |= ringed & (~filled | (by_ratio < SURE))
     confidence = np.where(unclear, by_look, by_ratio).clip(0, 1).astype(np.float32)
     return np.where(unclear, looks_filled, filled), confidence, unclear
 
@@ -160,6 +176,9 @@ def read_board(picture: Picture, lattice: Lattice, tray_colours: Sequence[Floats
         tuple(compress(points, intruded(strong, filled))),
         tuple(compress(points, seamless(flat, filled))),
         background.margin,
+        astray=any(
+            line.all() for line in outer_lines(~filled & (contrast.cells > 2 * contrast.noise))
+        ),
         square=float(corners.mean()) if corners.size else 1.0,
         masks={"The board, straightened": flat, "Unlike the background": mask * np.uint8(255)},
     )

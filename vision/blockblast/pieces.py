@@ -129,7 +129,9 @@ def shapes(pixels: Pixels, mask: Pixels, area: Area) -> Iterator[Shape]:
 def candidate(picture: Picture, board: Lattice, thing: Area, faintest: float) -> Candidate:
     """The thing itself or, if it is a slot's panel or small grid, what lies on that."""
     whole = outlined(picture, board, thing, faintest)
-    if thing.thickness < 1 or any(s.piece in OBSERVED and s.odds > 3.5 for s in whole.shapes):
+    if thing.thickness < 1 or any(
+        s.odds > (3.5 if s.piece in OBSERVED else 2.2) for s in whole.shapes
+    ):
         return whole
     inner = thing.grown(-0.12)
     pixels = inner.pixels(picture, board, CLOSE_UP / max(inner.width, inner.height))

@@ -27,7 +27,7 @@ OBVIOUS = 1.0  # and one that needs none
 PROMISING = 0.5  # the share of its sides that show, for a window to be fitted at once
 WINDOWS_TRIED = 3
 OUTLINES_TRIED = 4
-SLIDES = 2  # steps that a window may take toward where the grid goes on
+SLIDES = 3  # steps that a window may take toward where the grid goes on
 
 
 def find_lattices(picture: Picture, size: Size | None = None) -> tuple[Found, ...]:

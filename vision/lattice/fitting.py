@@ -132,7 +132,8 @@ def fitted(picture: Picture, rough: Lattice) -> Found:
         for sides, cut in zip(beyond(down, ys, xs) + beyond(across, xs, ys), border, strict=True)
     ]
     frame = frame_seen(across, xs, ys) + frame_seen(down, ys, xs)
-    framed = np.maximum(frame, 0.8 * np.array(border))
+    # The picture's border stands for a side only as far as the cells within bear it out.
+    framed = np.maximum(frame, min(0.8, 2.5 * min(ruled)) * np.array(border))
     return Found(
         lattice,
         ruled=(2 * min(ruled) + max(ruled)) / 3,
