@@ -8,12 +8,12 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from bench.collapse.speed import any_of
 from bench.report import show
 from samples.drawer.collapse.levels import random_level
 from solver.bits import below, random_stream
 from solver.collapse import network
 from solver.collapse.board import Planes, packed, unpacked
-from solver.collapse.cells import Cells, count, first, inner
 from solver.collapse.features import FEATURES, features
 from solver.collapse.network import HIDDEN, Weights
 from solver.collapse.playouts import best_tap
@@ -29,13 +29,6 @@ LONGEST = 30  # moves in a game, after which the network's own estimate stands i
 TRACE = 0.6  # λ
 EXPLORE = 12  # one tap in so many is random, so that poor taps are known to be poor
 RATES = 3e-3, 5e-5  # at the start and at the end
-
-
-@inner
-def any_of(cells: Cells, stream: NDArray[np.uint64]) -> Cells:
-    for _ in range(below(stream, count(cells))):
-        cells ^= first(cells)
-    return first(cells)
 
 
 @kernel

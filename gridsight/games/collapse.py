@@ -43,6 +43,7 @@ MOVES = Option(
     "How many moves does the game show?",
     DEFAULT_MOVES,
     bounds=(0, MOST_MOVES),
+    ask=True,
 )
 LEVEL = Option(
     "level", "Level", f"A level from 1 to {LEVELS}.", 1, bounds=(1, LEVELS), or_file=True
@@ -145,9 +146,10 @@ def summary(plan: Plan[State]) -> list[str]:
     lines = []
     if outcome(plan.end) == "won":
         lines.append(f"This tap wins the level, with {counted(plan.end.moves, 'move')} to spare.")
-    elif "moves_needed" in plan.facts:
+    elif headline(plan):
         lines.append(f"{headline(plan)}, with {counted(plan.start.moves, 'move')} left.")
-        lines.append(f"The level needs about {plan.facts['moves_needed']:.0f} moves from here.")
+    if (needed := plan.facts.get("moves_needed", 1)) > 1:
+        lines.append(f"The level needs about {needed:.0f} moves from here.")
     if plan.start.drawn:
         lines.append("The level's random cubes are one fixed draw: your game will show others.")
     return lines

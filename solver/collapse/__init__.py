@@ -1,6 +1,7 @@
 """The tap that is most likely to win a level of Collapse."""
 
 import time
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -36,10 +37,15 @@ def solve(state: State, budget: Budget) -> Plan[State]:
         return RULES.replay(state, [], **solve(deal(state, Random(budget.seed)), budget).facts)
     load_kernels()
     verdict = Search(state, clock(budget), budget.threads, budget.seed).verdict()
-    return RULES.replay(
+    plan = RULES.replay(
         state,
         [Move(verdict.tap)],
         win_chance=round(verdict.win_chance, 3),
         moves_needed=round(verdict.moves_needed, 1),
         playouts=verdict.playouts,
     )
+    others = (
+        RULES.replay(state, [Move(tap)], win_chance=round(chance, 3))
+        for tap, chance in verdict.runners_up
+    )
+    return replace(plan, alternatives=tuple(others))

@@ -13,6 +13,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.types.misc import CPointer
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from solver.compiled import jit
@@ -36,7 +37,7 @@ class Cells(Protocol):
     def __bool__(self) -> bool: ...
 
 
-class CellsType(types.Type):  # type: ignore[misc]
+class CellsType(types.Type):
     """Numba's name for Cells."""
 
 
@@ -54,7 +55,7 @@ def define(function: Any, result: Any, arguments: tuple[Any, ...], emit: Emitter
     typers = {
         0: lambda: result,
         1: lambda a: result if (a,) == arguments else None,
-        2: lambda a, b: result if (a, types.unliteral(b)) == arguments else None,
+        2: lambda a, b: result if (a, b) == arguments else None,
         3: lambda a, b, c: result if (a, b, c) == arguments else None,
     }
     type_callable(function)(lambda _: typers[len(arguments)])
@@ -150,7 +151,8 @@ define(
     operator.not_, types.boolean, (CELLS,), lambda builder, c: builder.not_(emit_truth(builder, c))
 )
 
-Change, Measure = Callable[[Cells], Cells], Callable[[Cells], int]
+Change = Callable[[Cells], Cells]
+Measure = Callable[[Cells], int]
 nothing: Callable[[], Cells] = primitive(lambda _: everywhere(0), arguments=())
 up: Change = primitive(lambda builder, cells: builder.shl(cells, everywhere(1)))
 down: Change = primitive(lambda builder, cells: builder.lshr(cells, everywhere(1)))
@@ -167,7 +169,7 @@ word: Callable[[Cells, int], np.uint64] = primitive(emit_word, types.uint64, (CE
 from_words: Callable[..., Cells] = primitive(emit_from_words, CELLS, (types.uint64,) * WORDS)
 # Room for SCRATCH sets on the caller's stack.
 scratch: Callable[[], list[Cells]] = primitive(
-    lambda builder: cgutils.alloca_once(builder, VECTOR, SCRATCH), types.CPointer(CELLS), ()
+    lambda builder: cgutils.alloca_once(builder, VECTOR, SCRATCH), CPointer(CELLS), ()
 )
 
 

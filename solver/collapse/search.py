@@ -22,6 +22,8 @@ RACE = 0.86  # the share of the budget; the rest measures the winner's chance, f
 DEPTH = 3  # moves played out in the race, after which the network's estimate stands in
 HORIZON = 24  # the same, for the winner's chance
 PRIOR = 4  # the playouts that the network's own estimate of a tap is worth
+RUNNERS_UP = 2
+UNSURE = 0.001  # playouts never prove a win or a loss, so a chance stays this far from 0 and 1
 CHUNK = 150  # turns between two looks at the budget: under 2 ms
 
 
@@ -31,6 +33,7 @@ class Verdict:
     win_chance: float
     moves_needed: float  # on average, this tap included
     playouts: int
+    runners_up: tuple[tuple[Cell, float], ...]  # each with its chance to win
 
 
 class Search:
@@ -64,16 +67,20 @@ class Search:
         results = on_threads(work, len(self.rngs))
         return sum((total for total, _ in results), np.zeros(1)), sum(n for _, n in results)
 
-    def race(self, taps: Planes, guesses: Floats) -> int:
-        """The index of the best tap."""
+    def race(self, taps: Planes, guesses: Floats) -> dict[int, float]:
+        """The indices of the best few taps, best first, each with its mean merit."""
         moves = self.state.moves
         scores, alive = PRIOR * merit(guesses, moves)[:, 0], np.arange(len(taps))
+        runs = np.full(len(taps), PRIOR)
         fields = sorted({min(field, len(taps)) for field in FIELDS} - {1}, reverse=True)
         for done, field in enumerate(fields, 1):
             alive = alive[np.argsort(-scores[alive], kind="stable")[:field]]
             depth, until = min(DEPTH, moves - 1), RACE * done / len(fields)
-            scores[alive] += self.sums(taps[alive], depth, lambda t: merit(t, moves), until)[0]
-        return int(alive[scores[alive].argmax()])
+            total, played = self.sums(taps[alive], depth, lambda t: merit(t, moves), until)
+            scores[alive] += total
+            runs[alive] += played
+        best = np.lexsort((-scores, -runs))[: 1 + RUNNERS_UP]
+        return {int(index): float(scores[index] / runs[index]) for index in best}
 
     def prospects(self, tap: Planes, guess: Floats) -> tuple[float, float]:
         """The chance to win after the tap, and the moves that are needed."""
@@ -85,18 +92,18 @@ class Search:
         prior = np.vstack([win_chance(guess, moves), moves_needed(guess)])[:, 0]
         totals, played = self.sums(tap, HORIZON, measure, until=1)
         chance, needed = (PRIOR * prior + totals) / (PRIOR + played)
-        return float(np.clip(chance, 0.001, 0.999)), float(needed)
+        return float(np.clip(chance, UNSURE, 1 - UNSURE)), float(needed)
 
     def verdict(self) -> Verdict:
         """There must be a legal tap."""
         taps = np.zeros((SCRATCH, WORDS), np.uint64)
         taps = taps[: list_taps(self.planes, taps)]
         guesses = self.trails(taps, 1, 0)
-        best, to_go = int(guesses.argmin()), float(guesses.min())
-        if to_go == 0 or self.state.moves == 1:  # no chance is left in it
-            chance, needed = float(to_go == 0), 1 + to_go
-        else:
-            best = self.race(taps, guesses)
-            chance, needed = self.prospects(taps[best : best + 1], guesses[best : best + 1])
-        tap = cell_of(taps[best], len(self.state.board))
-        return Verdict(tap, chance, needed, sum(self.playouts))
+        cells = [cell_of(tap, len(self.state.board)) for tap in taps]
+        to_go = float(guesses.min())
+        if to_go == 0 or self.state.moves == 1:  # nothing is left to chance
+            return Verdict(cells[guesses.argmin()], float(to_go == 0), 1 + to_go, 0, ())
+        (best, lead), *others = self.race(taps, guesses).items()
+        chance, needed = self.prospects(taps[best : best + 1], guesses[best : best + 1])
+        rest = [(cells[i], max(UNSURE, chance - max(0, lead - score))) for i, score in others]
+        return Verdict(cells[best], chance, needed, sum(self.playouts), tuple(rest))

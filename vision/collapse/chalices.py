@@ -11,13 +11,12 @@ from engine.collapse import OBSTACLES
 from engine.grid import Cell
 from vision.cells import Floats
 from vision.collapse.paints import SIDE, Paint, Sheet
-from vision.collapse.shapes import distance, every, ramp
+from vision.collapse.shapes import distance, edges, every, ramp
 from vision.picture import Pixels
 
 SHUT = "ch"
-MOST = OBSTACLES["ch1"].life("ch10")
+OPEN = OBSTACLES[OBSTACLES[SHUT].leaves].stages
 LIKELY = 0.4
-OPEN_CONFIDENCE = 0.3  # chalices overlap and hide each other, so their number is always in doubt
 RIM = SIDE + np.array([-12, -8, -5, -4, -2, -1, 0, 1, 3, 4, 7, 11])  # pixels along a side
 SPECK = 5  # pixels of gold that are too few for a chalice
 
@@ -27,6 +26,11 @@ class ChaliceBox:
     cells: tuple[Cell, ...]
     code: str
     match: float
+
+    @property
+    def confidence(self) -> float:
+        """Chalices overlap and hide each other, so their number is always in doubt."""
+        return self.match - 0.3 if self.code == SHUT else 0.3
 
 
 def pairs_of(values: Floats) -> Floats:
@@ -59,7 +63,7 @@ def likeness(blocks: Pixels) -> Floats:
     return every(
         gapless(floats),
         gapless(floats.swapaxes(1, 2)),
-        0.6 + 0.2 * (unbroken(blocks) + unbroken(blocks[:, ::-1])),  # doors may part there
+        ramp(unbroken(blocks) + unbroken(blocks[:, ::-1]), -3, 2),  # doors may part there
         ramp(busy, 8, 18),
         ramp(repeated, 1.8, 2.8),
         ramp(mirrored, 8, 6),
@@ -67,9 +71,9 @@ def likeness(blocks: Pixels) -> Floats:
     )
 
 
-def enclosed(sides: Floats) -> Floats:
+def enclosed(sheet: Sheet) -> Floats:
     """For each 2×2 of cells, the second weakest of its eight outer edges."""
-    left, right, top, bottom = (pairs_of(side) for side in sides)
+    left, right, top, bottom = (pairs_of(side) for side in edges(sheet).max(axis=-1))
     outer = [left[..., 0], right[..., 1], top[..., 0, :], bottom[..., 1, :]]
     return ramp(np.sort(np.concatenate(outer, axis=-1))[..., 1], 8, 20)
 
@@ -84,14 +88,14 @@ def contents(sheet: Sheet) -> str:
     emblem = np.hypot(*(np.argwhere(gold) - (len(gold) - 1) / 2).T) < 0.55 * SIDE
     if np.count_nonzero(~emblem) < SPECK:
         return SHUT
-    return f"ch{min(max(large.sum(), 1), MOST)}"
+    return OPEN[int(np.clip(large.sum(), 1, len(OPEN))) - 1]
 
 
-def chalice_boxes(sheet: Sheet, sides: Floats) -> Iterator[ChaliceBox]:
-    """The likeliest first. `sides` is the strength of each cell's four edges."""
+def chalice_boxes(sheet: Sheet) -> Iterator[ChaliceBox]:
+    """The likeliest first."""
     blocks = sliding_window_view(sheet.pixels, (2 * SIDE, 2 * SIDE, 3))[::SIDE, ::SIDE, 0]
     turned = blocks.swapaxes(2, 3)
-    scores = every(enclosed(sides), unbroken(turned), unbroken(turned[:, :, ::-1]))
+    scores = every(enclosed(sheet), unbroken(turned), unbroken(turned[:, :, ::-1]))
     if (possible := scores > LIKELY).any():
         scores[possible] = every(scores[possible], likeness(blocks[possible]))
     taken: set[Cell] = set()

@@ -119,6 +119,12 @@ class Sheet:
         return np.ascontiguousarray(by_cell(self.pixels), np.float32)
 
     @cached_property
+    def faces(self) -> Floats:
+        """The pixels of each cell that lie clear of its edges, blurred to remove dither."""
+        smooth = by_cell(cv2.GaussianBlur(self.pixels, (3, 3), 0))[:, :, 3:-3, 3:-3]
+        return smooth.astype(np.float32).reshape(*smooth.shape[:2], -1, 3)
+
+    @cached_property
     def paints(self) -> Pixels:
         hue, saturation, value = cv2.split(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2HSV_FULL))
         paints = np.asarray(cv2.LUT(hue, BY_HUE), np.uint8)
@@ -132,7 +138,7 @@ class Sheet:
         cells = by_cell(self.paints)
         painted = cells.reshape(-1, SIDE**2) == np.arange(len(Paint), dtype="u1")[:, None, None]
         shares = painted.astype(np.float32) @ ZONES.T
-        return shares.swapaxes(1, 2).reshape(len(Paint), len(Zone), *cells.shape[:2])
+        return cast(Floats, shares.swapaxes(1, 2).reshape(len(Paint), len(Zone), *cells.shape[:2]))
 
     def share(self, zone: Zone, *paints: Paint) -> Floats:
         return np.asarray(self.shares[list(paints), zone].sum(axis=0), np.float32)

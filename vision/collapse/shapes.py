@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.cells import Floats
-from vision.collapse.paints import SIDE, Sheet, Zone, by_cell
+from vision.collapse.paints import SIDE, Sheet, Zone
 
 Flags = NDArray[np.bool_]
 CLEAR_EDGE = 70.0  # grey levels; no more is asked of any tile, however sharp the others are
@@ -30,20 +30,24 @@ def distance(a: Floats, b: Floats) -> Floats:
 
 
 def unevenness(sheet: Sheet) -> Floats:
-    """How far a cell's pixels lie from their mean, on average. A blur first removes dither."""
-    smooth = by_cell(cv2.GaussianBlur(sheet.pixels, (3, 3), 0))[:, :, 3:-3, 3:-3]
-    face = smooth.astype(np.float32).reshape(*smooth.shape[:2], -1, 3)
+    """How far a cell's pixels lie from their mean, on average."""
+    face = sheet.faces
     mean = np.full(face.shape[2], 1 / face.shape[2], np.float32)
     return np.asarray(distance(face, (mean @ face)[:, :, None]) @ mean, np.float32)
 
 
-def edges(sheet: Sheet) -> Floats:
-    """How far the outer pixels differ from the face: left, right, top, bottom × cells × depth."""
+def inward(sheet: Sheet) -> Floats:
+    """The colours on the way into each cell from the left, the right, the top and the bottom."""
     cells, middle = sheet.cells, range(SIDE // 2 - 3, SIDE // 2 + 3)
     across = reduce(np.add, (cells[:, :, n] for n in middle)) / len(middle)
     down = reduce(np.add, (cells[:, :, :, n] for n in middle)) / len(middle)
-    inward = np.stack([across, across[:, :, ::-1], down, down[:, :, ::-1]])
-    return distance(inward[..., :4, :], inward[..., 4:5, :])
+    return np.stack([across, across[:, :, ::-1], down, down[:, :, ::-1]], dtype=np.float32)
+
+
+def edges(sheet: Sheet) -> Floats:
+    """How far the outer pixels differ from the face, as sides × rows × columns × depth."""
+    colours = inward(sheet)
+    return distance(colours[..., :4, :], colours[..., 4:5, :])
 
 
 def against_cubes(strength: Floats, cubes: Flags) -> Floats:
@@ -52,12 +56,21 @@ def against_cubes(strength: Floats, cubes: Flags) -> Floats:
     return strength / np.float32(usual) if usual > 10 else np.ones_like(strength)
 
 
-def outlines(sheet: Sheet, steps: Floats, cubes: Flags) -> Floats:
+def outlines(sheet: Sheet, cubes: Flags) -> Floats:
     """1 for an outline like a cube's: on all four sides, and not just the neighbours' edges."""
+    steps = edges(sheet)
     corners = sheet.cells[:, :, :: SIDE - 1, :: SIDE - 1].reshape(*cubes.shape, 4, 3)
     ground = np.sort(distance(corners, sheet.mean(Zone.RING)[:, :, None]))[..., 1]
     own = np.maximum(np.sort(steps[..., 1:].max(axis=-1), axis=0)[1], ground)
     return every(against_cubes(own, cubes), against_cubes(steps.max(axis=-1).min(axis=0), cubes))
+
+
+def clear_of_frames(sheet: Sheet, core: Flags) -> Flags:
+    """The cells along a frame are twins too; they lie outermost, and their sides differ."""
+    left, right, top, bottom = inward(sheet)[..., 1:6, :]
+    within = cv2.erode(core.astype(np.uint8), np.ones((3, 3), np.uint8), borderValue=0) > 0
+    apart = np.maximum(distance(left, right), distance(top, bottom))
+    return np.asarray(within | (core & (apart.mean(axis=-1) < 30)))
 
 
 def twinned(sheet: Sheet, among: Flags, models: Flags) -> Floats:

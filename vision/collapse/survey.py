@@ -10,13 +10,22 @@ from engine.collapse import CUBES, OBSTACLES
 from engine.collapse.items import is_fixed
 from engine.grid import EMPTY
 from vision.cells import Floats
-from vision.collapse.chalices import OPEN_CONFIDENCE, SHUT, chalice_boxes
+from vision.collapse.chalices import chalice_boxes
 from vision.collapse.paints import Sheet, Zone
-from vision.collapse.shapes import Flags, distance, edges, outlines, ramp, twinned, unevenness
-from vision.collapse.tiles import Matches, bare, blocks, specials, vases
+from vision.collapse.shapes import (
+    Flags,
+    clear_of_frames,
+    distance,
+    outlines,
+    ramp,
+    twinned,
+    unevenness,
+)
+from vision.collapse.tiles import BLOCKS, Matches, bare, blocks, specials, under_icons, vases
 from vision.lattice.tiling import Window, heaviest_rectangle
 
 FIXED = [code for code in OBSTACLES if is_fixed(code)]
+COSTS = 0.03, 0.1, 0.25  # of a hole, a tile with no twin, an unknown cell; a sure tile gains 0.8
 SAME_GROUND = 14  # grey levels
 
 
@@ -46,26 +55,34 @@ class Survey:
 
 def surveyed(sheet: Sheet, core: Flags) -> Survey:
     """`core` marks the cells that are likely to lie on the board."""
-    uneven, steps = unevenness(sheet), edges(sheet)
-    plain, shaped = blocks(sheet, uneven), vases(sheet) | specials(sheet, uneven)
-    outline = outlines(sheet, steps, core & (best_of(plain, CUBES) > 0.5))
-    coloured = best_of(plain | shaped, plain | shaped)
-    models = (coloured > 0.6) & ((outline > 0.65) | (core & (outline > 0.1) & (uneven > 7)))
-    solid = coloured * twinned(sheet, coloured > 0.3, models)
-    outlined = np.maximum(ramp(outline, 0.12, 0.32), solid)  # green on grass has only its twins
-    found = {EMPTY: bare(sheet, uneven, outlined), **shaped}
-    found |= {code: match * outlined for code, match in plain.items()}
+    found, solid = matches(sheet, core)
     scores = np.array(list(found.values()))
     second, match = np.sort(scores, axis=0)[-2:]
-    codes = np.array(list(found), "U4")[scores.argmax(axis=0)]
-    confidence = match - second
-    for box in chalice_boxes(sheet, steps.max(axis=-1)):
+    codes, confidence = np.array(list(found), "U4")[scores.argmax(axis=0)], match - second
+    for box in chalice_boxes(sheet):
         at = tuple(np.transpose(box.cells))
-        if box.match < 0.8 and outlined[at].min() * coloured[at].min() > 0.6:  # four whole tiles
-            continue
-        codes[at], match[at], solid[at] = box.code, box.match, box.match
-        confidence[at] = box.match - 0.3 if box.code == SHUT else OPEN_CONFIDENCE
+        four_tiles = np.isin(codes[at], BLOCKS).all() and match[at].min() > 0.6
+        if box.match > 0.8 or not four_tiles:
+            codes[at], match[at], solid[at] = box.code, box.match, box.match
+            confidence[at] = box.confidence
     return Survey(sheet, codes, match, confidence, solid)
+
+
+def matches(sheet: Sheet, core: Flags) -> tuple[Matches, Floats]:
+    """Each item of one cell, by colours and by shape; and how surely each cell is not scenery."""
+    uneven = unevenness(sheet)
+    plain, shaped = blocks(sheet, uneven), vases(sheet) | specials(sheet, uneven)
+    outline = outlines(sheet, core & (best_of(plain, CUBES) > 0.5))
+    hinted = under_icons(sheet, outline)
+    plain |= {code: np.maximum(plain[code], match) for code, match in hinted.items()}
+    shaped = {code: match * (1 - 0.7 * best_of(hinted, CUBES)) for code, match in shaped.items()}
+
+    coloured = best_of(plain | shaped, plain | shaped)
+    faint = (outline > 0.1) & (uneven > 7) & clear_of_frames(sheet, core)
+    solid = coloured * twinned(sheet, coloured > 0.3, (coloured > 0.6) & ((outline > 0.65) | faint))
+    outlined = np.maximum(ramp(outline, 0.12, 0.32), solid)  # green on grass has only its twins
+    plain = {code: match * outlined for code, match in plain.items()}
+    return {EMPTY: bare(sheet, uneven, outlined), **shaped, **plain}, solid
 
 
 def best_of(matches: Matches, codes: Iterable[str]) -> Floats:
@@ -75,8 +92,8 @@ def best_of(matches: Matches, codes: Iterable[str]) -> Floats:
 def extent(survey: Survey, core: Flags) -> Window:
     """The rectangle with most tiles and fewest cells that cannot belong to a board."""
     bare_ground = (survey.codes == EMPTY) & (survey.match > 0.5)
-    may_be_hole = survey.sheltered & (core | ~survey.tiled)
-    cost = np.where(may_be_hole, 0.03, np.where(core & ~bare_ground, 0.2, 0.5))
+    hole, lone_tile = survey.sheltered & bare_ground, core & survey.tiled
+    cost = np.select([hole, lone_tile, survey.sheltered | (core & ~bare_ground)], COSTS, 0.6)
     votes = np.where(survey.solid > 0.5, 1.6 * (survey.solid - 0.5), -cost)
     top, left, rows, columns = heaviest_rectangle(votes.astype(np.float32))
     if left == 0 or left + columns == votes.shape[1]:

@@ -39,6 +39,19 @@ def blocks(sheet: Sheet, uneven: Floats) -> Matches:
     return matches
 
 
+def under_icons(sheet: Sheet, outline: Floats) -> Matches:
+    """A cube whose hint icon is a rocket or a TNT in full colour still shows round the icon."""
+    return {
+        code: every(
+            ramp(sheet.share(Zone.CORNERS, paint), 0.8, 0.95),
+            ramp(sheet.share(Zone.RING, paint), 0.3, 0.45),
+            ramp(sheet.mean(Zone.CORNERS).max(axis=-1), 100, 130),
+            ramp(outline, 0.4, 0.6),
+        )
+        for code, paint in CUBE_PAINTS.items()
+    }
+
+
 def vases(sheet: Sheet) -> Matches:
     """Purple with a pale band; a crack is a dark hole in the middle."""
     share = sheet.share
@@ -48,21 +61,27 @@ def vases(sheet: Sheet) -> Matches:
         ramp(share(Zone.BODY, Paint.PURPLE, Paint.GREY, Paint.DARK), 0.7, 0.88),
     )
     darkest = np.sort(sheet.cells[:, :, RADIUS < 0.22].max(axis=-1))[..., 7]
-    crack = ramp(darkest / (sheet.mean(Zone.RING).max(axis=-1) + 1), 0.62, 0.4)
+    crack = ramp(darkest / (sheet.mean(Zone.RING).max(axis=-1) + 1), 0.7, 0.48)
     return {"v": every(vase, 1 - crack), "v1": every(vase, crack)}
 
 
 def specials(sheet: Sheet, uneven: Floats) -> Matches:
     """A rocket is two golden cones on a striped body; TNT is a barrel in reds and golds."""
     share = sheet.share
-    upright = every(share(Zone.TOP, *GOLD), share(Zone.BOTTOM, *GOLD))
-    level = every(share(Zone.LEFT, *GOLD), share(Zone.RIGHT, *GOLD))
-    lean = upright - level + share(Zone.WAIST, *STRIPES) - share(Zone.SPINE, *STRIPES)
+    top, bottom, left, right = (
+        share(end, *GOLD) for end in (Zone.TOP, Zone.BOTTOM, Zone.LEFT, Zone.RIGHT)
+    )
+    upright, level = every(top, bottom), every(left, right)
+    lean = (
+        (top + bottom - left - right) / 2
+        + share(Zone.WAIST, *STRIPES)
+        - share(Zone.SPINE, *STRIPES)
+    )
     striped = ramp(share(Zone.HEART, *STRIPES), 0.15, 0.4)
     coloured = ramp(share(Zone.HEART, Paint.BLUE, Paint.PURPLE), 0.04, 0.18)
     return {
-        DOWN: every(striped, coloured, ramp(upright, 0.25, 0.55), ramp(lean, -0.15, 0.25)),
-        ACROSS: every(striped, coloured, ramp(level, 0.25, 0.55), ramp(-lean, -0.15, 0.25)),
+        DOWN: every(striped, coloured, ramp(upright, 0.15, 0.42), ramp(lean, -0.15, 0.25)),
+        ACROSS: every(striped, coloured, ramp(level, 0.15, 0.42), ramp(-lean, -0.15, 0.25)),
         TNT: every(
             ramp(share(Zone.BODY, *WARM), 0.5, 0.68),
             ramp(share(Zone.HEART, *WARM, Paint.DARK), 0.65, 0.85),

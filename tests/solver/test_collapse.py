@@ -1,0 +1,161 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+
+from bench.collapse.strength import game, greedy, wins
+from engine.collapse import OBSTACLES, RULES, Move, State, deal, outcome, play
+from engine.collapse.dealing import open_to_the_top
+from engine.collapse.state import changed
+from samples.drawer.collapse.levels import random_level
+from solver.budget import Budget
+from solver.collapse import solve
+from solver.collapse.board import PLANES, cell_of, loaded, packed, store, unpacked
+from solver.collapse.cells import SCRATCH, WORDS
+from solver.collapse.playouts import list_taps
+from solver.collapse.rules import dealt, played
+from solver.collapse.search import Search
+from solver.compiled import kernel
+from tests.engine.test_collapse import position
+from tests.helpers import referee
+
+
+@kernel
+def compiled_step(planes, tap, luck, refill):
+    board = played(unpacked(planes), loaded(tap, 0))
+    if refill:
+        board = dealt(board, luck)
+    after = np.zeros((PLANES, WORDS), np.uint64)
+    inside, cubes, specials, small, large = board
+    for index, cells in enumerate((inside, *cubes[:], *specials[:], *small[:], *large[:])):
+        store(after, index, cells)
+    return after
+
+
+def compiled(state, tap, luck=None):
+    lanes = np.zeros((1, 4 * WORDS), np.uint16)
+    lanes[0, tap[1]] = 1 << (len(state.board) - 1 - tap[0])
+    return compiled_step(
+        packed(state.board), lanes.view(np.uint64), np.uint64(luck or 0), luck is not None
+    )
+
+
+def random_positions(levels):
+    rng = Random(8)
+    for _ in range(levels):
+        state = replace(random_level(rng), moves=20)
+        while not outcome(state):
+            move = rng.choice(list(RULES.moves(state)))
+            after = play(state, move).state
+            yield state, move, after
+            state = deal(after, rng)
+
+
+def searched(state, turns=3000):
+    return Search(state, lambda played: played / turns).verdict()
+
+
+def test_the_compiled_rules_agree_with_the_engine():
+    checked, codes = 0, set()
+    for state, move, after in random_positions(250):
+        assert (compiled(state, move.tap) == packed(after.board)).all(), (state.to_text(), move)
+        checked, codes = checked + 1, codes.union(*state.board)
+    assert checked > 4000
+    assert codes >= set(OBSTACLES)
+
+
+def test_the_compiled_rules_fire_a_chain_in_the_same_order():
+    """The order decides which explosion is spent on a door."""
+    rng = Random(3)
+    for _ in range(300):
+        board = [rng.choices(["r", "s", "hro", "vro", "t"], [9, 9, 2, 2, 1], k=8) for _ in range(8)]
+        boxes = {
+            (r + dr, c + dc): "ch" for r, c in ((1, 1), (4, 5)) for dr in (0, 1) for dc in (0, 1)
+        }
+        state = State(changed(board, boxes | {(3, 3): "t"}))
+        assert (compiled(state, (3, 3)) == packed(play(state, Move((3, 3))).state.board)).all()
+
+
+def test_the_compiled_refill_is_the_engines():
+    state = position("r r t / r s t / r g s")
+    fallen = play(state, Move((2, 0))).state
+    cells = open_to_the_top(fallen.board)
+    expected = {packed(deal(fallen, Random(seed)).board).tobytes() for seed in range(1500)}
+    drawn = [compiled(state, (2, 0), luck).tobytes() for luck in range(12_800)]
+    assert set(drawn) == expected
+    assert len(expected) == 2 * 4 ** len(cells) == 128
+    assert all(60 < drawn.count(board) < 140 for board in expected)
+
+
+def test_the_taps_tried_give_every_result_there_is():
+    for state, _, _ in random_positions(3):
+        taps = np.zeros((SCRATCH, WORDS), np.uint64)
+        found = taps[: list_taps(packed(state.board), taps)]
+        tried = {play(state, Move(cell_of(tap, len(state.board)))).state for tap in found}
+        assert tried == {play(state, move).state for move in RULES.moves(state)}
+
+
+def test_a_winning_tap_is_sure_and_a_hopeless_one_says_so():
+    plan = solve(position("g g r r / b y s hro"), Budget(5))
+    assert (plan.steps[0].move.tap, plan.facts["win_chance"]) == ((1, 3), 1)
+    assert solve(position("g g r r / b y s s", moves=1), Budget(5)).facts["win_chance"] == 0
+
+
+def test_it_builds_a_combo_on_the_right_cell():
+    """Only a second TNT beside the first reaches both stones."""
+    rows = "r r r r r r s g / g b y t b y b g / b y g b y g y b / y g b y g b g y / s b y g b y b g"
+    verdict = searched(position(rows, moves=2))
+    assert verdict.tap == (0, 3)
+    assert verdict.win_chance > 0.95
+
+
+def test_the_chance_is_that_of_the_rockets_direction():
+    """The only tap leaves a rocket in the stones' row, and one move to fire it."""
+    verdict = searched(position("b y b y r r y b y b / s g y g r r b g b s", moves=2))
+    assert verdict.win_chance == pytest.approx(0.5, abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("rows", "moves", "chance"), [("r r / g g", 3, 1), ("r r / s s", 0, 0), ("r g / s s", 3, 0)]
+)
+def test_a_finished_level_has_no_step(rows, moves, chance):
+    plan = solve(position(rows, moves), Budget(5))
+    assert (plan.steps, plan.facts) == ((), {"win_chance": chance})
+
+
+def test_a_board_that_waits_for_a_shuffle_has_no_step_but_a_chance():
+    plan = solve(position("r g r / bo bo bo"), Budget(0.01))
+    assert not plan.steps
+    assert plan.facts["win_chance"] > 0.5
+
+
+def test_a_stopped_search_still_answers_from_many_threads():
+    state, budget = RULES.new({"level": 7}, Random(1)), Budget(3600, threads=2)
+    budget.stop.set()
+    with ThreadPoolExecutor(4) as pool:
+        plans = list(pool.map(lambda _: solve(state, budget), range(4)))
+    assert len({plan.steps for plan in plans}) == 1
+    chances = [plan.facts["win_chance"] for plan in (plans[0], *plans[0].alternatives)]
+    assert len(chances) == 3
+    assert chances[0] == max(chances)
+
+
+def test_it_beats_the_greedy_player():
+    def search(state):
+        return RULES.replay(state, [Move(searched(state, 300).tap)])
+
+    starts = [RULES.new({"level": n}, Random(n)) for n in (3, 4, 5, 6, 7, 8)] * 2
+    ours, theirs = (
+        wins(game(start, player, Random(seed)) for seed, start in enumerate(starts))
+        for player in (search, greedy)
+    )
+    assert ours >= 10
+    assert theirs <= ours - 3
+
+
+def test_a_refereed_match(shared):
+    levels = sorted((shared / "data" / "levels" / "chalice").glob("*.json"))
+    figures = referee("collapse", *levels, "--games", 1, "--seconds", 0.01)
+    assert figures["win_rate"] >= 0.8
