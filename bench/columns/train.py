@@ -14,10 +14,12 @@ from numpy.typing import NDArray
 
 from bench.report import show
 from engine.columns import MODES, RULES
+from engine.columns.state import COLUMNS
 from solver.bits import below, random_stream
 from solver.columns.encoding import terms_of, well_of
 from solver.columns.features import HIDDEN, INPUTS, PATTERNS, Scratch, new_scratch
-from solver.columns.search import Floats, value_moves
+from solver.columns.planning import Table, new_table
+from solver.columns.search import value_moves
 from solver.columns.value import LEAK, UNIT, WEIGHTS_FILE, Weights, estimate
 from solver.columns.well import (
     CLOCK,
@@ -25,7 +27,6 @@ from solver.columns.well import (
     STATUS,
     UNKNOWN,
     WEIGHTED,
-    WELL_WORDS,
     Ints,
     Terms,
     code_at,
@@ -66,7 +67,7 @@ def learn(well: Ints, target: float, rate: float, terms: Terms, net: Weights, at
 @kernel
 def reveal_row(well: Ints, terms: Terms, stream: NDArray[np.uint64]) -> None:
     """Give real tiles to a row that has just risen."""
-    if code_at(column_at(well, np.int64(0)), np.int64(0)) >= UNKNOWN:
+    if code_at(column_at(well, 0), 0) >= UNKNOWN:
         for c in range(terms.width):
             store(well, c, lifted(lowered(column_at(well, c)), 1 + below(stream, terms.colors)))
         run_chain(well, terms.width)
@@ -75,9 +76,10 @@ def reveal_row(well: Ints, terms: Terms, stream: NDArray[np.uint64]) -> None:
 @kernel
 def play_and_learn(
     well: Ints, terms: Terms, rate: float, net: Weights, scratch: Scratch,
-    wells: Ints, gains: Floats, values: Floats, stream: NDArray[np.uint64],
+    table: Table, stream: NDArray[np.uint64],
 ) -> tuple[int, int]:  # fmt: skip
     """One game's pieces and points."""
+    wells, gains, values = table
     points = 0
     for played in range(1, GAME_PIECES + 1):
         piece = 0
@@ -116,13 +118,13 @@ def train(pieces: int, seed: int, rate: float, rounds: int = 10) -> Weights:
     )
     net.inputs[0] = 0
     rng, stream, scratch = Random(seed), random_stream(seed), new_scratch()
-    tables = np.zeros((18, WELL_WORDS), np.int64), np.zeros(18), np.zeros(18)
+    table = new_table(3 * COLUMNS)
     played = 0
     for stage in range(1, rounds + 1):
         games, began = [], time.process_time()
         while played < pieces * stage // rounds:
             pace = rate * (1.01 - played / pieces)
-            games.append(play_and_learn(*some_game(rng), pace, net, scratch, *tables, stream))
+            games.append(play_and_learn(*some_game(rng), pace, net, scratch, table, stream))
             played += games[-1][0]
         lengths, points = np.array(games).T
         show(

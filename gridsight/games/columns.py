@@ -36,7 +36,8 @@ def describe(before: State, step: Step[State]) -> str:
     what = f"the {BOMBS[move.tiles]} bomb" if move.tiles in BOMBS else "the piece"
     effect = ""
     if move.tiles in BOMBS:
-        effect = f" and destroys {counted(len(step.phases[-1].cleared), 'tile')}"
+        hit = len(step.phases[-1].cleared)
+        effect = f" and destroys {counted(hit, 'tile')}" if hit else " and vanishes on the floor"
     elif chain:
         effect = f" and removes {sum(chain)} tiles"
         effect += f" in a chain of {len(chain)} steps" if chain[1:] else ""

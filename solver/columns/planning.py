@@ -39,6 +39,7 @@ from solver.columns.value import DISCOUNT, Weights, estimate, load_weights
 from solver.columns.well import LARGEST, PLAYING, STATUS, WELL_WORDS, Ints, Terms
 
 LEAST_SECONDS = 0.002  # about what one line takes; with less, looking further changes nothing
+MOST_THREADS = 8  # more would spend a real share of 20 ms on starting
 
 
 class Table(NamedTuple):
@@ -128,7 +129,9 @@ def deepened(lines: Iterator[Line], terms: Terms, weights: Weights, budget: Budg
 
     if budget.seconds < LEAST_SECONDS:
         return favourite
-    tried = [each for share in on_threads(work, budget.threads) for each in share]
+    tried = [
+        each for share in on_threads(work, min(budget.threads, MOST_THREADS)) for each in share
+    ]
     return chosen(tried, chances) if tried else favourite
 
 

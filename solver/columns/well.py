@@ -124,7 +124,7 @@ def collapse(well: Ints, c: int, gone: int) -> int:
 def sweep(well: Ints, width: int) -> int:
     """One step of a chain. Runs are found by their middle tiles, column by column."""
     tiles = gone_left = gone = was_flat = was_up = was_down = 0
-    here = column_at(well, np.int64(0))
+    here = column_at(well, 0)
     for c in range(width):
         right = column_at(well, c + 1)
         flat, up = same(here, right), same(here, lowered(right))

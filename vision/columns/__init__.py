@@ -117,7 +117,8 @@ def size_warnings(well: Well, others: list[Well], hint: Hint) -> Iterator[str]:
 
 def board_warnings(state: State) -> Iterator[str]:
     if loose := floating(state.board):
-        yield f"{counted(len(loose), 'floating tile')} that no piece explains mean an animation: {AGAIN}"
+        count = counted(len(loose), "tile")
+        yield f"the well has {count} in the air besides any piece, as in an animation: {AGAIN}"
     if runs(tiles(state.board)):
         yield f"a run of three is still on the board, as in an animation: {AGAIN}"
 

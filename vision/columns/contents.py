@@ -73,7 +73,7 @@ def in_cells(flat: NDArray[np.generic]) -> NDArray[np.generic]:
 
 def spread(some: Mask, like: Mask) -> Mask:
     """Those, and all that they reach from like to like."""
-    while (more := like[some].any(0)).sum() > some.sum():
+    while (more := np.asarray(like[some].any(0))).sum() > some.sum():
         some = more
     return some
 
@@ -111,7 +111,7 @@ def carried_down(tints: Floats, empty: Mask) -> Floats:
 def foreground(flat: Pixels, tints: Floats, empty: Mask, ground: Floats, noise: float) -> Mask:
     """Pixels unlike the plain background, and unlike the rulings or dots of an empty cell."""
     rows, columns = empty.shape
-    cells = in_cells(flat)[empty][:40]
+    cells = in_cells(flat)[empty][:40].astype(np.float32)
     pattern = median(cells - tints[empty][:40, None, None], axis=0)
     plain = ground.repeat(SIDE, 0).repeat(SIDE, 1)
     ruled = plain + np.tile(pattern, (rows, columns, 1))

@@ -93,11 +93,15 @@ def lopsidedness(contents: Contents) -> float:
     tiles = contents.tiles
     if not tiles.any():
         return 0.0
-    cells = contents.cells[tiles][:, 1:-1, 1:-1].astype(np.float32)
-    across, down = cells.mean(1), cells.mean(2)
-    gaps = [apart(side[:, :3].mean(1), side[:, -3:].mean(1)) for side in (across, down)]
-    contrast = apart(cells.mean((1, 2)), contents.ground[tiles]) + 30
-    return float((np.maximum(*gaps) / contrast - 0.25).clip(0, 1).mean())
+    cells = contents.cells[tiles][:, 1:-1, 1:-1] - contents.ground[tiles][:, None, None]
+    left, right = cells[:, :, :3].mean((1, 2)), cells[:, :, -3:].mean((1, 2))
+    top, bottom = cells[:, :3].mean((1, 2)), cells[:, -3:].mean((1, 2))
+    # A triangle is fainter at one end, so from top to bottom it is mainly the hue that counts.
+    longer = np.maximum(np.linalg.norm(top, axis=1), np.linalg.norm(bottom, axis=1))
+    turned = np.linalg.norm(np.cross(top, bottom), axis=1) / (longer + 1)
+    gaps = np.max([apart(left, right), 0.35 * apart(top, bottom), 1.3 * turned], axis=0)
+    contrast = np.abs(cells.mean((1, 2))).max(1) + 30
+    return float((gaps / contrast - 0.25).clip(0, 1).mean())
 
 
 def wall_coloured(contents: Contents) -> Mask:

@@ -93,7 +93,7 @@ def matches(
 
 
 def judged(picture: Picture, stack: Lattice, fit: float, known: Floats, ground: Floats) -> Preview:
-    """Add to the outline's fit: do its tiles have the game's colours, and stand out on their own?"""
+    """Add to the outline's fit: do its tiles have the game's colours, and stand out?"""
     wide = flattened(picture, stack.window(-0.5, -0.5, stack.rows + 1, 2), SIDE)
     half = SIDE // 2
     tiles = wide[half:-half, half:-half].reshape(stack.rows, SIDE, SIDE, 3)

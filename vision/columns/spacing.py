@@ -120,7 +120,7 @@ def repeating(level: Floats, pitch: Reals) -> Reals:
     spectra = cv2.dft(np.pad(lines, ((0, 0), (0, size - lines.shape[1]))), flags=cv2.DFT_ROWS)
     power = cv2.mulSpectrums(spectra, spectra, cv2.DFT_ROWS, conjB=True).sum(0, keepdims=True)
     curve = cv2.idft(power)[0]
-    return relative(sum(np.interp(n * pitch, np.arange(size), curve) for n in (1, 2)), pitch)
+    return relative(np.interp([pitch, 2 * pitch], np.arange(size), curve).sum(0), pitch)
 
 
 def relative(scores: Reals, pitch: Reals) -> Reals:
@@ -134,7 +134,7 @@ def choices(*ranges: ArrayLike) -> list[Reals]:
 
 
 def usual(counts: Reals, worth: dict[int, float]) -> Reals:
-    return np.array([worth.get(count, 0.0) for count in range(MOST_ROWS + 1)])[counts.astype(int)]
+    return np.take([worth.get(count, 0.0) for count in range(MOST_ROWS + 1)], counts.astype(int))
 
 
 def column_fits(signal: Reals, given: int | None) -> list[Reals]:
@@ -169,7 +169,7 @@ def leaders(scores: Reals, group: int, most: int) -> NDArray[np.intp]:
     """The best of each group of neighbours, and of those the `most` best."""
     each = scores.reshape(-1, group)
     best = each.argmax(1) + group * np.arange(len(each))
-    return best[np.argsort(-scores[best])[:most]]
+    return np.asarray(best[np.argsort(-scores[best])[:most]], np.intp)
 
 
 def uneven(over: Reals, under: Reals) -> Reals:
@@ -193,7 +193,7 @@ def spacings(
     scores -= 0.4 * np.minimum(np.abs(under - (left + right) / 2), np.abs(under) + 0.05)
     found = []
     for _ in range(SIZES):
-        x, y = np.unravel_index(scores.argmax(), scores.shape)
+        x, y = divmod(int(scores.argmax()), scores.shape[1])
         if np.isinf(scores[x, y]):
             break
         sides = x0 + left[x, 0] * width[x, 0], x1 - right[x, 0] * width[x, 0]
