@@ -155,12 +155,17 @@ def outcome(state: State) -> Outcome | None:
 
 
 def unrest(board: Rows) -> str | None:
-    """What shows that the board has not come to rest by these rules, if anything does."""
+    """Why the board is not at rest by these rules, and what to do; None if it is."""
     if floating := falls(board):
-        return f"the tile at {name(min(floating))} floats above an empty cell"
-    if slides(board):
-        return f"column {board[-1].index(EMPTY) + 1} is empty but has tiles to its right"
-    return None
+        fault = f"the tile at {name(min(floating))} floats above an empty cell"
+    elif slides(board):
+        fault = f"column {board[-1].index(EMPTY) + 1} is empty but has tiles to its right"
+    else:
+        return None
+    return (
+        f"{fault}, which means an animation or another game's rules: "
+        "give the board after tiles have fallen down and columns have closed to the left"
+    )
 
 
 def lettered(board: Rows) -> Rows:
@@ -177,10 +182,7 @@ def from_json(position: Json) -> State:
     if colours > limits.COLOURS:
         raise BadPosition(f"the board has {colours} colours: give at most {limits.COLOURS}")
     if fault := unrest(board):
-        raise BadPosition(
-            f"{fault}, which means an animation or another game's rules: "
-            "give the board after tiles have fallen down and columns have closed to the left"
-        )
+        raise BadPosition(fault)
     return State(lettered(board), fields.choice(position, "rules", State.rules, RULE_SETS))
 
 

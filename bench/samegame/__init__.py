@@ -1,0 +1,1 @@
+"""SameGame's benchmarks, its baselines, and the training of its estimate."""

@@ -1,0 +1,222 @@
+"""The rules on bits.
+
+A *plane* is a set of cells: one lane for each column, whose lowest bit is the floor. A *board* is
+one plane for each colour. A *tap* is a colour, a column and a height in one number.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.grid import Cell, Rows, tiles
+from engine.samegame import RuleSet
+from solver.bits import ONE, lowest, mixed
+from solver.samegame.lanes import (
+    Lanes,
+    before,
+    count,
+    digest,
+    lane_at,
+    leftward,
+    load,
+    rightward,
+    some,
+    step,
+    store,
+    used,
+)
+
+Board = NDArray[Any]  # colours × lanes
+Numbers = NDArray[np.int64]
+
+# Under "clear" an empty board is only one point better than a tile left. The search counts it as
+# this much more, which changes no plan's rank but draws the estimates toward it.
+CLEAR_BONUS = 10
+
+
+class Goal(NamedTuple):
+    """A RuleSet as kernels take it; all but the bonus are 0 or 1."""
+
+    scores_groups: int
+    bonus: int
+    charges_colours: int
+    charges_tiles: int
+
+
+def goal_of(rules: RuleSet) -> Goal:
+    charges = int(rules.charges_colours), int(rules.charges_tiles)
+    return Goal(int(rules.scores_groups), rules.bonus or CLEAR_BONUS, *charges)
+
+
+def packed(rows: Rows) -> Board:
+    """In lanes of 16 bits where the tiles fit, which is three times as fast as in lanes of 32."""
+    placed = {(len(rows) - 1 - r, c): tile for (r, c), tile in tiles(rows).items()}
+    colours = sorted(set(placed.values()))
+    side = 16 if all(max(place) < 16 for place in placed) else 32
+    board = np.zeros((len(colours), side), f"uint{side}")
+    for (height, column), tile in placed.items():
+        board[colours.index(tile), column] |= 1 << height
+    return board
+
+
+def cell_of(tap: int, rows: Rows) -> Cell:
+    return len(rows) - 1 - (tap & 31), tap >> 5 & 31
+
+
+@step
+def around(plane: Lanes) -> Lanes:
+    return plane << 1 | plane >> 1 | leftward(plane) | rightward(plane)
+
+
+@step
+def occupied(board: Board) -> Lanes:
+    plane = load(board, 0)
+    for colour in range(1, len(board)):
+        plane = plane | load(board, colour)
+    return plane
+
+
+@step
+def movable(board: Board) -> Lanes:
+    """The tiles that are part of a group."""
+    found = load(board, 0) & 0
+    for colour in range(len(board)):
+        plane = load(board, colour)
+        found = found | plane & around(plane)
+    return found
+
+
+@step
+def first_cell(plane: Lanes) -> int:
+    """A tap without its colour."""
+    column = lowest(used(plane))
+    return column << 5 | lowest(lane_at(plane, column))
+
+
+@step
+def flood(plane: Lanes, patch: Lanes) -> Lanes:
+    while True:
+        patch = plane & (patch | around(patch))  # two rings a turn: fewer branches to mispredict
+        grown = plane & (patch | around(patch))
+        if not some(grown ^ patch):
+            return patch
+        patch = grown
+
+
+@step
+def group_at(plane: Lanes, tap: int) -> Lanes:
+    column = tap >> 5 & 31
+    return flood(plane, (before(plane, column) ^ before(plane, column + 1)) & 1 << (tap & 31))
+
+
+@step
+def copy(board: Board, into: Board) -> None:
+    for colour in range(len(board)):
+        store(into, colour, load(board, colour))
+
+
+@step
+def drop_lowest(board: Board, group: Lanes, into: Board) -> Lanes:
+    """Take the group's lowest tile out of each column; return the rest of the group."""
+    below = (group & -group) - 1
+    for colour in range(len(board)):
+        plane = load(board, colour)
+        store(into, colour, plane & below | plane >> 1 & ~below)
+    return (group & group - 1) >> 1
+
+
+@step
+def close_columns(board: Board) -> None:
+    floor = occupied(board)
+    standing = used(floor)
+    while standing & standing + ONE:
+        kept = before(floor, lowest(~standing))
+        for colour in range(len(board)):
+            plane = load(board, colour)
+            store(board, colour, plane & kept | leftward(plane) & ~kept)
+        floor = floor & kept | leftward(floor) & ~kept
+        standing = used(floor)
+
+
+@step
+def remove(board: Board, group: Lanes, into: Board) -> None:
+    """Write the board after the move to `into`, which may be the board itself."""
+    rest = drop_lowest(board, group, into)
+    while some(rest):
+        rest = drop_lowest(into, rest, into)
+    close_columns(into)
+
+
+@step
+def colour_at(board: Board, cell: int) -> int:
+    found = 0
+    for colour in range(len(board)):
+        found += colour * (int(board[colour, cell >> 5]) >> (cell & 31) & 1)
+    return found
+
+
+@step
+def expand(
+    board: Board, saved: int, window: int, children: Board, taps: Numbers, sizes: Numbers
+) -> tuple[int, bool]:
+    """Play the moves of the `window` leftmost groups: fill in their boards, taps and sizes.
+
+    Groups of the saved colour do not count, and a large one is played wherever it lies. Return
+    the number of moves, and whether they may be fewer than all.
+    """
+    waiting, found, cut = movable(board), 0, False
+    large = count(load(board, saved)) // 3
+    while some(waiting):
+        cell = first_cell(waiting)
+        colour = colour_at(board, cell)
+        group = group_at(load(board, colour), cell)
+        waiting, size = waiting ^ group, count(group)
+        if not cut or size > large:
+            taps[found], sizes[found] = colour << 10 | cell, size
+            remove(board, group, children[found])
+            found += 1
+        window -= colour != saved
+        if window == 0:
+            waiting, cut = waiting & load(board, saved), True
+    return found, cut
+
+
+@step
+def fingerprint(board: Board, keys: Board) -> int:
+    """64 bits that stand for the board; `keys` is a board of random bits."""
+    total = np.uint64(0)
+    for colour in range(len(board)):
+        total += digest(load(board, colour), load(keys, colour))
+    return int(np.int64(mixed(total)))
+
+
+@step
+def count_colours(board: Board, counts: Numbers) -> None:
+    for colour in range(len(board)):
+        counts[colour] = count(load(board, colour))
+
+
+@step
+def points(size: int) -> int:
+    return (size - 2) * (size - 2) if size > 2 else 0
+
+
+@step
+def ending(counts: Numbers, goal: Goal) -> int:
+    """What the game pays or costs if it ends with these numbers of tiles."""
+    left = cost = 0
+    for number in counts:
+        left += number
+        cost += goal.charges_colours * points(number) + goal.charges_tiles * number
+    return -cost if left else goal.bonus
+
+
+@step
+def ceiling(counts: Numbers, goal: Goal) -> int:
+    """The most that is still to be had: each colour in one group, and no other tile left."""
+    total = singles = 0
+    for number in counts:
+        total += goal.scores_groups * points(number)
+        singles += number == 1
+    return total - goal.charges_tiles * singles + (0 if singles else goal.bonus)
