@@ -3,8 +3,10 @@
 from base64 import b64encode
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
+from engine import limits
 from gridsight.page import assets, batches, hints, inspection, practice
 from gridsight.page.hints.visit import Visit
 from gridsight.page.warm import warm_up
@@ -45,6 +47,8 @@ def prepare() -> None:
     # Streamlit would ask an outside service for this computer's public address as soon as a page
     # of another origin tried to connect, and has no setting against that.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
+    # Starlette would pass each upload of over 1 MB through a temporary file.
+    MultiPartParser.spool_max_size = 2 * limits.IMAGE_BYTES
     warm_up()
 
 

@@ -4,25 +4,34 @@ import json
 from zipfile import ZipFile
 
 from playwright.sync_api import expect
-from streamlit.testing.v1 import AppTest
 
 import gridsight
-from engine.limits import PAGE_BATCH
+from engine.limits import IMAGE_BYTES, PAGE_BATCH
 from gridsight import batch
 from gridsight.answers import Request
 from gridsight.page.batches.job import WORTH_A_POOL, Job
-from tests.helpers import ROOT
 
 SHOTS = gridsight.sample_files("blockblast")
 MARKUP = "<img src=x onerror=alert(1)> **bold** [link](x) :red[a] `b` $c$ &amp;.png"
 
 
-def test_a_batch_with_a_bad_file_and_a_name_full_of_markup(page, server):
+def named(name, data):
+    return {"name": name, "mimeType": "image/png", "buffer": data}
+
+
+def test_a_batch_with_a_bad_file_and_a_name_full_of_markup(page, server, tmp_path):
     page.goto(server + "/?view=Batch")
+    chooser = page.locator(".chooser input[type=file]").first
+    chooser.set_input_files([named(f"{n}.png", b"x") for n in range(PAGE_BATCH + 1)])
+    expect(page.get_by_role("alert")).to_contain_text("201 files, and the limit is 200")
+
+    with (tmp_path / "huge.png").open("wb") as huge:
+        huge.truncate(IMAGE_BYTES + 1)
+    chooser.set_input_files(tmp_path / "huge.png")
+    expect(page.locator(".results .failed")).to_contain_text("over 40 MB")
+
     files = {"good.png": SHOTS[0].read_bytes(), MARKUP: SHOTS[1].read_bytes(), "bad.png": b"\0\1\2"}
-    page.locator("input[type=file]").set_input_files(
-        [{"name": name, "mimeType": "image/png", "buffer": data} for name, data in files.items()]
-    )
+    chooser.set_input_files([named(*file) for file in files.items()])
     table = page.locator(".results tbody")
     expect(table.locator("b")).to_have_text(["bad.png", MARKUP, "good.png"])
     expect(table.locator(".failed")).to_contain_text("This is not an image")
@@ -50,13 +59,3 @@ def test_the_zip_of_a_pool_holds_what_the_command_writes(tmp_path):
         assert sorted(archive.namelist()) == sorted(written)
         rows = csv.DictReader(archive.read("results.csv").decode("utf-8-sig").splitlines())
         assert [row["status"] for row in rows] == ["solved"] * len(shots)
-
-
-def test_too_many_files_are_refused(monkeypatch):
-    monkeypatch.setenv("GRIDSIGHT_WARM_UP", "")
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60)
-    app.query_params["view"] = "Batch"
-    files = [(f"{n}.png", b"x", "image/png") for n in range(PAGE_BATCH + 1)]
-    app.run().file_uploader[0].set_value(files).run()
-    assert "201 files" in app.error[0].value
-    assert "job" not in app.session_state

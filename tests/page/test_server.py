@@ -1,11 +1,15 @@
+import asyncio
 import io
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import MagicMock
 
 import pytest
 import streamlit as st
 from playwright.sync_api import expect
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 from streamlit.testing.v1 import AppTest
 from streamlit.web.server.server_util import is_url_from_allowed_origins
@@ -92,6 +96,20 @@ def test_streamlit_looks_up_no_outside_address(monkeypatch):
     shell.prepare()
     assert not is_url_from_allowed_origins("http://elsewhere.invalid")
     look_up.assert_not_called()
+
+
+def test_the_largest_upload_stays_in_memory():
+    shell.prepare()
+    head = b'--x\r\nContent-Disposition: form-data; name="f"; filename="a.png"\r\n\r\n'
+
+    async def body():
+        yield head + bytes(IMAGE_BYTES) + b"\r\n--x--\r\n"
+
+    parser = MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=x"}), body())
+    with ThreadPoolExecutor(1) as pool:  # Playwright's event loop may be running in this thread
+        upload = pool.submit(asyncio.run, parser.parse()).result()["f"]
+    assert upload.size == IMAGE_BYTES
+    assert upload.file.name is None  # one on disk has a name or a descriptor
 
 
 def test_a_fault_of_ours_gets_a_sentence_and_no_traceback(monkeypatch):

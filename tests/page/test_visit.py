@@ -16,7 +16,7 @@ from gridsight.games import GAMES
 from gridsight.page import inspection
 from gridsight.page.hints import search
 from gridsight.page.hints.draft import Draft
-from gridsight.page.hints.shot import KEPT, Upload
+from gridsight.page.hints.shot import KEPT
 from gridsight.page.hints.view import view
 from gridsight.page.hints.visit import UNDO_DEPTH, Visit
 
@@ -44,12 +44,12 @@ def shown(visit):
 
 def sample(name, index=0):
     file = gridsight.sample_files(name)[index]
-    return Upload(file.name, file.read_bytes())
+    return file.name, file.read_bytes()
 
 
 def visiting(upload):
     visit = Visit()
-    visit.take(upload)
+    visit.take(*upload)
     assert not visit.problem
     return visit
 
@@ -126,7 +126,7 @@ def test_an_action_after_a_restart_says_what_to_do():
 def test_the_goal_lasts_to_the_next_screenshot():
     visit = visiting(sample("blockblast"))
     do(visit, "option", key="goal", value="survive")
-    visit.take(sample("blockblast", 1))
+    visit.take(*sample("blockblast", 1))
     assert visit.draft.state.goal == "survive"
 
 
@@ -138,13 +138,13 @@ def test_the_moves_left_are_asked_for_and_count_down_while_the_plan_is_followed(
     plan, rules = visit.slides.plan, GAMES["collapse"].rules
     refilled = replace(rules.deal(plan.end, Random(0)), moves=15)
     assert Draft.of(refilled).after(visit.draft, plan).state.moves == 8
-    visit.take(sample("collapse", 1))
+    visit.take(*sample("collapse", 1))
     assert shown(visit)["asked"]
 
 
 def test_balls_that_arrived_can_be_entered_after_a_played_move():
     board = ["a.b.c....", *[EMPTY * 9] * 8]
-    visit = visiting(Upload("typed.json", json.dumps({"game": "lines", "board": board}).encode()))
+    visit = visiting(("typed.json", json.dumps({"game": "lines", "board": board}).encode()))
     shown(visit)
     do(visit, "played", slide=0)
     assert shown(visit)["editor"]["unfinished"]
@@ -163,7 +163,7 @@ def test_a_doubtful_cell_is_marked_until_it_is_set(monkeypatch):
 
 
 def test_two_plausible_games_are_both_offered_and_the_choice_is_remembered(monkeypatch):
-    readings = {name: gridsight.read(sample(name).data, name) for name in ("lines", "samegame")}
+    readings = {name: gridsight.read(sample(name)[1], name) for name in ("lines", "samegame")}
     unsure = replace(readings["lines"], other_games=("samegame",), warnings=("it may be SameGame",))
     monkeypatch.setattr(gridsight.api, "read", lambda _, game, **k: readings.get(game, unsure))
     visit = visiting(sample("lines"))
@@ -171,7 +171,7 @@ def test_two_plausible_games_are_both_offered_and_the_choice_is_remembered(monke
     assert (plan["game"], plan["otherGames"], plan["notices"]) == ("lines", ["samegame"], [])
     do(visit, "game", name="samegame")
     assert shown(visit)["game"] == "samegame"
-    visit.take(sample("lines"))
+    visit.take(*sample("lines"))
     assert shown(visit)["game"] == "samegame"
 
 
@@ -179,7 +179,7 @@ def test_a_picture_with_no_grid_offers_corners_and_keeps_the_last_result():
     visit = visiting(sample("blockblast"))
     before, blank = shown(visit), io.BytesIO()
     Image.new("RGB", (300, 500), "teal").save(blank, "PNG")
-    visit.take(Upload("blank.png", blank.getvalue()))
+    visit.take("blank.png", blank.getvalue())
     assert view(visit)["corners"]["picture"]["height"] == 500
     do(visit, "screen", name="plan")
     assert shown(visit) == before
@@ -189,7 +189,7 @@ def test_a_huge_picture_is_kept_small_and_answered_in_its_own_pixels():
     small, huge = Image.open(gridsight.sample_files("blockblast")[0]), io.BytesIO()
     times = KEPT // small.height + 1
     small.convert("RGB").resize((small.width * times, small.height * times)).save(huge, "JPEG")
-    visit = visiting(Upload("huge.jpg", huge.getvalue()))
+    visit = visiting(("huge.jpg", huge.getvalue()))
     assert max(visit.draft.reading.image.shape) == KEPT
     box = [edge * times for edge in gridsight.read(small).box]
     assert json.loads(shown(visit)["answer"])["box"] == pytest.approx(box, abs=4 * times)

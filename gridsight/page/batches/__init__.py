@@ -9,41 +9,30 @@ from engine.grid import counted
 from gridsight.batch import Row, tally
 from gridsight.files import printable
 from gridsight.games import GAMES
+from gridsight.page import assets
 from gridsight.page.batches.job import Job
-from gridsight.page.uploads import claim
+from gridsight.page.uploads import arrived
 from gridsight.page.words import sentence
 
+CHOOSER = assets.component("chooser", "batches/main.js", "web/intake.css")
+LIMITS = {"bytes": limits.IMAGE_BYTES, "files": limits.PAGE_BATCH}
 POLL = 0.1  # seconds
 SIGNS = {"solved": "✓", "unsure": "?", "failed": "✕"}
 
 
 def show() -> None:
-    st.subheader("Many screenshots at once", anchor=False)
-    take_files()
-    if job := st.session_state.get("job"):
+    batches = st.session_state.setdefault("batches", [])  # the last one, if any
+    number = batches[-1].number if batches else 0
+    # A new uploader for each batch, or the next files would be added to the last ones.
+    if files := arrived(f"files-{number}", several=True):
+        for job in batches:
+            job.stop.set()
+        batches[:] = [Job(files[: limits.PAGE_BATCH], number + 1)]
+        st.rerun()
+    CHOOSER(key="chooser", data={"limits": LIMITS, "batches": number})
+    for job in batches:
         wait_for(job)
         show_results(job)
-
-
-def take_files() -> None:
-    """Start a job on new files. The uploader is then replaced by an empty one."""
-    state = st.session_state
-    label = f"Choose up to {limits.PAGE_BATCH} screenshots, of any of the games."
-    key = f"files-{state.setdefault('batches', 0)}"
-    chosen = st.file_uploader(label, accept_multiple_files=True, key=key)
-    if files := [claim(file) for file in chosen if file]:
-        state["batches"] += 1
-        state["too_many"] = len(files) if len(files) > limits.PAGE_BATCH else 0
-        if not state["too_many"]:
-            if "job" in state:
-                state["job"].stop.set()
-            state["job"] = Job(files)
-        st.rerun()
-    if state.get("too_many"):
-        st.error(
-            f"Those are {state['too_many']} files, and a batch here takes {limits.PAGE_BATCH}: "
-            "choose fewer, or use the command `gridsight batch`, which has no limit."
-        )
 
 
 def wait_for(job: Job) -> None:

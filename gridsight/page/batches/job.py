@@ -2,15 +2,17 @@
 
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from threading import Event, Lock, Thread
 from zipfile import ZipFile
 
+from engine.errors import BadFile
 from gridsight import batch
-from gridsight.answers import Request
+from gridsight.answers import Request, failure
 from gridsight.batch.journal import NAME
 from gridsight.page import pictures
+from gridsight.page.uploads import Named
 from gridsight.page.words import explained
 from vision.loading import load
 
@@ -20,29 +22,28 @@ ONE_AT_A_TIME = Lock()  # a batch takes every core, so visitors' batches queue
 
 
 class Job:
-    def __init__(self, files: Sequence[tuple[str, bytes]]) -> None:
-        self.total = len(files)
+    def __init__(self, files: Sequence[Named], number: int = 1) -> None:
+        self.total, self.number = len(files), number
         self.rows: list[tuple[batch.Row, str]] = []  # each with its thumbnail
         self.archive, self.failure = b"", ""
         self.done, self.stop = Event(), Event()
-        Thread(target=self.run, args=(batch.uploaded(files),), daemon=True).start()
+        Thread(target=self.run, args=(files,), daemon=True).start()
 
-    def run(self, items: list[batch.Item]) -> None:
+    def run(self, files: Sequence[Named]) -> None:
         try:
             buffer = io.BytesIO()
             with ONE_AT_A_TIME, ZipFile(buffer, "w") as archive:
-                self.fill(archive, items)
+                self.fill(archive, files)
             self.archive = buffer.getvalue()
         except Exception as error:
             self.failure = explained(error)
         finally:
             self.done.set()
 
-    def fill(self, archive: ZipFile, items: list[batch.Item]) -> None:
+    def fill(self, archive: ZipFile, files: Sequence[Named]) -> None:
         """With what `gridsight batch` writes to its folder."""
         lines = []
-        jobs = None if len(items) >= WORTH_A_POOL else 1
-        with closing(batch.results(items, Request(), jobs)) as results:
+        with closing(worked_on(files)) as results:
             for result in results:
                 for name, data in result.pictures.items():
                     archive.writestr(name, data)
@@ -54,6 +55,14 @@ class Job:
         archive.writestr(NAME, "".join(lines))
         for name, data in batch.reports([row for row, _ in self.rows]).items():
             archive.writestr(name, data)
+
+
+def worked_on(files: Sequence[Named]) -> Generator[batch.Result, None, None]:
+    for name, data in files:
+        if isinstance(data, BadFile):
+            yield batch.Result(batch.Item(name, name), failure(name, data))
+    items = batch.uploaded((name, data) for name, data in files if isinstance(data, bytes))
+    yield from batch.results(items, Request(), None if len(items) >= WORTH_A_POOL else 1)
 
 
 def thumbnail(picture: bytes | None) -> str:

@@ -7,23 +7,20 @@ import streamlit as st
 
 from gridsight.page import assets
 from gridsight.page.hints.search import Search
-from gridsight.page.hints.shot import Upload
 from gridsight.page.hints.view import view
 from gridsight.page.hints.visit import Visit
-from gridsight.page.uploads import claim
+from gridsight.page.uploads import arrived
 
 STYLES = ("hints/start.css", "hints/plan.css", "hints/hints.css", "hints/editor.css")
-COMPONENT = assets.component("hints", "hints/main.js", "board/board.css", *STYLES)
+COMPONENT = assets.component("hints", "hints/main.js", "board/board.css", "web/intake.css", *STYLES)
 POLL = 0.02  # seconds
 
 
 def show(visit: Visit) -> None:
-    file = st.file_uploader("Screenshot", key="screenshot")  # hidden; intake.js hands it the files
     if message := st.session_state.get("hints", {}).get("actions"):
         visit.obey(message)
-    if file and file.file_id != visit.last_upload:
-        visit.last_upload = file.file_id
-        visit.take(Upload(*claim(file)))
+    for file in arrived("screenshot"):
+        visit.take(*file)
     shown = view(visit)
     COMPONENT(key="hints", data=shown, on_actions_change=lambda: None)
     if visit.search and visit.slides and shown.get("plan", {}).get("thinking"):

@@ -1,10 +1,10 @@
 // Hints in the browser. It shows the view that view.py makes, and sends the player's actions back.
 
 import { el } from "../board/dom.js";
+import { Intake } from "../web/intake.js";
 import { box, icon, iconButton, refill } from "../web/kit.js";
 import { Channel } from "./channel.js";
 import { Corners } from "./corners.js";
-import { Intake } from "./intake.js";
 import { PlanScreen } from "./plan.js";
 import { startScreen } from "./start.js";
 
@@ -14,13 +14,12 @@ const PREFETCH = 150; // ms after a view, so that asking for the next picture do
 
 class Hints {
   channel = new Channel();
-  listening = new AbortController();
   #uploading = false;
   #refusal = ""; // the browser's own; Python's is view.problem
   #dismissed = null;
 
-  constructor() {
-    this.intake = new Intake({
+  constructor(limits) {
+    this.intake = new Intake(limits, {
       onSent: () => this.#note(true, ""),
       onRefused: (sentence) => this.#note(false, sentence),
       onDrag: (over) => this.element.classList.toggle("dragging", over),
@@ -41,18 +40,14 @@ class Hints {
 
   /** Take pastes, drops and the arrow keys from the whole page. Returns how to stop. */
   listen() {
-    this.listening.abort();
-    const own = (this.listening = new AbortController());
-    const press = (event) => {
+    const stop = this.intake.listen((event) => {
       const free = !event
         .composedPath()
         .some((node) => node.matches?.("input, select, [role=radio]"));
       if (free && this.view.plan && STEPS[event.key]) this.plan.step(STEPS[event.key]);
-    };
-    document.addEventListener("keydown", press, { signal: own.signal });
-    this.intake.listen(own.signal);
+    });
     return () => {
-      own.abort();
+      stop();
       this.channel.close();
     };
   }
@@ -64,13 +59,12 @@ class Hints {
   };
 
   update(view, setStateValue) {
-    if (view.lastUpload !== this.view?.lastUpload) {
+    if (view.uploads !== this.view?.uploads) {
       [this.#uploading, this.#refusal] = [false, ""];
       this.intake.arrived();
       this.element.scrollIntoView({ block: "start" });
     }
     this.view = view;
-    this.intake.limit = view.limit;
     this.channel.connect(setStateValue, view.confirmed);
     this.#draw();
     clearTimeout(this.prefetch);
@@ -125,7 +119,7 @@ class Hints {
 }
 
 export default function ({ data, parentElement, setStateValue }) {
-  const hints = (parentElement.hints ??= new Hints());
+  const hints = (parentElement.hints ??= new Hints(data.limits));
   if (!hints.element.isConnected) parentElement.append(hints.element);
   hints.update(data, setStateValue);
   return hints.listen();

@@ -20,19 +20,15 @@ from gridsight.page.words import sentence
 from vision.loading import load
 
 THUMBNAIL = 400  # pixels
-LIMIT = {
-    "bytes": limits.IMAGE_BYTES,
-    "refusal": f"The file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy.",
-}
 
 
 def view(visit: Visit) -> Json:
     """Of "start", "corners" and "plan", only the visitor's screen is there."""
     shown: Json = {
         "confirmed": visit.confirmed,
-        "lastUpload": visit.last_upload,
+        "uploads": visit.uploads,
         "problem": visit.problem,
-        "limit": LIMIT,
+        "limits": {"bytes": limits.IMAGE_BYTES, "files": 1},
         "games": [
             {"name": name, "title": game.title, "sizes": limits.BOARDS[name]}
             for name, game in GAMES.items()

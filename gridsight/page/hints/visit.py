@@ -9,7 +9,7 @@ from typing import Any
 
 import gridsight
 from engine.core import Plan
-from engine.errors import BadPosition, NoBoard
+from engine.errors import BadFile, BadPosition, NoBoard
 from engine.grid import Grid, Json
 from gridsight.answers import Request
 from gridsight.games import game_named
@@ -31,7 +31,7 @@ class Visit:
         self.source = ""  # changes when the position comes from somewhere new
         self.unread: Upload | None = None  # the picture whose corners are being marked
         self.favourite = ""  # the game that the player last named
-        self.last_upload = ""
+        self.uploads = 0  # by which the browser knows that its file has arrived
         self.confirmed: Json = {"sender": "", "done": 0}
         self.search: Search | None = None
         self.slides: Slides | None = None
@@ -47,14 +47,17 @@ class Visit:
         best = self.search and self.search.plan
         return (best, *best.alternatives) if best else ()
 
-    def take(self, upload: Upload) -> None:
+    def take(self, name: str, data: bytes | BadFile) -> None:
         """Read a new file. If that fails, the last good result stays."""
+        self.uploads += 1
         with self.reporting():
-            shot = self.read(upload, Request())
+            if isinstance(data, BadFile):
+                raise data
+            shot = self.read(Upload(name, data), Request())
             reading = shot.answer.reading
             if reading and self.favourite in reading.other_games:
                 with suppress(NoBoard):
-                    shot = upload.read(Request(self.favourite))
+                    shot = shot.upload.read(Request(self.favourite))
             self.open_shot(shot)
 
     def obey(self, message: Json) -> None:
@@ -128,7 +131,7 @@ class Visit:
     def do_sample(self, name: str) -> None:
         for file in gridsight.sample_files():
             if file.name == name:
-                self.take(Upload(name, file.read_bytes()))
+                self.take(name, file.read_bytes())
 
     def do_draw(self, game: str) -> None:
         self.drafts.clear()
