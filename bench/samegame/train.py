@@ -26,7 +26,7 @@ from solver.samegame.board import (
     movable,
     points,
 )
-from solver.samegame.features import FEATURES, STAKES, Floats, ranked
+from solver.samegame.features import FEATURES, STAKES, ranked
 from solver.samegame.lanes import entry, some, step
 from solver.samegame.network import PRICES, estimate, weights_file
 

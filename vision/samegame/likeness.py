@@ -1,0 +1,40 @@
+"""How much a board looks like SameGame's, and not like another game's that was read as one."""
+
+from collections import Counter
+
+from engine.grid import EMPTY, Rows, falls, size, tiles
+from engine.samegame import groups, unrest
+
+
+def has_line(board: Rows) -> bool:
+    """Are three alike in a line? Columns and its kind leave none standing."""
+    placed = tiles(board)
+    return any(
+        placed.get((r + down, c + right)) == tile == placed.get((r - down, c - right))
+        for (r, c), tile in placed.items()
+        for down, right in ((0, 1), (1, 0), (1, 1), (1, -1))
+    )
+
+
+def takes_background(board: Rows) -> bool:
+    """Has a board with no empty cell a group larger than chance deals?"""
+    counts = Counter("".join(board))
+    if EMPTY in counts or len(counts) < 3:
+        return False
+    largest = max(map(len, groups(board)), default=0)
+    return largest > max(16, counts.total() * (0.3 if len(counts) == 3 else 0.15))
+
+
+def fit(board: Rows, quality: float, upright: bool) -> float:
+    """`upright`: the picture is a phone's, as Collapse's are."""
+    (rows, columns), count = size(board), len(tiles(board))
+    if count < 12 or len(falls(board)) > 0.2 * count or takes_background(board):
+        return 0.3 * quality
+    if columns <= 8 and not has_line(board):
+        return 0.4 * quality
+    if unrest(board):
+        return (0.8 if max(rows, columns) > 10 else 0.45) * quality
+    full = count == rows * columns
+    if count < 30 or (full and max(rows, columns) <= 10):
+        return (0.6 if upright else 0.8) * quality
+    return 0.97 * quality

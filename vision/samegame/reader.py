@@ -1,0 +1,229 @@
+"""From the likely lattices to one Reading."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from engine import limits
+from engine.errors import NoBoard
+from engine.grid import EMPTY, Cell, Rows, falls
+from engine.samegame import State, slides, unrest
+from vision import cells
+from vision.colours import APART, SURE, Floats, Labels, distances, letters
+from vision.geometry import Box, Lattice
+from vision.lattice import find_lattices, snapped
+from vision.picture import Picture
+from vision.reading import Evidence, Hint, Reading
+from vision.samegame.likeness import fit, takes_background
+from vision.samegame.palette import Palette, sort_tiles, tint
+from vision.samegame.stacks import Stacks, find_stacks
+from vision.samegame.survey import OFFSETS, Survey, kinds, surveyed, widened
+from vision.samegame.tuning import proposals, tuned
+
+TRIED = 5  # lattices
+FEWEST = 6  # tiles
+CLEAN = 0.9  # the quality at which no further lattice is tried
+LATER = 0.75  # what each place down the finder's list leaves of a lattice's weight
+NOT_FOUND = (
+    "no SameGame board was found: send a screenshot that shows all of it, "
+    "or mark the board and give its rows and columns"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """The picture as read on one lattice."""
+
+    survey: Survey
+    stacks: Stacks
+    palette: Palette
+    window: tuple[slice, slice]
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        rows, columns = self.window
+        size = int(rows.stop - rows.start), int(columns.stop - columns.start)
+        return self.survey.lattice.window(rows.start, columns.start, *size)
+
+    @cached_property
+    def colour(self) -> Labels:
+        return self.palette.colour[self.window]
+
+    @cached_property
+    def confidence(self) -> Floats:
+        sure = np.where(self.stacks.unsure, 0.6 * SURE, self.palette.confidence)
+        return np.asarray(sure[self.window], np.float32)
+
+    @cached_property
+    def changes(self) -> tuple[Labels, Labels]:
+        """For each line between columns, and between rows, how often the colour changes there."""
+        colour = self.colour
+        return (np.diff(colour, axis=1) != 0).sum(axis=0), (np.diff(colour, axis=0) != 0).sum(
+            axis=1
+        )
+
+    @cached_property
+    def quality(self) -> float:
+        """Near 1 if the tiles are sure and at rest, and as often alike as chance has it."""
+        colour, tiles = self.colour, self.colour >= 0
+        holes = (np.maximum.accumulate(tiles) & ~tiles).sum()
+        faults = (self.confidence < SURE).sum() + holes
+        pairs = ((colour[1:] == colour[:-1]) & tiles[1:]).sum()
+        pairs += ((colour[:, 1:] == colour[:, :-1]) & tiles[:, 1:]).sum()
+        chance = 2 * tiles.sum() / len(self.palette.numbers)
+        return float(max(0, 1 - 2 * faults / tiles.sum()) * min(1, 0.3 + 3 * pairs / chance))
+
+    @property
+    def weight(self) -> float:
+        return float(self.quality**2 * (self.colour >= 0).sum() ** 0.5)
+
+
+def attempted(picture: Picture, core: Lattice, fixed: bool = False) -> Attempt | None:
+    """Unless the core is `fixed`, the board may reach beyond it."""
+    whole = slice(0, core.rows), slice(0, core.columns)
+    lattice, place = (core, whole) if fixed else widened(picture, core)
+    survey = surveyed(picture, lattice)
+    kind, in_core = kinds(survey, place), np.zeros(lattice.size, bool)
+    in_core[place] = True
+    stacks = find_stacks(survey, kind, in_core, fixed)
+    if stacks is None or (not fixed and stacks.tiles.sum() < FEWEST):
+        return None
+    palette = sort_tiles(survey, stacks.tiles, kind)
+    if len(palette.numbers) < 2 and not fixed:
+        return None
+    return Attempt(survey, stacks, palette, whole if fixed else stacks.window)
+
+
+def coarser(attempt: Attempt) -> Lattice | None:
+    """The true lattice, where flat tiles were each cut into several cells."""
+
+    def cut(changes: Labels) -> int:
+        steps = [n for n in (3, 2) if len(changes) >= 3 * n - 1]
+        return next((n for n in steps if changes[n - 1 :: n].sum() >= 0.93 * changes.sum()), 1)
+
+    across, down = cut(attempt.changes[0]), cut(attempt.changes[1][::-1])
+    if across == down == 1:
+        return None
+    fine = attempt.lattice
+    rows, columns = -(-fine.rows // down), -(-fine.columns // across)
+    spanned = fine.window(fine.rows - rows * down, 0, rows * down, columns * across)
+    return Lattice(rows, columns, spanned.corners)
+
+
+def refined(picture: Picture, core: Lattice) -> Attempt | None:
+    """A lattice that was fitted to a part of the board drifts, so it is fitted again to all."""
+    first = attempted(picture, core)
+    if first is None or min(first.lattice.size) < 2:
+        return first
+    if larger := coarser(first):
+        return attempted(picture, larger)
+    grew = np.prod(first.lattice.size) > 1.3 * np.prod(core.size)
+    if (first.quality == 1 and not grew) or first.quality < 0.3 or max(first.lattice.size) > 40:
+        return first
+    second = attempted(picture, tuned(picture, first.lattice))
+    return second if second and second.weight >= 0.97 * first.weight else first
+
+
+def best_attempt(picture: Picture, size: tuple[int, int] | None) -> Attempt:
+    attempts = []
+    for attempt in candidates(picture, size):
+        if attempt:
+            attempts.append(attempt)
+            if attempt.quality >= CLEAN and (attempt.colour >= 0).sum() >= 20:
+                break
+    if not attempts:
+        raise NoBoard(NOT_FOUND)
+    return attempts[int(np.argmax([a.weight * LATER**rank for rank, a in enumerate(attempts)]))]
+
+
+def candidates(picture: Picture, size: tuple[int, int] | None) -> Iterator[Attempt | None]:
+    if size:
+        return (attempted(picture, one.lattice, True) for one in find_lattices(picture, size)[:3])
+    return (refined(picture, lattice) for lattice in islice(proposals(picture), TRIED))
+
+
+def in_box(picture: Picture, box: Box, size: tuple[int, int] | None) -> Attempt | None:
+    if size:
+        return attempted(picture, snapped(picture, Lattice.in_box(box, *size)), fixed=True)
+    margin = 0.03 * max(box[2] - box[0], box[3] - box[1])  # a finger is a little off
+    x0, y0 = (max(0, int(edge - margin)) for edge in box[:2])
+    part = picture.pixels[y0 : int(box[3] + margin), x0 : int(box[2] + margin)]
+    if min(part.shape[:2]) < 16:
+        return None
+    found = best_attempt(Picture(np.ascontiguousarray(part)), None).lattice
+    a, b, c, d = ((x + x0, y + y0) for x, y in found.corners)
+    return attempted(picture, Lattice(*found.size, (a, b, c, d)), fixed=True)
+
+
+def board_of(attempt: Attempt) -> Rows:
+    numbers, most = attempt.palette.numbers, limits.BOARDS[State.game][1]
+    rows, columns = attempt.lattice.size
+    if rows > most[0] or columns > most[1]:
+        raise NoBoard(
+            f"the board has {rows} rows and {columns} columns or more: "
+            f"send one of at most {most[0]}×{most[1]}"
+        )
+    if len(numbers) > limits.COLOURS:
+        raise NoBoard(
+            f"the tiles show more than {limits.COLOURS} colours: "
+            "send a board with fewer, or a clearer screenshot"
+        )
+    names = letters([tint(attempt.survey.looks[attempt.palette.colour == n]) for n in numbers])
+    code = {-1: EMPTY, **dict(zip(numbers, names, strict=True))}
+    return tuple("".join(code[number] for number in row) for row in attempt.colour.tolist())
+
+
+def evidence(attempt: Attempt) -> dict[Cell, Evidence]:
+    survey, window = attempt.survey, attempt.window
+    looks, tiles = survey.looks[window], attempt.colour >= 0
+    ratios = tiles.astype(float)
+    if not tiles.all():
+        backdrop = np.median(looks[~tiles].reshape(-1, 3), axis=0)
+        ratios = (distances(looks.reshape(-1, 3), [backdrop]) > APART).reshape(*tiles.shape, -1)
+        ratios = ratios.mean(axis=-1)
+    colours = cells.colours(survey.patches[window]).astype(int).tolist()
+    methods = np.where(attempt.palette.lit[window], "hue", np.where(tiles, "colour", "gravity"))
+    return {
+        (r, c): Evidence(
+            points,
+            tuple(colours[r][c]),
+            float(ratios[r, c]),
+            str(methods[r, c]),
+            float(attempt.confidence[r, c]),
+        )
+        for (r, c), points in cells.sample_points(attempt.lattice, OFFSETS[1:]).items()
+    }
+
+
+def warnings(attempt: Attempt, board: Rows) -> Iterator[str]:
+    if fault := unrest(board):
+        yield fault
+    if takes_background(board):
+        yield "one colour may be empty cells or another game's obstacles: check the board"
+    if attempt.stacks.cut_off:
+        yield "the board may go on beyond what was read: check its edges, or mark it"
+
+
+def read(picture: Picture, hint: Hint) -> Reading[State]:
+    attempt = in_box(picture, hint.box, hint.size) if hint.box else best_attempt(picture, hint.size)
+    if attempt is None or (attempt.quality < 0.3 and not hint.box):
+        raise NoBoard(NOT_FOUND)
+    board = board_of(attempt)
+    unsure = {(int(r), int(c)) for r, c in np.argwhere(attempt.confidence < SURE)}
+    restless = falls(board) or {cell for cell in slides(board) if cell[0] == len(board) - 1}
+    return Reading(
+        State(board),
+        picture.pixels,
+        attempt.lattice,
+        evidence(attempt),
+        doubtful=tuple(sorted(unsure.union(restless))),
+        warnings=tuple(warnings(attempt, board)),
+        masks={
+            "Tiles among all cells": attempt.stacks.tiles.astype(np.uint8) * 255,
+            "Cell colours": cells.colours(attempt.survey.patches).astype(np.uint8),
+        },
+        fit=fit(board, attempt.quality, upright=picture.height > 1.3 * picture.width),
+    )
