@@ -6,6 +6,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine import limits
 from engine.errors import BadFile
+from gridsight.files import bounded
 
 STAND_IN = "application/x-too-large"  # the type of an empty file that is sent for a large one
 TOO_LARGE = f"the file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy"
@@ -13,7 +14,7 @@ Named = tuple[str, bytes | BadFile]
 
 
 def arrived(key: str, several: bool = False) -> list[Named]:
-    """Each new file's name, with its bytes or why it was not sent. A file is given only once."""
+    """Each new file's name, with its bytes or why they are refused. A file is given only once."""
     with st.container(key="uploader"):
         if several:
             files = st.file_uploader("Screenshots", accept_multiple_files=True, key=key)
@@ -30,4 +31,7 @@ def claim(file: UploadedFile) -> Named:
     context = get_script_run_ctx()
     if context and hasattr(context.uploaded_file_mgr, "remove_file"):
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-    return file.name, BadFile(TOO_LARGE) if file.type == STAND_IN else file.getvalue()
+    try:
+        return file.name, BadFile(TOO_LARGE) if file.type == STAND_IN else bounded(file)
+    except BadFile as error:
+        return file.name, error

@@ -19,6 +19,9 @@ from gridsight.page.hints.shot import Shot
 from vision.reading import Reading
 
 BOARD = ""  # the key of the main grid; the others are the parts'
+# The share of a plan's last tiles that the next screenshot has if the plan was played. Not all:
+# chance turns a new rocket, and no picture shows an obstacle's life.
+FOLLOWED = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,9 +115,10 @@ class Draft:
         """
         if earlier.game is not self.game or earlier.fault:
             return self
-        end = plan.end if plan else earlier.state
+        end = plan.end if plan and self.state.board != earlier.state.board else earlier.state
         before, later = earlier.state.to_json(), end.to_json()
-        followed = tiles(end.board).items() <= tiles(self.state.board).items()
+        expected = tiles(end.board).items()
+        followed = len(expected & tiles(self.state.board).items()) >= FOLLOWED * len(expected)
         kept = [key for key in earlier.given if followed or before.get(key) == later.get(key)]
         carried = self.with_options({key: later.get(key) for key in kept})
         return self if carried.fault else carried
