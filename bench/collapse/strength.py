@@ -102,6 +102,6 @@ def chances(seeds: range, seconds: float) -> None:
         start = random_level(rng)
         if outcome(start) is None:
             needed = Search(start, lambda _: 1).verdict().moves_needed
-            moves = min(round(needed * rng.uniform(0.6, 1.2)) + 1, 12)
+            moves = min(round(needed * rng.uniform(0.7, 1.2)) + 1, 12)
             results.append(game(replace(start, moves=moves), player, rng))
     honesty(results)

@@ -163,7 +163,8 @@ def marks(before: State, step: Step[State]) -> Iterator[Mark]:
     if (special := made(before, tap)) != EMPTY:
         yield Ghost(tap, special)
     yield Ring(tap)
-    yield Badge(tap, "Tap", small=True)
+    if special == EMPTY:  # it would hide the special
+        yield Badge(tap, "Tap", small=True)
 
 
 def status(state: State) -> dict[str, str]:

@@ -8,8 +8,9 @@ import numpy as np
 from solver.collapse.playouts import Floats
 
 # The search wins sooner than the network that plays its playouts, as if it had this much more of a
-# move for each move but the last two. `python -m bench.collapse strength` checks it.
-HEAD_START = 0.08
+# move for each move but the last two. Fitted on 100 random levels;
+# `python -m bench.collapse chances` checks it on others.
+HEAD_START = 0.18
 # With n moves to go by the network, the true number has a logistic scale of about SCATTER × √n.
 SCATTER = 0.42
 SPARE_MOVE = 0.01  # a move to spare is worth this much chance to win
@@ -26,6 +27,11 @@ def moves_needed(trails: Floats) -> Floats:
 def allowance(moves: Floats | int) -> Floats:
     """The moves in which the network does what the search does in `moves`."""
     return np.asarray(moves + HEAD_START * np.maximum(moves - 2, 0), np.float64)
+
+
+def at_own_pace(moves: float) -> float:
+    """The moves in which the search does what the network does in `moves`."""
+    return min(moves, (moves + 2 * HEAD_START) / (1 + HEAD_START))
 
 
 def win_chance(trails: Floats, moves: int) -> Floats:

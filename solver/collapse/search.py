@@ -11,7 +11,7 @@ from solver.budget import on_threads
 from solver.collapse.board import Planes, cell_of, packed
 from solver.collapse.cells import SCRATCH, WORDS
 from solver.collapse.network import trained
-from solver.collapse.odds import merit, moves_needed, win_chance, within_reach
+from solver.collapse.odds import at_own_pace, merit, moves_needed, win_chance, within_reach
 from solver.collapse.playouts import Floats, list_taps, play_out
 
 # Told the turns that the calling thread has played out, it gives the share of the budget spent.
@@ -19,7 +19,9 @@ Meter = Callable[[int], float]
 
 FIELDS = (16, 8, 4, 2)  # the taps in each round of the race
 RACE = 0.86  # the share of the budget; the rest measures the winner's chance, free of its luck
-DEPTH = 3  # moves played out in the race, after which the network's estimate stands in
+# Moves played out in the race, after which the network's estimate stands in. With 25 ms a tap,
+# 3 saved 0.4 moves a level over 1, and 7 did as well as 3.
+DEPTH = 5
 HORIZON = 24  # the same, for the winner's chance
 PRIOR = 4  # the playouts that the network's own estimate of a tap is worth
 RUNNERS_UP = 2
@@ -92,7 +94,7 @@ class Search:
         prior = np.vstack([win_chance(guess, moves), moves_needed(guess)])[:, 0]
         totals, played = self.sums(tap, HORIZON, measure, until=1)
         chance, needed = (PRIOR * prior + totals) / (PRIOR + played)
-        return float(np.clip(chance, UNSURE, 1 - UNSURE)), float(needed)
+        return float(np.clip(chance, UNSURE, 1 - UNSURE)), at_own_pace(float(needed))
 
     def verdict(self) -> Verdict:
         """There must be a legal tap."""

@@ -30,7 +30,7 @@ def unsettled(survey: Survey) -> Flags:
 
 
 def in_small_groups(cubes: Flags) -> Flags:
-    labels = cv2.connectedComponents(cubes.astype(np.uint8), connectivity=4)[1]
+    labels = cv2.connectedComponents(cubes.astype(np.uint8), connectivity=4)[1].astype(int)
     return np.asarray(cubes & (np.bincount(labels.ravel())[labels] < ROCKET_GROUP))
 
 

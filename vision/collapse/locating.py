@@ -76,6 +76,18 @@ def trimmed(picture: Picture, rough: Lattice) -> Located | None:
     return None
 
 
+def planes(picture: Picture) -> Iterator[Lattice]:
+    """The lattices found; then the first with its rows in pairs, since icons can halve them."""
+    found = [one.lattice for one in find_lattices(picture)]
+    yield from found
+    for lattice in found[:1]:
+        (x0, y0, x1, y1), (rows, columns) = lattice.box, lattice.size
+        if (x1 - x0) / columns > 1.6 * (y1 - y0) / rows:
+            for top in (0, 1):
+                pairs = lattice.window(top, 0, rows // 2 * 2, columns)
+                yield Lattice(rows // 2, columns, pairs.corners)
+
+
 def sizes_within(picture: Picture, box: Box) -> list[tuple[int, int]]:
     """The rows and columns that a marked box may hold, the likeliest first."""
     width, height = box[2] - box[0], box[3] - box[1]
@@ -89,8 +101,8 @@ def candidates(picture: Picture, hint: Hint) -> Iterator[Located]:
         for size in [hint.size] if hint.size else sizes_within(picture, hint.box):
             yield as_given(picture, snapped(picture, Lattice.in_box(hint.box, *size)))
         return
-    for found in find_lattices(picture):
-        located = trimmed(picture, found.lattice)
+    for rough in planes(picture):
+        located = trimmed(picture, rough)
         if located and hint.size in (None, located.lattice.size):
             yield located
     if hint.size:

@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 CLEAR_EDGE = 70.0  # grey levels; no more is asked of any tile, however sharp the others are
 
 
-def ramp(values: Floats, none: float, full: float) -> Floats:
+def ramp(values: NDArray[np.floating], none: float, full: float) -> Floats:
     """0 at `none`, 1 at `full`, and straight between."""
     return np.asarray(((values - none) / (full - none)).clip(0, 1), np.float32)
 

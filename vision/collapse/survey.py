@@ -21,7 +21,7 @@ from vision.collapse.shapes import (
     twinned,
     unevenness,
 )
-from vision.collapse.tiles import BLOCKS, Matches, bare, blocks, specials, under_icons, vases
+from vision.collapse.tiles import Matches, bare, blocks, specials, under_icons, vases
 from vision.lattice.tiling import Window, heaviest_rectangle
 
 FIXED = [code for code in OBSTACLES if is_fixed(code)]
@@ -61,7 +61,7 @@ def surveyed(sheet: Sheet, core: Flags) -> Survey:
     codes, confidence = np.array(list(found), "U4")[scores.argmax(axis=0)], match - second
     for box in chalice_boxes(sheet):
         at = tuple(np.transpose(box.cells))
-        four_tiles = np.isin(codes[at], BLOCKS).all() and match[at].min() > 0.6
+        four_tiles = (codes[at] != EMPTY).all() and match[at].min() > 0.6
         if box.match > 0.8 or not four_tiles:
             codes[at], match[at], solid[at] = box.code, box.match, box.match
             confidence[at] = box.confidence
