@@ -19,7 +19,7 @@ from gridsight.art.brush import (
 BALL = (24, 24, UNIT - 25, UNIT - 25)
 RAINBOW = tuple(COLOURS[i] for i in (0, 6, 2, 3, 5, 1, 4))
 CHARCOAL: RGB = (14, 14, 18)
-STEEL: RGB = (150, 156, 176)
+STEEL: RGB = (206, 211, 224)
 SPARK: RGB = (255, 196, 40)
 
 
@@ -50,11 +50,14 @@ def gradient(pen: ImageDraw.ImageDraw) -> None:
 
 
 def dynamite(pen: ImageDraw.ImageDraw) -> None:
-    """A black bomb with a spark on it."""
-    pen.ellipse(BALL, CHARCOAL, STEEL, 9)
-    pen.ellipse((66, 50, 100, 72), shade(CHARCOAL, 0.35))
-    emblem(pen, "plus", SPARK, 42)
-    emblem(pen, "x", COLOURS[6], 34)
+    """A black bomb with a burning fuse, on a pale ball."""
+    pen.ellipse(BALL, STEEL)
+    pen.line((120, 120, 166, 74), CHARCOAL, 20)
+    pen.circle((114, 126), 46, CHARCOAL)
+    pen.ellipse((84, 96, 104, 110), shade(CHARCOAL, 0.4))
+    for turn in (0, 60):
+        pen.regular_polygon((166, 74, 33), 3, turn, COLOURS[0])
+    pen.circle((166, 74), 15, SPARK)
 
 
 def tile(state: State, code: str, side: int) -> Image.Image:

@@ -1,6 +1,7 @@
 """Finding the board among the grids that a picture offers, and how much it is like this game's."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,13 +9,14 @@ from engine.errors import NoBoard
 from engine.limits import BOARDS
 from vision.geometry import Box, Lattice
 from vision.lattice import Found, find_lattices, fitted, frames
-from vision.lines.floor import Floor, floor_of
+from vision.lines.floor import Floor, extent, floor_of
 from vision.picture import Picture
 from vision.reading import Hint
 
 USUAL = (9, 9)
 (SMALLEST, _), (LARGEST, _) = BOARDS["lines"]
 CLEAR = 1.0  # a grid with this score, a frame and no more rulings beyond it needs no rivals
+RIVALS = 5  # grids whose cells are looked at
 OBLONG = 1.7  # DOS screens stretch a cell by 1.4
 
 
@@ -25,18 +27,23 @@ def allowed(lattice: Lattice) -> bool:
     return sized and 1 / OBLONG < shape < OBLONG and lattice.pitch >= 6
 
 
-def trimmed(picture: Picture, found: Found) -> Iterator[Found]:
-    """The grid a little shorter or longer: a queue beside the board can pass for part of it."""
+def grown(picture: Picture, found: Found) -> Iterator[Found]:
+    """The grid with one more row or column, if its rulings go on."""
+    (down, right), (rows, columns) = found.onward, found.lattice.size
+    if found.continued >= 0.5:
+        size = rows + abs(down), columns + abs(right)
+        yield fitted(picture, found.lattice.window(min(down, 0), min(right, 0), *size))
+
+
+def squared(found: Found) -> Iterator[Found]:
+    """A grid of nearly square cells made square from either end: a frame can stretch it."""
     lattice = found.lattice
-    rows, columns = lattice.size
-    for cut in (1, 2, -1):
-        for top, left, tall, wide in (
-            *((start, 0, rows - cut, columns) for start in (0, cut)),
-            *((0, start, rows, columns - cut) for start in (0, cut)),
-        ):
-            window = lattice.window(top, left, tall, wide)
-            if allowed(window) and (tall == wide or cut == 1):
-                yield fitted(picture, window)
+    (x0, y0, x1, y1), (rows, columns) = lattice.box, lattice.size
+    side = min((x1 - x0) / columns, (y1 - y0) / rows)
+    if 0.1 < max(x1 - x0 - columns * side, y1 - y0 - rows * side) / side < 1:
+        for left, top in ((x0, y0), (x1 - columns * side, y1 - rows * side)):
+            box = left, top, left + columns * side, top + rows * side
+            yield replace(found, lattice=Lattice.in_box(box, rows, columns))
 
 
 def in_box(picture: Picture, box: Box, size: tuple[int, int] | None) -> Iterator[Found]:
@@ -49,56 +56,85 @@ def in_box(picture: Picture, box: Box, size: tuple[int, int] | None) -> Iterator
             found = fitted(picture, rough)
             yield found
             if found.ruled < 0.3:  # with no rulings to go by, the box may be better as it is
-                yield Found(rough, found.ruled, found.framed, found.continued)
+                yield replace(found, lattice=rough)
 
 
-def unruled(picture: Picture, size: tuple[int, int]) -> Iterator[Found]:
-    """Outlines of the board's shape, for a floor on which no cells are drawn."""
-    lattices = (Lattice.in_box(box, *size) for box in frames(picture)[:12])
-    for lattice in lattices:
-        x0, y0, x1, y1 = lattice.box
-        if 0.95 < (x1 - x0) * size[0] / max(1, (y1 - y0) * size[1]) < 1.05:
-            yield Found(lattice, 0, 1, 0)
+def unruled(picture: Picture, size: tuple[int, int]) -> list[Found]:
+    """For a floor on which no cells are drawn: the innermost outlines of the board's shape."""
+    shaped = [
+        Lattice.in_box((x0, y0, x1, y1), *size)
+        for x0, y0, x1, y1 in frames(picture)
+        if 0.985 < (x1 - x0) * size[0] / max(1, (y1 - y0) * size[1]) < 1.015
+    ]
+    near = [lattice for lattice in shaped if lattice.pitch > 0.8 * shaped[0].pitch]
+    return [
+        replace(fitted(picture, lattice), lattice=lattice)
+        for lattice in sorted(near, key=lambda one: one.pitch)[:2]
+    ]
 
 
-def candidates(picture: Picture, hint: Hint) -> list[Found]:
+def candidates(picture: Picture, hint: Hint) -> Iterator[tuple[float, Found]]:
+    """Grids that may be the board, each with its merit before the cells are looked at."""
     if hint.box:
-        return list(in_box(picture, hint.box, hint.size))
+        yield from ((merit(one), one) for one in in_box(picture, hint.box, hint.size))
+        return
     found = list(find_lattices(picture, hint.size)[:2])
-    if not hint.size:
-        first = found[0] if found else None
-        if first and first.score > CLEAR and first.lattice.rows == first.lattice.columns:
-            return [first]
-        if first and first.ruled > 0.3:
-            found += trimmed(picture, first)
+    if found and not hint.size:
+        first = found[0]
+        if first.score > CLEAR and first.continued < 0.5 and first.lattice.size == USUAL:
+            yield merit(first), first
+            return
+        if first.ruled > 0.3 and max(first.lattice.size) <= LARGEST + 2:
+            yield from resized(picture, first)
+    if not hint.size and not (found and found[0].score > CLEAR):
         found += find_lattices(picture, USUAL)[:1]
-    if all(one.ruled < 0.3 for one in found):
+    found += [square for one in found if one.ruled < 0.5 for square in squared(one)]
+    if all(one.ruled < 0.25 for one in found):
         found += unruled(picture, hint.size or USUAL)
-    return [one for one in found if allowed(one.lattice)]
+    yield from ((merit(one), one) for one in found if allowed(one.lattice))
 
 
-def prior(found: Found) -> float:
+def resized(picture: Picture, found: Found) -> Iterator[tuple[float, Found]]:
+    """The grid over the cells that are alike: a queue beside the board can pass for part of it."""
+    whole, lattice = extent(picture, found.lattice), found.lattice
+    sound = found.framed > 0.9 and disorder(picture.once(floor_of, lattice)) < 0.06
+    if whole.size != lattice.size and allowed(whole):
+        other = fitted(picture, whole)
+        if not sound or (other.framed > 0.9 and sum(whole.size) > sum(lattice.size)):
+            found = other
+    for one in (found, *grown(picture, found)):
+        if allowed(one.lattice):
+            yield merit(one) + 0.25 * (one.ruled > 0.5 and one.framed > 0.9), one
+
+
+def merit(found: Found) -> float:
     size = found.lattice.size
-    return found.score + 0.08 * (size[0] == size[1]) + 0.1 * (size == USUAL)
+    return found.score + 0.06 * (size[0] == size[1]) + 0.06 * (size == USUAL)
 
 
 def disorder(floor: Floor) -> float:
-    """The things that are no proper ball, for each thing on the board."""
+    """The share of things that are no proper ball, plus that of cells of another floor."""
     odd = int((~floor.orderly).sum())
-    return odd / (odd + int((floor.orderly & floor.balls).sum()) + 1)
+    return odd / (odd + int((floor.orderly & floor.balls).sum()) + 1) + float(floor.alien.mean())
 
 
-def find_board(picture: Picture, hint: Hint) -> tuple[Found, Floor]:
-    ranked = sorted(
-        (c for c in candidates(picture, hint) if allowed(c.lattice) or hint.box), key=prior
-    )
-    rivals = [one for one in ranked[-3:] if prior(one) > prior(ranked[-1]) - 0.35]
-    floors = [(one, floor_of(picture, one.lattice)) for one in rivals]
-    floors = [(one, floor) for one, floor in floors if hint.box or floor.balls.sum() >= 2]
+def find_board(picture: Picture, hint: Hint) -> tuple[Found, Floor, bool]:
+    """The grid, its cells, and whether it is certain."""
+    ranked = sorted(candidates(picture, hint), key=lambda pair: -pair[0])
+    rivals = {one.lattice: (worth, one) for worth, one in reversed(ranked[:RIVALS])}
+    floors = [
+        (worth - disorder(floor), one, floor)
+        for worth, one in rivals.values()
+        if worth > ranked[0][0] - 0.35
+        if (floor := picture.once(floor_of, one.lattice)).balls.sum() >= 2 or hint.box
+    ]
     if floors:
-        found, floor = max(floors, key=lambda pair: prior(pair[0]) - disorder(pair[1]))
-        if hint.box or disorder(floor) < 0.45:
-            return found, floor
+        best, found, floor = max(floors, key=lambda rival: rival[0])
+        tied = any(
+            w > best - 0.05 and one.lattice.size != found.lattice.size for w, one, _ in floors
+        )
+        if hint.box or disorder(floor) < 0.55:
+            return found, floor, not tied and found.score > 0.45 and disorder(floor) < 0.2
     raise NoBoard(
         "no Color Lines board was found: send a screenshot that shows the whole grid and its "
         "balls, or mark the grid (--box, --size)"
@@ -106,12 +142,14 @@ def find_board(picture: Picture, hint: Hint) -> tuple[Found, Floor]:
 
 
 def fit(found: Found, floor: Floor, colours: int) -> float:
-    """Only here do small solid things of several colours hang anywhere on an otherwise bare grid."""
+    """Only in this game do small solid things of several colours hang on a bare grid."""
     balls = floor.balls.reshape(floor.lattice.size)
-    hanging = int((balls[:-1] & ~balls[1:]).any(axis=0).sum())  # columns; falling tiles leave one
+    hanging = int((balls[:-1] & ~balls[1:]).sum())  # where tiles fall, at most a piece hangs
     things = floor.things[floor.balls]
-    if hanging < 2 or colours < 2 or np.median(things.solidity) < 0.75 or disorder(floor) > 0.3:
+    if hanging < 2 or colours < 2 or np.median(things.solidity) < 0.6 or disorder(floor) > 0.3:
         return 0.2
+    if floor.alien.mean() > 0.12:
+        return 0.4
     if floor.tiled or floor.ball_area > 0.72 or np.median(things.roundness) < 0.93:
         return 0.45 if floor.lattice.size == (8, 8) or floor.tiled else 0.8
     return 0.95 if found.score > 0.5 and disorder(floor) < 0.15 else 0.7

@@ -14,51 +14,55 @@ from vision.lines.things import Things
 APART = 7.0  # ΔE between two colours; balls are copies of one sprite, so they differ very little
 NEAR = 12.0  # a lone ball this near to another colour may be one of those, selected
 # A ball of another size is of a colour if it is nearer than SAME, and of a new one beyond OTHER.
-SAME, OTHER = 11.0, 17.0
+SAME, OTHER = 11.0, 22.0
 BLURS = np.array([0, 0.1, 0.2, 0.3], np.float32)  # how much floor may be mixed into a small ball
 WEIGHTS = np.array([0.5, 1, 1.3, 1, 0.5], np.float32)[:, None] * np.array([0.65, 1, 1], np.float32)
 
 Ball = str | int | tuple[int, int]  # a special ball's code, a colour, or a double's two colours
+Named = tuple[Ball, float]  # with its confidence
 
 
 @dataclass
 class Palette:
     looks: list[Floats] = field(default_factory=list)
-    seen_on_board: int = 0  # the first so many looks
+    examples: list[int] = field(default_factory=list)  # a ball of each colour that the board has
 
-    def apart(self, look: Floats, floor: Floats, blur: float = 0) -> Floats:
-        """From each colour. A smaller copy of a ball has the floor mixed in, and softer extremes."""
-        if not self.looks:
-            return np.zeros(0, np.float32)
-        known = np.array(self.looks)
-        mixes = BLURS[blur >= BLURS, None, None, None]
-        mixed = (known + mixes * (lab(floor) - known)) * WEIGHTS
-        far = distances([look * WEIGHTS], mixed.reshape(-1, *look.shape))
-        return np.asarray(far.reshape(len(mixes), -1).min(axis=0))
+    @property
+    def seen_on_board(self) -> int:
+        return len(self.examples)
+
+    def apart(self, looks: Floats, floors: Floats, blur: float = 0) -> Floats:
+        """From each look to each colour. A small ball has up to `blur` of its floor mixed in."""
+        known = np.array(self.looks, np.float32).reshape(-1, 1, *WEIGHTS.shape)
+        mixed = known + BLURS[blur >= BLURS, None, None] * (
+            lab(floors)[:, None, None, None] - known
+        )
+        errors = (mixed - looks[:, None, None]) * WEIGHTS
+        return np.asarray(np.sqrt((errors**2).sum(axis=-1).mean(axis=-1).min(axis=-1)))
 
     def colour(self, look: Floats, floor: Floats, blur: float = 0) -> tuple[int, float]:
         """The colour of a further ball, which is added if it is new, and the confidence."""
-        far = self.apart(look, floor, blur)
+        far = self.apart(look[None], floor[None], blur)[0]
         nearest, second = np.sort(np.append(far, [99, 99]))[:2].tolist()
         complete = self.seen_on_board >= 7  # few games have more
-        limit = (SAME + OTHER) / 2 * (1 + blur + 0.5 * complete)
+        limit = (SAME + OTHER) / 2 * (1 + 0.5 * complete)
         if nearest > limit and len(self.looks) < COLOURS:
             self.looks.append(look)
-            return len(self.looks) - 1, min(1, SURE * nearest / limit / 1.2)
-        lead = min(1 - nearest / (second + 1e-3), 1 - nearest / limit + 0.1)
+            return len(self.looks) - 1, min(1, SURE * nearest / max(OTHER, 1.1 * limit))
+        lead = min(1 - nearest / (second + 1e-3), 1.05 - nearest / limit)
         return int(far.argmin()), float(np.clip(SURE * lead / 0.3, 0, 1))
 
-    def further(self, things: Things, blur: float = 0) -> list[tuple[Ball, float]]:
+    def further(self, things: Things, blur: float = 0) -> list[Named]:
         """Balls beside the board, or smaller than its own, each with its confidence."""
-        found: list[tuple[Ball, float]] = []
-        for i, kind in enumerate([""] * len(things) if blur else kinds(things)):
+        found: list[Named] = []
+        for i, kind in enumerate([""] * len(things) if blur else kinds(things).tolist()):
             if kind:
                 found.append(self.special(things[[i]], kind))
             else:
                 found.append(self.colour(things.looks[i], things.floors[i], blur))
         return found
 
-    def special(self, thing: Things, kind: str) -> tuple[Ball, float]:
+    def special(self, thing: Things, kind: str) -> Named:
         if kind != DOUBLE:
             return kind, 1
         (a, sure_a), (b, sure_b) = (self.colour(h, thing.floors[0]) for h in halves(thing)[0])
@@ -87,19 +91,23 @@ def motley(looks: Floats) -> Floats:
     return np.asarray(np.where(abs(middle) > 25, turned / (abs(middle) + 1), abs(spread)))
 
 
-def sort_balls(things: Things) -> tuple[Palette, list[tuple[Ball, float]]]:
+def sort_balls(things: Things) -> tuple[Palette, list[Named]]:
     """The palette of a board's balls, and each ball with its confidence."""
-    special = kinds(things)
+    special = kinds(things).tolist()
     plain = [i for i, kind in enumerate(special) if not kind]
-    clusters = cluster(things.looks[plain], apart=APART)
-    palette = Palette(list(clusters.centres), clusters.count)
+    clusters = cluster(things.stencilled()[plain] if plain else [], apart=APART)
+    examples = [plain[clusters.labels.tolist().index(k)] for k in range(clusters.count)]
+    members = (things.looks[plain][clusters.labels == k] for k in range(clusters.count))
+    palette = Palette([looks.mean(axis=0) for looks in members], examples)
     confidence = clusters.confidence.copy()
     if clusters.count > 1:
         gaps = np.sort(distances(clusters.centres, clusters.centres))[:, 1]
         mixture = motley(clusters.centres)
         strange = mixture > 2.5 * np.median(mixture) + 25
         surplus = np.arange(clusters.count) >= 7
-        lone = (clusters.sizes == 1) & ((gaps < NEAR) | surplus & (gaps < 2 * NEAR))
+        lone = (clusters.sizes <= (1 if things.all_round else 2)) & (
+            (gaps < NEAR) | surplus & (gaps < 2 * NEAR)
+        )
         confidence[(lone | strange & (clusters.sizes <= 2))[clusters.labels]] = 0.8 * SURE
     sorted_ = dict(
         zip(plain, zip(clusters.labels.tolist(), confidence.tolist(), strict=True), strict=True)

@@ -1,25 +1,30 @@
 """From the cells and the queue to a Reading, with its doubts."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.grid import EMPTY, Cell, name, with_tiles
 from engine.lines import LINES, State, finished_lines
 from vision.cells import median, ring, sample_points
 from vision.colours import SURE
-from vision.lines.board import disorder, find_board, fit
+from vision.lines.board import find_board, fit
 from vision.lines.floor import Floor
-from vision.lines.palette import Ball, Palette, sort_balls
+from vision.lines.palette import SAME, Named, Palette, sort_balls
 from vision.lines.queue import find_queue
 from vision.lines.things import FACE, RADIUS, SIDE
 from vision.picture import Picture, Pixels
 from vision.reading import Evidence, Hint, Reading
 
 MOST_PREVIEWS = 5  # more small marks are a path, or ornament
+UNLIKELY = 0.5  # a fit
+FEW = 12  # balls, which may well lie as another game's tiles would
+BEYOND_DOUBT = 2.5  # the weight of a queue that is believed although the board has previews
 SAMPLES = np.concatenate([ring(1, 0), ring(6, 0.22)])
 
-Sorted = dict[int, tuple[Ball, float]]  # by the cell's number
+Sorted = dict[int, Named]  # by the cell's number
 
 
 def previews(floor: Floor, palette: Palette) -> Sorted:
@@ -27,11 +32,8 @@ def previews(floor: Floor, palette: Palette) -> Sorted:
     numbers = np.flatnonzero(floor.marks)
     marks = floor.things[numbers]
     colourful = np.abs(marks.looks[:, :, 1:]).max((1, 2), initial=0) > 12
-    known = [
-        palette.apart(*pair, 0.3).min(initial=99) < 12
-        for pair in zip(marks.looks, marks.floors, strict=True)
-    ]
-    kept = (colourful | np.array(known, bool)) & (marks.roundness > 0.7)
+    known = palette.apart(marks.looks, marks.floors, 0.3).min(axis=1, initial=99) < SAME
+    kept = (colourful | known) & (marks.roundness > 0.7)
     if not 0 < kept.sum() <= MOST_PREVIEWS:
         return {}
     return dict(zip(numbers[kept].tolist(), palette.further(marks[kept], 0.3), strict=True))
@@ -68,62 +70,66 @@ def evidence(floor: Floor, balls: Sorted, small: Sorted) -> dict[Cell, Evidence]
     return found
 
 
-def mosaic(floor: Floor, patches: np.ndarray) -> Pixels:
+def mosaic(floor: Floor, patches: NDArray[np.generic]) -> Pixels:
     rows, columns = floor.lattice.size
     grid = patches.reshape(rows, columns, SIDE, SIDE).swapaxes(1, 2)
     return np.asarray(grid.reshape(rows * SIDE, columns * SIDE), np.uint8)
 
 
-def read(picture: Picture, hint: Hint) -> Reading[State]:
-    found, floor = find_board(picture, hint)
+def next_balls(listed: str, arriving: str) -> tuple[str, list[str]]:
+    """The queue, from what is drawn beside the board and what is drawn on it; and any warning."""
+    if not Counter(arriving) - Counter(listed):
+        return listed, []
+    return arriving, ["the small balls differ from the queue: check the next balls"] * bool(listed)
+
+
+def position(
+    floor: Floor, palette: Palette, balls: Sorted, small: Sorted, coming: list[Named]
+) -> tuple[State, list[str]]:
     rows, columns = floor.lattice.size
-    palette, sorted_balls = sort_balls(floor.things[floor.balls])
-    balls = dict(zip(np.flatnonzero(floor.balls).tolist(), sorted_balls, strict=True))
+    named = (*balls.values(), *small.values(), *coming)
+    codes, doubles = palette.codes([ball for ball, _ in named])
+    placed = [(divmod(number, columns), codes.pop(0)) for number in balls]
+    arrivals = tuple((divmod(number, columns), codes.pop(0)) for number in small)
+    queue, warnings = next_balls("".join(codes), "".join(code for _, code in arrivals))
+    board = with_tiles((EMPTY * columns,) * rows, dict(placed))
+    return State(board, queue, doubles=tuple(sorted(doubles.items())), arrivals=arrivals), warnings
+
+
+def read(picture: Picture, hint: Hint) -> Reading[State]:
+    found, floor, certain = find_board(picture, hint)
+    palette, named = sort_balls(floor.things[floor.balls])
+    balls = dict(zip(np.flatnonzero(floor.balls).tolist(), named, strict=True))
     likeness = fit(found, floor, palette.seen_on_board)
-    queue, suspected = find_queue(picture, floor, palette)
+    # Another game's board is not worth the search for a queue, which is half of the work.
+    foreign = likeness < UNLIKELY and (len(balls) > FEW or not certain) and hint == Hint()
+    queue, suspected = (None, True) if foreign else find_queue(picture, floor, palette)
     small = previews(floor, palette)
-    if small and queue and queue.weight < 2.5:
-        queue = None
-    coming = palette.further(queue.things, queue.blur) if queue else []
-    codes, doubles = palette.codes(
-        [ball for ball, _ in (*balls.values(), *small.values(), *coming)]
-    )
-    cells = [divmod(number, columns) for number in (*balls, *small)]
-    placed = list(zip(cells, codes, strict=False))
-    arrivals, listed = placed[len(balls) :], "".join(codes[len(cells) :])
-    warnings = []
-    if arrivals and (
-        missing := [c for _, c in arrivals if sum(x == c for _, x in arrivals) > listed.count(c)]
-    ):
-        if listed:
-            warnings.append("the small balls differ from the queue: check the next balls")
-        listed = "".join(code for _, code in arrivals)
-    state = State(
-        with_tiles((EMPTY * columns,) * rows, dict(placed[: len(balls)])),
-        next=listed,
-        doubles=tuple(sorted(doubles.items())),
-        arrivals=tuple(arrivals),
-    )
-    state, lined, remarks = without_lines(state)
-    state = replace(state, colors=len(state.letters))
+    queue = None if small and queue and queue.weight < BEYOND_DOUBT else queue
+    coming = palette.further(queue.things, 0.2 * queue.blurred) if queue else []
+    state, differing = position(floor, palette, balls, small, coming)
+    state, lined, finished = without_lines(state)
+    doubts = {
+        "the grid is uncertain: check it, and mark it if it is off (--box, --size)": not certain,
+        "the queue was not found: if the game shows the next balls, enter them": (
+            suspected and not state.next
+        ),
+        "the queue is uncertain: check the next balls": (
+            any(confidence < SURE for _, confidence in coming) or (suspected and len(coming) == 2)
+        ),
+    }
     seen = evidence(floor, balls, small)
-    if any(confidence < SURE for _, confidence in coming):
-        warnings.append("a colour in the queue is uncertain: check the next balls")
-    if not state.next and suspected:
-        warnings.append("the queue was not found: if the game shows the next balls, enter them")
-    if found.score < 0.5 or disorder(floor) > 0.2:
-        warnings.append("the grid is uncertain: check it, and mark it if it is off (--box, --size)")
     return Reading(
-        state,
+        replace(state, colors=len(state.letters)),
         picture.pixels,
         floor.lattice,
         seen,
         doubtful=tuple(c for c, one in seen.items() if one.confidence < SURE or c in lined),
-        warnings=(*remarks, *warnings),
-        parts={"next": queue.lattice} if queue and len(listed) == len(coming) else {},
+        warnings=(*finished, *differing, *(doubt for doubt, holds in doubts.items() if holds)),
+        parts={"next": queue.lattice} if queue and not differing else {},
         masks={
             "Difference from an empty cell": mosaic(floor, floor.things.contrast.clip(0, 255)),
             "Balls": mosaic(floor, floor.things.masks * 255),
         },
-        fit=likeness,
+        fit=min(likeness, UNLIKELY - 0.1) if len(lined) > 2 * state.line else likeness,
     )

@@ -1,10 +1,13 @@
 """The three special balls as our own page draws them, told by the colours round their ring."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.lines import DYNAMITE, GRADIENT
-from vision.cells import Floats
-from vision.lines.things import SIDE, Things, quantiles
+from vision.cells import Floats, median
+from vision.lines.things import SIDE, Flags, Things, quantiles
+
+Hues = NDArray[np.complexfloating]  # Lab's a + ib
 
 DOUBLE = "="  # until it is given its digit
 SECTORS = 12
@@ -20,31 +23,38 @@ def rings(things: Things) -> Floats:
     return things.colours[np.arange(len(things))[:, None], rows, columns]
 
 
-def kind(ring: Floats, centre: Floats) -> str:
-    hues = ring[:, 1] + 1j * ring[:, 2]
-    chroma = np.abs(hues)
-    if np.sort(ring[:, 0])[-4] < 16 and np.median(chroma) < 15 and centre[2] > 30:
-        return DYNAMITE
-    turns = np.angle(np.roll(hues, -1) * hues.conj())
-    if np.median(chroma) > 20 and turns.sum() > 6 and np.sort(turns)[-3] > 0.5:
-        return GRADIENT  # its hue goes once round the wheel
-    halves = ring[1:5], ring[7:11]
-    right, left = (np.median(half, axis=0) for half in halves)
-    uneven = max(np.sort(np.linalg.norm(h - np.median(h, axis=0), axis=1))[2] for h in halves)
-    gap = float(np.linalg.norm(right[1:] - left[1:]))
-    across = np.linalg.norm(ring[[0, 5]] - ring[[11, 6]], axis=1).min()  # the seam is sharp
-    return DOUBLE if gap > max(18, 4 * uneven) and across > 0.6 * gap else ""
+def is_dynamite(things: Things, ring: Floats, hues: Hues) -> Flags:
+    """A black bomb on a pale ball, with a spark at the top right."""
+    dark = (things.colours[..., 0] < 22) & (things.reach < 0.3)
+    black = dark.sum((1, 2)) > 0.5 * (things.reach < 0.3).sum((1, 2))
+    pale = (median(ring[..., 0], 1) > 55) & (median(np.abs(hues), 1) < 32)
+    spark = np.abs(hues[:, :3] - hues[:, 5:].mean(axis=1, keepdims=True)).max(axis=1) > 22
+    return np.asarray(black & pale & spark)
 
 
-def kinds(things: Things) -> list[str]:
+def is_gradient(hues: Hues) -> Flags:
+    """Its hue goes once round the wheel."""
+    turns = np.sort(np.angle(np.roll(hues, -1, axis=1) * hues.conj()))
+    return np.asarray((median(np.abs(hues), 1) > 20) & (turns.sum(1) > 6) & (turns[:, -3] > 0.5))
+
+
+def is_double(ring: Floats) -> Flags:
+    """Its halves have each one colour, and meet at a sharp, upright seam."""
+    sides = np.stack([ring[:, 1:5], ring[:, 7:11]])
+    usual = median(sides, axis=2)
+    uneven = median(np.linalg.norm(sides - usual[:, :, None], axis=-1), axis=2).max(axis=0)
+    gap = np.linalg.norm(usual[0, :, 1:] - usual[1, :, 1:], axis=-1)
+    seam = np.linalg.norm(ring[:, [0, 5]] - ring[:, [11, 6]], axis=-1).min(axis=1)
+    return np.asarray((gap > np.maximum(18, 4 * uneven)) & (seam > 0.6 * gap))
+
+
+def kinds(things: Things) -> NDArray[np.str_]:
     """Each thing's special kind; "" for a plain ball."""
     ring = rings(things)
-    spread = np.ptp(ring[..., 1:], axis=1).max(axis=1, initial=0)
-    odd = (things.roundness > 0.9) & ((spread > 15) | (np.median(ring[..., 0], axis=1) < 16))
-    found = [""] * len(things)
-    for i in np.flatnonzero(odd):
-        found[i] = kind(ring[i], np.median(things.colours[i][things.reach[i] <= 0.3], axis=0))
-    return found
+    hues = ring[..., 1] + 1j * ring[..., 2]
+    tests = is_dynamite(things, ring, hues), is_gradient(hues), is_double(ring)
+    round_ = things.roundness > 0.93
+    return np.select([round_ & test for test in tests], [DYNAMITE, GRADIENT, DOUBLE], "")
 
 
 def halves(things: Things) -> Floats:

@@ -18,10 +18,10 @@ SQUARE = np.maximum(np.abs(X), np.abs(Y))
 FACE = (SQUARE < 0.46) & (RADIUS < 0.5)  # where a ball can be
 CORNERS = (SQUARE < 0.43) & (RADIUS > 0.49)  # where none is, and no ruling either
 GLOW = 0.24  # shadows and glows differ from the floor by less than this share of what a ball does
-# Each channel's quantiles. They do not change with a ball's size or place, and the outer two tell
-# apart figures that differ in a small part only.
-QUANTILES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
-CORE = 0.8  # of a ball's radius: its rim is mixed with the floor
+# A look is each channel's means between these quantiles. They do not change with a ball's size or
+# place, and the outer two tell apart figures that differ in a small part only.
+QUANTILES = np.array([0.03, 0.2, 0.4, 0.6, 0.8, 0.97])
+CORE = 0.74  # of a ball's radius: its rim is mixed with the floor
 
 
 def largest(differences: Floats) -> Floats:
@@ -52,11 +52,14 @@ def opened(masks: Flags) -> Flags:
 
 
 def quantiles(colours: Floats, masks: Flags) -> Floats:
-    """Of each patch's Lab colours under its mask, as patches × QUANTILES × 3."""
+    """Of each patch's Lab colours under its mask, as patches × 5 × 3."""
     values = np.where(masks[..., None], colours, 999).reshape(len(masks), SIDE * SIDE, 3)
-    ordered = np.sort(values.swapaxes(1, 2).copy())
-    places = (masks.sum((1, 2))[:, None] * QUANTILES).astype(int)
-    return np.take_along_axis(ordered, places[:, None], 2).swapaxes(1, 2)
+    sums = np.sort(values.swapaxes(1, 2).copy()).cumsum(axis=2)
+    places = (masks.sum((1, 2))[:, None] * QUANTILES).astype(int)[:, None]
+    starts = np.minimum(places[..., :-1], places[..., 1:] - 1)  # no band is empty
+    before = np.take_along_axis(sums, starts, 2) * (starts >= 0)
+    means = (np.take_along_axis(sums, places[..., 1:], 2) - before) / (places[..., 1:] - starts)
+    return np.asarray(means.swapaxes(1, 2), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +124,11 @@ class Things:
         return np.asarray(inside / np.maximum(self.areas, 1e-6), np.float32)
 
     @cached_property
+    def all_round(self) -> bool:
+        """They are balls, but for a few, and not gems or figures."""
+        return bool(np.sort(self.roundness)[len(self) // 5] > 0.935)
+
+    @cached_property
     def solidity(self) -> Floats:
         """The share of a thing's core that is not floor: little for a ring or a letter."""
         marked = (self.marked & self.cores).sum((1, 2))
@@ -134,6 +142,26 @@ class Things:
     @cached_property
     def colours(self) -> Floats:
         return lab(self.patches)
+
+    @property
+    def chroma(self) -> Floats:
+        """How colourful each thing is, on average over its core."""
+        chroma = np.hypot(self.colours[..., 1], self.colours[..., 2])
+        return np.asarray((chroma * self.cores).sum((1, 2)) / self.cores.sum((1, 2)), np.float32)
+
+    def stencilled(self) -> Floats:
+        """Looks through one stencil for all, which no shadow or lit cell can widen.
+
+        It follows a round thing that is off centre, as a bouncing ball is.
+        """
+        usual = median(self.centres, axis=0)
+        moved = (np.hypot(*(self.centres - usual).T) > 0.05) & self.all_round
+        x, y = np.where(moved[:, None], self.centres, usual).T[..., None, None]
+        disc = np.hypot(X - x, Y - y) < CORE * np.median(self.radii)
+        if self.all_round:
+            return quantiles(self.colours, disc)
+        floor = lab(median(self.floors, axis=0))
+        return quantiles(np.where(self.masks[..., None], self.colours, floor), disc)
 
     @cached_property
     def looks(self) -> Floats:
