@@ -18,8 +18,8 @@ from vision.colours import SURE
 from vision.columns import preview
 from vision.columns.choosing import HOPELESS, is_twin, ranked_wells
 from vision.columns.contents import FILLED, SIDE
-from vision.columns.judging import Well
-from vision.columns.kinds import Faces, Kinds, kinds_of
+from vision.columns.judging import Well, with_rows
+from vision.columns.kinds import UNSURE, Faces, Kinds, kinds_of
 from vision.geometry import Lattice
 from vision.picture import Picture
 from vision.reading import Evidence, Hint, Reading
@@ -60,11 +60,9 @@ def tiles_in(picture: Picture, well: Well) -> Tiles:
     if piece and piece.length < LONGEST and not (coming and coming.score > preview.CLEAR):
         shorter = preview.next_piece(picture, lattice, faces, ground, piece.length)
         coming = max(filter(None, (coming, shorter)), key=lambda one: one.score, default=None)
-    kinds = kinds_of(
-        Faces.joined(faces, coming.faces) if coming else faces, len(faces), lattice.pitch
-    )
     cells = [(r, c) for r, c in np.argwhere(contents.tiles).tolist()]
-    return Tiles(cells, piece.length if piece else 0, coming, kinds)
+    every, flying = Faces.joined(faces, coming.faces) if coming else faces, len(faces) - len(cells)
+    return Tiles(cells, flying, coming, kinds_of(every, len(cells), flying, lattice.pitch))
 
 
 def state_of(well: Well, seen: Tiles) -> State:
@@ -95,6 +93,8 @@ def evidence_of(well: Well, seen: Tiles) -> dict[Cell, Evidence]:
         if (i := index.get((r, c))) is not None:
             method = "shape" if kinds.by_shape[i] else "colour"
             confidence = min(confidence, float(kinds.confidence[i]))
+        elif contents.clutter[r, c]:
+            method, confidence = "clutter", UNSURE
         elif not contents.clear[r, c]:
             method, confidence = "piece", 1.0
         found[r, c] = Evidence(points, (red, green, blue), ratio, method, confidence)
@@ -127,6 +127,8 @@ def piece_warnings(picture: Picture, well: Well, seen: Tiles, state: State) -> I
     piece, doubts = well.contents.piece, seen.kinds.confidence < SURE
     if state.piece is None:
         yield f"neither a falling nor a next piece shows: enter one, or {AGAIN}"
+    elif piece is None:
+        yield f"no piece is in the air, so the next is played: if one is landing, {AGAIN}"
     elif seen.coming is None and preview.room_beside(picture, well.lattice):
         yield "no next piece was found: enter it if the game shows one"
     if piece and piece.cut:
@@ -167,6 +169,8 @@ def parts_of(well: Well, seen: Tiles) -> dict[str, Lattice]:
 
 def read(picture: Picture, hint: Hint) -> Reading[State]:
     wells = ranked_wells(picture, hint)
+    if hint.size:
+        wells = [with_rows(picture, well, hint.size[0]) for well in wells[:2]]
     if not wells or not wells[0].holds_tiles or (wells[0].faults > HOPELESS and not hint.box):
         raise NoBoard(
             "no Columns well with tiles in it was found: send a screenshot that shows the whole "

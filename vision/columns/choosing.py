@@ -19,7 +19,15 @@ from vision.columns.spacing import (
     spacings,
     tightened,
 )
-from vision.columns.wells import Rectangle, alike, distinct, likely_wells, oddness, open_wells
+from vision.columns.wells import (
+    Rectangle,
+    alike,
+    by_mouth,
+    distinct,
+    likely_wells,
+    oddness,
+    open_wells,
+)
 from vision.geometry import Box, Lattice
 from vision.lattice import find_lattices, views
 from vision.lattice.edges import View, plain_view
@@ -27,7 +35,7 @@ from vision.lattice.outlines import rectangles
 from vision.picture import Picture
 from vision.reading import Hint
 
-BOXES = 7  # tried from each source
+MOUTHS = 5  # tried from each source
 RIVALS = 0.3  # a spacing this far behind its box's best is not looked into
 FAINTEST = 1.5  # nor is a box whose best spacing scores less
 HOPELESS = 2.2  # faults
@@ -60,6 +68,10 @@ def from_lattices(picture: Picture, hint: Hint) -> Iterator[Well]:
         yield replace(examined(picture, Spacing(guess, 0.8, whole=False)), walled=False)
 
 
+def place(view: View, box: Rectangle) -> Box:
+    return view.lattice(box, 1, 1).box
+
+
 def overlap(a: Box, b: Box) -> float:
     """Of two boxes, as a share of the larger."""
     across, down = (min(a[i + 2], b[i + 2]) - max(a[i], b[i]) for i in (0, 1))
@@ -81,13 +93,13 @@ def extensions(picture: Picture, well: Well) -> Iterator[Lattice]:
     rows, columns = lattice.size
     around = patches(picture, lattice.window(-1, -1, rows + 2, columns + 2), 6)
     around = around.mean((2, 3), dtype=np.float32)
-    sides = [(around[-1, 1:-1], (0, 0, rows + 1, columns))]
-    if well.ruled:  # an unruled well may have the colour of what lies beyond its frame
-        sides += [
-            (around[0, 1:-1], (-1, 0, rows + 1, columns)),
-            (around[1:-1, 0], (0, -1, rows, columns + 1)),
-            (around[1:-1, -1], (0, 0, rows, columns + 1)),
-        ]
+    sides = [
+        (around[-1, 1:-1], (0, 0, rows + 1, columns)),
+        (around[1:-1, 0], (0, -1, rows, columns + 1)),
+        (around[1:-1, -1], (0, 0, rows, columns + 1)),
+    ]
+    if well.ruled:
+        sides.append((around[0, 1:-1], (-1, 0, rows + 1, columns)))
     for beyond, window in sides:
         wider = lattice.window(*window)
         known = (apart(beyond[:, None], inside).min(1) < 2 * SAME_TILE).mean()
@@ -101,8 +113,10 @@ def grown(picture: Picture, well: Well) -> Well:
     for lattice in extensions(picture, well):
         larger = examined(picture, replace(well.spacing, lattice=lattice))
         more = larger.contents.settled.sum() - well.contents.settled.sum()
-        if larger.faults < well.faults + 0.1 and (well.ruled or more > lattice.columns / 2):
-            return grown(picture, larger)
+        # An unruled well may have the colour of what lies beyond its frame, so only tiles count.
+        least = 0 if well.ruled else 2 if lattice.rows == well.lattice.rows else lattice.columns / 2
+        if larger.faults < well.faults + 0.1 and more >= least:
+            return grown(picture, replace(larger, walled=well.walled))
     return well
 
 
@@ -120,18 +134,17 @@ def closer_view(picture: Picture) -> View | None:
 
 
 def proposals(picture: Picture, hint: Hint) -> Iterator[list[Well]]:
-    """The wells of one box at a time, the cheapest and likeliest first."""
+    """The wells under one mouth at a time, the cheapest and likeliest first."""
 
     tried: list[Rectangle] = []
 
     def among(view: View, boxes: list[Rectangle]) -> Iterator[list[Well]]:
         if marked := hint.box:
-            boxes = [box for box in boxes if overlap(view.lattice(box, 1, 1).box, marked) > 0.75]
-        for box in boxes[:BOXES]:
-            place = view.lattice(box, 1, 1).box
-            if not any(alike(place, other, 0.7) for other in tried):
-                tried.append(place)
-                yield wells_in(picture, view, box, SLACK, hint)
+            boxes = [box for box in boxes if overlap(place(view, box), marked) > 0.75]
+        fresh = [box for box in boxes if not any(alike(place(view, box), x, 0.7) for x in tried)]
+        for floors in by_mouth(fresh)[:MOUTHS]:
+            tried.extend(place(view, box) for box in floors)
+            yield [w for box in floors for w in wells_in(picture, view, box, SLACK, hint)]
 
     for view in views(picture):
         yield from among(view, picture.once(wells_seen, view))
@@ -173,7 +186,7 @@ def twins(picture: Picture, well: Well, hint: Hint) -> list[Well]:
 def best_grown(picture: Picture, wells: list[Well]) -> list[Well]:
     """The wells of one box; or only the best of them, if it turns out to reach further."""
     best = max(wells, key=lambda well: well.score, default=None)
-    if best is None or best.faults > 1 or not best.walled:
+    if best is None or best.faults > 1:
         return wells
     larger = grown(picture, best)
     return wells if larger is best else [larger]

@@ -1,11 +1,11 @@
 """What a lattice holds: settled tiles, a piece in the air, and whatever fits neither."""
 
-from dataclasses import dataclass
-from typing import cast
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from engine.columns import LONGEST
 from vision.cells import Floats, colours, flattened, median
@@ -46,6 +46,7 @@ class Contents:
     tiles: Mask  # without the piece and its ghost
     piece: Piece | None
     clear: Mask  # empty, and away from the piece
+    clutter: Mask  # read as empty, though something shows
 
     @property
     def settled(self) -> Mask:
@@ -54,6 +55,25 @@ class Contents:
     @property
     def strays(self) -> Mask:
         return self.tiles & ~self.settled
+
+    def under(self, rows: int) -> "Contents":
+        """With this many empty rows on top."""
+
+        def topped(values: NDArray[Any], fill: ArrayLike, count: int = rows) -> NDArray[Any]:
+            return np.concatenate([np.full((count, *values.shape[1:]), fill, values.dtype), values])
+
+        ground = self.ground[0, 0]
+        return Contents(
+            cells=topped(self.cells, ground),
+            colours=topped(self.colours, ground),
+            ground=topped(self.ground, ground),
+            shown=topped(self.shown, False, rows * SIDE),
+            ratio=topped(self.ratio, 0),
+            tiles=topped(self.tiles, False),
+            piece=self.piece and replace(self.piece, row=self.piece.row + rows),
+            clear=topped(self.clear, True),
+            clutter=topped(self.clutter, False),
+        )
 
 
 def resting(tiles: Mask) -> Mask:
@@ -186,6 +206,15 @@ def ghost_rows(piece: Piece, flat: Pixels, tiles: Mask, tints: Floats, ground: F
     return range(0)
 
 
+def cluttered(tiles: Mask, strength: Floats, piece: Piece | None) -> Mask:
+    """Cells in the air that stand out far less than tiles: writing, sparks, a picture's patch."""
+    settled = resting(tiles)
+    real = strength[settled]
+    if piece and piece.length > 1:
+        real = np.append(real, strength[max(0, round(piece.row)) + 1, piece.column])
+    return tiles & ~settled & (strength < (0.7 * np.quantile(real, 0.25) if len(real) else 0))
+
+
 def contents_of(picture: Picture, lattice: Lattice) -> Contents:
     flat = flattened(picture, lattice, SIDE)
     cells = cast(Pixels, in_cells(flat))
@@ -201,4 +230,7 @@ def contents_of(picture: Picture, lattice: Lattice) -> Contents:
         tiles[max(0, top) : bottom, piece.column] = False
         tiles[ghost_rows(piece, flat, tiles, tints, ground), piece.column] = False
         clear[:, piece.column] = False
-    return Contents(cells, tints, ground, shown, ratio, tiles, piece, clear)
+    clutter = cluttered(
+        tiles, ratio * (apart(cells.mean((2, 3), dtype=np.float32), ground) + UNLIKE), piece
+    )
+    return Contents(cells, tints, ground, shown, ratio, tiles & ~clutter, piece, clear, clutter)

@@ -1,6 +1,6 @@
 """How much the picture, under one lattice, looks like a game of Columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from vision.picture import Picture
 
 SAME_TILE = 14  # grey levels
 WALL_CONTRAST = 40
+USUAL_KINDS = 7
 SLIVER = 0.15  # of a cell
 CLEAR_SPACING = 2.0  # a score at which the edges and the usual sizes agree
 
@@ -146,14 +147,27 @@ def whole_cells(picture: Picture, lattice: Lattice) -> Mask:
 def examined(picture: Picture, spacing: Spacing) -> Well:
     contents = contents_of(picture, spacing.lattice)
     odd, ruled = odd_cells(contents)
-    odd &= whole_cells(picture, spacing.lattice)
-    tiles = int(contents.tiles.sum())
-    faults = 0.35 * contents.strays.sum() ** 0.6 + 3 * lopsidedness(contents)
-    runs = level_runs(contents)
-    faults += (
-        0.1 * min(runs, 4) + 3 * runs / (tiles + 6) + 5 * odd.sum() / (contents.clear.sum() + 1)
+    tiles, runs, clear = contents.tiles, level_runs(contents), contents.clear
+    faults = (
+        0.35 * contents.strays.sum() ** 0.6 + 0.1 * contents.clutter.sum() ** 0.8,
+        3 * lopsidedness(contents),
+        0.1 * min(runs, 4) + 3 * runs / (tiles.sum() + 6),
+        5 * (odd & whole_cells(picture, spacing.lattice)).sum() / (clear.sum() + 1),
+        0.2 * (wall_coloured(contents) & clear).sum(),
+        0.2 * max(0, colour_count(contents) - USUAL_KINDS),
+        seamless_floor(contents),
+        0.5 * tiles[0].sum(),  # the game would be over
+        3 * (not tiles.any() and not contents.piece),
     )
-    faults += 0.2 * max(0, colour_count(contents) - 7) + seamless_floor(contents)
-    faults += 0.2 * (wall_coloured(contents) & contents.clear).sum()
-    faults += 0.5 * contents.tiles[0].sum() + 3 * (not tiles and not contents.piece)
-    return Well(spacing, contents, float(faults), ruled)
+    return Well(spacing, contents, float(sum(faults)), ruled)
+
+
+def with_rows(picture: Picture, well: Well, rows: int) -> Well:
+    """The well as tall as the user says, from the floor. Rows above its visible top are empty."""
+    extra = rows - well.lattice.rows
+    spacing = replace(
+        well.spacing, lattice=well.lattice.window(-extra, 0, rows, well.lattice.columns)
+    )
+    if extra < 0:
+        return replace(examined(picture, spacing), walled=well.walled)
+    return replace(well, spacing=spacing, contents=well.contents.under(extra))

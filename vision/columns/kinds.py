@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import limits
+from engine.columns import DIFFICULTIES
 from vision.cells import Floats
 from vision.colours import Labels, between, cluster, distances, lab, letters
 from vision.columns.contents import INNER, SIDE, UNLIKE, apart
@@ -14,7 +15,9 @@ from vision.picture import Pixels
 # ΔE. A well holds few tiles, too few to measure their noise, and a game's colours lie far apart.
 APART = 14.0
 NEAR = 1.35  # times that: two colours so close may be one
-OTHER_SHAPE = 0.42  # of a tile's contrast, as the root mean square over its pixels
+# Shares of a tile's contrast, as the root mean square over its pixels. A disc and a square are 0.3
+# apart, which counts in a clean picture. A shape that only one tile has must differ by more.
+OTHER_SHAPE, ODD_SHAPE = (0.25, 0.42), 0.5
 UNSURE = 0.3  # the confidence of a tile that may be of another kind
 
 
@@ -79,32 +82,34 @@ def linked(alike: NDArray[np.bool_]) -> Labels:
     return labels
 
 
-def split_by_shape(colours: Labels, gaps: Floats, in_well: int) -> Labels:
-    """The next piece's tiles lie on another background, so they only choose among the shapes."""
+def split_by_shape(colours: Labels, gaps: Floats, judges: int) -> Labels:
+    """The first `judges` tiles settle which shapes there are; the others choose among them."""
+    if judges < 2:
+        return colours
     gaps = np.where(colours[:, None] == colours, gaps, np.inf)
-    own = gaps[:in_well, :in_well]
-    labels = linked(own < OTHER_SHAPE)
-    others = own + np.diag(np.full(in_well, np.inf))
-    odd = (np.bincount(labels)[labels] == 1) & (others.min(1) < 1.3 * OTHER_SHAPE)
-    alike = own < OTHER_SHAPE  # one tile alone needs a clearer difference
-    alike[odd, others[odd].argmin(1)] = True
-    labels = linked(alike | alike.T)
-    beside = gaps[in_well:, :in_well]
-    chosen = np.where(
-        np.isinf(beside.min(1)), in_well + colours[in_well:], labels[beside.argmin(1)]
-    )
+    among = gaps[:judges, :judges] + np.diag(np.full(judges, np.inf))
+    nearest = among.min(1)
+    noise = np.median(nearest[np.isfinite(nearest)]) if np.isfinite(nearest).any() else np.inf
+    alike = (among < np.clip(4 * noise, *OTHER_SHAPE)) | np.eye(judges, dtype=bool)
+    close = np.flatnonzero(nearest < ODD_SHAPE)
+    alike[close, among[close].argmin(1)] = True
+    labels, beside = linked(alike | alike.T), gaps[judges:, :judges]
+    chosen = np.where(np.isinf(beside.min(1)), judges + colours[judges:], labels[beside.argmin(1)])
     return np.asarray(np.unique([*labels, *chosen], return_inverse=True)[1], np.intp)
 
 
-def kinds_of(faces: Faces, in_well: int, pitch: float) -> Kinds:
-    """The first `in_well` faces lie in the well, whose cells are `pitch` pixels wide."""
+def kinds_of(faces: Faces, settled: int, flying: int, pitch: float) -> Kinds:
+    """The settled tiles come first, then the falling ones. A cell is `pitch` pixels wide."""
     small = max(1.0, 16 / pitch)  # compression smears the colours and shapes of small tiles
     looks, gap = faces.looks(), APART * small**0.5
     colours = cluster(looks, apart=gap)
     confidence, labels = colours.confidence.copy(), colours.labels
     near = np.tril(distances(colours.centres, colours.centres) < NEAR * gap, -1).any(1)
     confidence[near[labels] & (colours.sizes[labels] < 3)] = UNSURE
-    shapes = split_by_shape(labels, shape_gaps(faces) / small, in_well)
+    # A falling piece may be lit up, and the next lies on another background: neither is trusted
+    # to show a new shape while there are colours enough to tell the kinds by.
+    judges = settled + flying * (colours.count < min(DIFFICULTIES.values()))
+    shapes = split_by_shape(labels, shape_gaps(faces) / small, judges)
     sizes = np.bincount(shapes)[shapes]
     by_shape = sizes < colours.sizes[labels]
     if shapes.max() >= limits.COLOURS:

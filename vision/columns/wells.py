@@ -22,9 +22,11 @@ USUAL_SHAPE = 13 / 6
 # Steps, in grey levels, that end a region, by how much the view is reduced. As it is, it keeps thin
 # frames; reduced and smoothed, it loses rulings. The high steps pass over a picture or a chequer.
 STEPS = {1: (12, 44), 2: (6, 22), 4: (10, 40)}
+BORDER = 0.6  # the picture's border is as good as a wall that shows this much
 WALL_EDGE = 180  # the strength of a step of 15 grey levels
 WALL_BLUR = 1.5  # pixels by which a wall seems to reach past its end
-WALLS = 14
+WALLS = 14  # the longest that are tried
+FLOORS = 5  # tried under one mouth
 REGIONS = 5  # the largest that are tried, for each step
 
 
@@ -104,12 +106,39 @@ def oddness(box: Rectangle) -> float:
     return abs(float(np.log(shape / USUAL_SHAPE))) if SQUATTEST < shape < TALLEST else np.inf
 
 
+def wall_share(view: View, x: float, top: float, bottom: float) -> float:
+    """The share of a side along which an edge runs."""
+    if not 2 < x < view.pixels.shape[1] - 2:
+        return BORDER
+    strip = view.pixels[round(top) : round(bottom) : 2, max(0, round(x) - 4) : round(x) + 4]
+    return float((np.ptp(strip, axis=1).max(1) > 15).mean())
+
+
+def doubt(view: View, box: Rectangle) -> float:
+    """Low for a large box of the usual shape, with a wall on both sides."""
+    x0, y0, x1, y1 = box
+    unwalled = 1 - min(wall_share(view, x, y0, y1) for x in (x0, x1))
+    return oddness(box) + 1.5 * unwalled + 0.4 * float(np.log(len(view.pixels) / (y1 - y0)))
+
+
 def distinct(boxes: list[Rectangle]) -> list[Rectangle]:
     kept: list[Rectangle] = []
     for box in boxes:
         if not any(alike(box, other) for other in kept):
             kept.append(box)
     return kept
+
+
+def by_mouth(boxes: list[Rectangle]) -> list[list[Rectangle]]:
+    """Boxes that differ only in their floor, together: a full row of tiles can pass for one."""
+    groups: list[list[Rectangle]] = []
+    for box in boxes:
+        own = [group for group in groups if alike((*box[:3], group[0][3]), group[0], 2.5)]
+        if not own:
+            groups.append([box])
+        elif len(own[0]) < FLOORS:
+            own[0].append(box)
+    return groups
 
 
 def likely_wells(view: View) -> list[Rectangle]:
@@ -119,7 +148,8 @@ def likely_wells(view: View) -> list[Rectangle]:
         for mouth in distinct(list(mouths(view)))
         for floor in (mouth[3], *floors(view, mouth))
     ]
-    return sorted(distinct([box for box in boxes if oddness(box) < np.inf]), key=oddness)
+    shaped = distinct([box for box in boxes if oddness(box) < np.inf])
+    return sorted(shaped, key=lambda box: doubt(view, box))
 
 
 def walls(view: View) -> list[tuple[float, int, int]]:
