@@ -6,9 +6,10 @@ from string import digits
 import numpy as np
 
 from engine.limits import COLOURS
+from engine.lines import GRADIENT
 from vision.cells import Floats
 from vision.colours import SURE, cluster, distances, lab, letters
-from vision.lines.specials import DOUBLE, halves, kinds
+from vision.lines.specials import DOUBLE, halves, has_star, kinds
 from vision.lines.things import Things
 
 APART = 7.0  # ΔE between two colours; balls are copies of one sprite, so they differ very little
@@ -64,7 +65,7 @@ class Palette:
 
     def special(self, thing: Things, kind: str) -> Named:
         if kind != DOUBLE:
-            return kind, 1
+            return kind, 0.8 * SURE if kind == GRADIENT and not has_star(thing) else 1
         (a, sure_a), (b, sure_b) = (self.colour(h, thing.floors[0]) for h in halves(thing)[0])
         return (a, 0) if a == b else ((a, b), min(sure_a, sure_b))
 

@@ -57,6 +57,12 @@ def kinds(things: Things) -> NDArray[np.str_]:
     return np.select([round_ & test for test in tests], [DYNAMITE, GRADIENT, DOUBLE], "")
 
 
+def has_star(thing: Things) -> bool:
+    """Our gradient ball has a white one. Another program's rainbow may have another rule."""
+    light, a, b = median(thing.colours[thing.reach <= 0.2], axis=0)
+    return bool(light > 68 and np.hypot(a, b) < 30)
+
+
 def halves(things: Things) -> Floats:
     """The looks of each thing's left and right half, as things × 2 × look."""
     x = things.places[0]

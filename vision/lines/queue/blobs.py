@@ -49,4 +49,4 @@ def blobs(around: Surroundings) -> Floats:
     found = sorted(blob for mask in masks(around) for blob in compact(mask))
     places = np.array(found, np.float32).reshape(-1, 4)[:, 1:]
     places = distinct(places[around.off_board(places)][: 3 * MOST])[:MOST]
-    return distinct(around.focused(places))
+    return distinct(np.concatenate([around.focused(places), places[places[:, 2] > SCALE / 2]]))

@@ -73,7 +73,8 @@ class RowFinder:
 
     def likeness(self, things: Things, places: Floats, width: float | Floats) -> Likeness:
         far = self.palette.apart(things.looks, things.floors, blur=0.1).min(axis=1, initial=99)
-        known = (far < SAME) | (kinds(things) != "")
+        life_size = np.abs(places[:, 2] / self.width - 1) < 0.2
+        known = (far < SAME) | (kinds(things) != "") & life_size
         restless = median(largest(things.patches[:, OUTSIDE] - things.floors[:, None]), 1)
         alone = restless < 0.35 * median(things.contrast[:, RADIUS < 0.3], 1) + 6
         off, areas = np.hypot(*things.centres.T), things.areas
@@ -84,7 +85,6 @@ class RowFinder:
         round_ = things.roundness > np.where(known, 0.9, np.where(colourful, 0.93, 0.95))
         round_ &= (areas > 0.3) & (off < 0.09) & (things.solidity > np.where(known, 0.6, 0.85))
         figure = gaudy | known & (things.roundness > 0.7) & (things.solidity > 0.6)
-        life_size = np.abs(places[:, 2] / self.width - 1) < 0.2
         ball = lump & (round_ | figure & (self.figures | life_size))
         return Likeness(ball, ball & known, gaudy)
 
@@ -94,7 +94,8 @@ class RowFinder:
         away = float(self.around.away(places.mean(axis=0)))
         lights = window_lights(looks) and places[0, 2] < 0.45 * SCALE and away > 1.2
         balls = float((np.where(known, 1, unseen) - 0.5 * ~gaudy).sum())
-        return balls + 0.6 * (len(places) == 3) - 0.08 * away - 4 * lights
+        specks = not known.any() and places[0, 2] < 0.3 * SCALE  # such as the holes in letters
+        return balls + 0.6 * (len(places) == 3) - 0.08 * away - 4 * (lights or specks)
 
     def rows(self, places: Floats, known: Flags) -> Iterator[Queue]:
         """The rows through pairs of these places."""

@@ -16,8 +16,8 @@ MARGIN = 7  # cells round the board that are searched
 SCALE = 28  # pixels a cell
 LONGEST = 5  # balls in a queue
 BALL = 0.78  # of its patch's width
-WITHIN = SQUARE < 0.44
-OUTSIDE = (RADIUS > 0.47) & (RADIUS < 0.56) & (SQUARE < 0.45)
+WITHIN = (SQUARE < 0.44) & (RADIUS < 0.48)
+OUTSIDE = (RADIUS > 0.44) & (RADIUS < 0.53) & (SQUARE < 0.41)  # inside even a tight box
 FAINTEST = 20.0  # levels by which a ball differs from what it lies on
 
 
@@ -66,7 +66,8 @@ class Surroundings:
         things = self.things(places)
         side = places[:, 2:] / BALL
         found = np.hstack([places[:, :2] + things.centres * side, 2 * things.radii[:, None] * side])
-        near = (things.areas > 0.15) & (np.abs(things.centres).max(axis=1) < 0.16)
+        near = (things.areas > 0.15) & (things.areas < 0.7)
+        near &=  (np.abs(things.centres).max(axis=1) < 0.16)
         return np.where(near[:, None], found, places)
 
     def queue(self, things: Things, places: Floats, weight: float) -> Queue:

@@ -1,0 +1,132 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import count, islice
+from random import Random
+from threading import Event
+
+import pytest
+
+from engine.grid import EMPTY, tiles
+from engine.lines import RULES, Move, State, moves, play
+from gridsight.selfplay import turns
+from samples.drawer.lines import scattered
+from solver.budget import Budget
+from solver.lines import rules, solve
+from solver.lines.bitboards import CELLS
+from solver.lines.network import trained, worth
+from solver.lines.search import table_of
+from solver.lines.shortlist import shortlist
+from solver.lines.table import SHORTLIST, WALL, cell_at, index
+from tests.engine.test_lines import position
+from tests.helpers import referee
+
+
+def think(state, seconds=0.02, **budget):
+    """With a clock that ticks at each look, so that the work is the same on any machine."""
+    ticks = count()
+    return solve(state, Budget(seconds, 1, **budget), lambda: next(ticks) * seconds / 10)
+
+
+def any_position(seed):
+    rng = Random(seed)
+    rows, columns = rng.choice([(5, 5), (9, 9), (15, 15), (7, 15), (15, 6)])
+    line = min(rng.choice((4, 4, 5, 5, 6, 7)), max(rows, columns))
+    blank = State((EMPTY * columns,) * rows, colors=rng.choice((2, 3, 10)), line=line)
+    return scattered(replace(blank, specials=True), rng.uniform(0.5, 0.9), rng)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_the_compiled_rules_agree_with_the_plain_ones(seed):
+    state = any_position(seed)
+    table, legal = table_of(state), list(moves(state))
+    assert shortlist(table, trained()["quick"], SHORTLIST) == len(legal)
+    numbers = table["moves"][: table["listed"]].tolist()
+    listed = [Move(*map(cell_at, divmod(number, CELLS))) for number in numbers]
+    assert listed and set(listed) <= set(legal)
+    finishing, before = play(state, listed[0]).points > 0, table["balls"].copy()
+    for move in listed[:15] + Random(seed).sample(legal, min(25, len(legal))):
+        step = play(state, move)
+        assert rules.play(table, index(move.start) * CELLS + index(move.target)) == step.points
+        left = {cell_at(i) for i, ball in enumerate(table["balls"]) if 0 < ball < WALL}
+        assert left == set(tiles(step.state.board))
+        assert bool(step.points) == finishing if move in listed else finishing or not step.points
+        rules.undo(table, 0)
+        assert (table["balls"] == before).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_plan_ends_with_the_first_move_that_brings_balls(seed):
+    plan = think(any_position(seed), 0.005)
+    assert [step.state.due for step in plan.steps] == [False] * (len(plan.steps) - 1) + [True]
+
+
+def test_worth_is_the_same_in_a_mirror_and_under_other_names():
+    state = scattered(State(colors=7), 0.5, Random(1))
+    names = str.maketrans("abcdefg", "gabcdef")
+    other = replace(
+        state,
+        board=tuple("".join(column).translate(names) for column in zip(*state.board, strict=True)),
+        next=state.next.translate(names),
+    )
+    one, two = (worth(table_of(s), trained()) for s in (state, other))
+    assert one == pytest.approx(two, abs=1e-3)
+
+
+def test_it_finishes_every_line_before_the_queue_lands():
+    plan = think(position("aaaa", "", "bbbb", "", "a.b.c.d", next="cde"))
+    assert [step.points for step in plan.steps] == [5, 5, 0]
+
+
+def test_it_makes_the_four_that_a_known_arrival_finishes():
+    rows = "aaa..", "cdeab", "eabcd", "bcdea", "deabc"
+    state = position(*rows, side=5, next="aff", arrivals=[[0, 4, "a"]])
+    assert think(state).steps[0].move == Move((1, 3), (0, 3))
+
+
+def test_it_builds_where_the_last_ball_can_get_through():
+    state = position("aaa..b", "cdcdef", "", "", "..ddd", "", "", "a.d...a.d", next="bce")
+    assert think(state).steps[0].move.target in ((4, 1), (4, 5))
+
+
+def test_it_finishes_with_dynamite_where_that_blasts_more():
+    rows = "cdebcde", "aaaa.eb", "bcdb.dc", "debc.cd", "ebca.!e", "bdebcdb", "cbcdebc"
+    assert think(position(*rows, side=7, next="bce")).steps[0].points == 11
+
+
+def test_it_keeps_a_gradient_ball_where_a_plain_one_will_do():
+    state = position("aaaa", "", "b.c.d.e", "", "a..*", "", "b.c.d", next="bce")
+    assert think(state).steps[0].move.start == (4, 0)
+
+
+@pytest.mark.parametrize(
+    "state",
+    [position("abcde", "cdeab", "eabcd", "bcdea", "deabc", side=5), State(), position("a", due=1)],
+)
+def test_no_move_is_an_answer_with_no_steps(state):
+    assert think(state).steps == ()
+
+
+def test_a_stop_ends_a_long_think():
+    stop = Event()
+    stop.set()
+    assert solve(position("aab", "c"), Budget(3600, stop=stop)).steps
+
+
+def test_threads_do_not_disturb_each_other():
+    states = [any_position(seed) for seed in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(think, states)) == [think(state) for state in states]
+
+
+def test_even_with_no_time_it_outlives_a_default_game():
+    for seed in range(3):
+        rng = Random(seed)
+        game = turns(RULES, RULES.new({}, rng), rng, lambda state: think(state, 0))
+        assert len(list(islice(game, 400))) == 400
+
+
+@pytest.mark.parametrize("preset", ["default", "classic"])
+def test_a_refereed_match(shared, preset):
+    figures = referee("lines", "--preset", preset, "--games", 1, "--turns", 100, "--seconds", 0.003)
+    assert figures["deaths"] == 0
+    assert figures["mean_score"] > 120
