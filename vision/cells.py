@@ -57,7 +57,7 @@ def median(values: NDArray[np.generic], axis: int) -> Floats:
     """The upper median. On short axes, sorting floats is several times faster than np.median."""
     ordered = np.sort(values.swapaxes(axis, -1).astype(np.float32, order="C"))
     middle = ordered[..., ordered.shape[-1] // 2, None]
-    return middle.swapaxes(axis, -1).squeeze(axis)
+    return np.asarray(middle.swapaxes(axis, -1).squeeze(axis), np.float32)
 
 
 def quantile(values: NDArray[np.generic], share: float) -> float:

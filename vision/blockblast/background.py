@@ -40,10 +40,16 @@ def kinds(colour: Floats) -> list[Flags]:
         linked = np.sign(linked @ linked)
     first = linked.argmax(1)
     groups = sorted((first == cell for cell in np.unique(first)), key=lambda g: -g.sum())
-    large = [i for i, group in enumerate(groups) if group.sum() >= 5]
-    odd = next((i for i in large if ODD[groups[i]].all()), None)
-    even = next((i for i in large if not ODD[groups[i]].any()), None)
-    if odd is None or even is None or apart[groups[odd]][:, groups[even]].min() > 5 * ALIKE:
+    large = [i for i, group in enumerate(groups) if group.sum() >= 3]
+    pairs = [
+        (apart[groups[odd]][:, groups[even]].min(), odd, even)
+        for odd in large
+        if ODD[groups[odd]].all()
+        for even in large
+        if not ODD[groups[even]].any()
+    ]
+    gap, odd, even = min(pairs, default=(np.inf, 0, 0))
+    if gap > 5 * ALIKE:
         return groups
     return [groups[odd] | groups[even], *(g for i, g in enumerate(groups) if i not in (odd, even))]
 

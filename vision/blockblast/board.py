@@ -8,7 +8,7 @@ from itertools import compress, starmap
 import cv2
 import numpy as np
 
-from engine.blockblast import BLOCK, SIDE
+from engine.blockblast import BLOCK, SIDE, full_lines
 from engine.grid import EMPTY, Cell, Rows
 from vision.blockblast.background import Background, Flags, learn, length
 from vision.cells import Floats, colours, flattened, median, quantile, sample_points, seams
@@ -24,26 +24,6 @@ THIN_RIM = np.pad(np.zeros((PATCH - 8,) * 2, bool), 2, constant_values=True)
 CORNER = np.s_[2:7, -7:-2]
 SURE = 0.5  # the confidence below which a cell is doubtful
 COVERED = 0.25  # that of a cell which something seems to lie over
-
-
-@dataclass(frozen=True)
-class Board:
-    rows: Rows
-    evidence: dict[Cell, Evidence]
-    intruded: tuple[Cell, ...]  # empty, but overlapped: by floating points, or by a dragged piece
-    seamless: tuple[Cell, ...]  # blocks that no line parts from a neighbour
-    margin: float  # the log odds against blocks and empty cells being the other way round
-    astray: bool  # an outer row or column looks more like the backdrop than like empty cells
-    square: float  # the share of the blocks' corners that are filled, as a ball's are not
-    masks: dict[str, Pixels]
-
-    @cached_property
-    def doubtful(self) -> tuple[Cell, ...]:
-        return tuple(cell for cell, one in self.evidence.items() if one.confidence < SURE)
-
-    def doubting(self, cells: tuple[Cell, ...]) -> "Board":
-        lowered = {cell: replace(self.evidence[cell], confidence=COVERED) for cell in cells}
-        return replace(self, evidence=self.evidence | lowered)
 
 
 class Contrast:
@@ -79,6 +59,37 @@ class Contrast:
         return np.asarray((bare > 0.5) & (shows >= 0.2) & (self.samples.max(1) > 0.6 * self.usual))
 
 
+@dataclass(frozen=True)
+class Board:
+    rows: Rows
+    evidence: dict[Cell, Evidence]
+    contrast: Contrast
+    seamless: tuple[Cell, ...]  # blocks that no line parts from a neighbour
+    margin: float  # the log odds against blocks and empty cells being the other way round
+    astray: bool  # an outer row or column looks more like the backdrop than like empty cells
+    square: float  # the share of the blocks' corners that are filled, as a ball's are not
+    masks: dict[str, Pixels]
+
+    @cached_property
+    def doubtful(self) -> tuple[Cell, ...]:
+        return tuple(cell for cell, one in self.evidence.items() if one.confidence < SURE)
+
+    @property
+    def displaced(self) -> tuple[Cell, ...]:
+        """Cells that a dragged piece may lie across, or floating points."""
+        blocks = np.array(list("".join(self.rows))) == BLOCK
+        return tuple(compress(self.evidence, displaced(self.contrast, blocks)))
+
+    @property
+    def faults(self) -> int:
+        """How far it is from a board at rest, in doubtful cells."""
+        return len(self.doubtful) + 4 * len(full_lines(self.rows))
+
+    def doubting(self, cells: tuple[Cell, ...]) -> "Board":
+        lowered = {cell: replace(self.evidence[cell], confidence=COVERED) for cell in cells}
+        return replace(self, evidence=self.evidence | lowered)
+
+
 def bevel_likeness(cells: Pixels, blocks: Flags, empty: Flags) -> Floats | None:
     """How much of a block's bevel each cell's brightness (HSV's V) shows: 1 is all, 0 none.
 
@@ -88,7 +99,8 @@ def bevel_likeness(cells: Pixels, blocks: Flags, empty: Flags) -> Floats | None:
         return None
     hsv = cv2.cvtColor(cells.reshape(-1, PATCH, 3), cv2.COLOR_RGB2HSV).reshape(cells.shape)
     # A highlight raises the value or, where that is at its top, lowers the saturation.
-    light = (hsv[..., 2] * (1 - hsv[..., 1] / np.float32(510)))[:, 1:-1, 1:-1][:, RIM]
+    rim: Floats = hsv[:, 1:-1, 1:-1][:, RIM].astype(np.float32)
+    light = rim[..., 2] * (1 - rim[..., 1] / 510)
     light -= light.mean(1, keepdims=True)
     light -= median(light[empty], axis=0)
     bevel = median(light[blocks], axis=0)
@@ -109,19 +121,26 @@ def seamless(flat: Pixels, blocks: Flags) -> Flags:
     return found.ravel()
 
 
-def intruded(strong: Flags, blocks: Flags) -> Flags:
-    """Empty cells into which something solid reaches further than the blocks beside them do."""
-    corners = [strong[:, y, x].mean((1, 2)) > 0.9 for y in CORNER for x in CORNER]
-    found = np.any(corners, axis=0).reshape(SIDE, SIDE)
+def overreached(marked: Flags, sources: Flags) -> Flags:
+    """Cells into which marked pixels reach from a neighbouring source, further than is usual."""
+    found = np.zeros((SIDE, SIDE), bool)
     for turns in range(4):  # each side in turn is the left one
-        grid = np.rot90(blocks.reshape(SIDE, SIDE), turns)
-        patches = np.rot90(np.rot90(strong.reshape(SIDE, SIDE, PATCH, PATCH), turns), turns, (2, 3))
+        grid = np.rot90(sources.reshape(SIDE, SIDE), turns)
+        patches = np.rot90(np.rot90(marked.reshape(SIDE, SIDE, PATCH, PATCH), turns), turns, (2, 3))
         depth = patches[:, 1:, 4:-4, :5].sum((2, 3)) / (PATCH - 8)
         beside = grid[:, :-1] & ~grid[:, 1:]
         if beside.any():
-            usual = min(quantile(depth[beside], 0.3), 1.5)
-            np.rot90(found, turns)[:, 1:] |= beside & (depth > usual + 1.2)
-    return np.asarray(found.ravel() & ~blocks)
+            usual = quantile(depth[beside], 0.3)
+            np.rot90(found, turns)[:, 1:] |= beside & (depth > min(usual, 1.5) + 1.2)
+    return found.ravel()
+
+
+def displaced(contrast: Contrast, blocks: Flags) -> Flags:
+    """Cells where something lies off the grid: it spills into empty ones, or leaves blocks bare."""
+    bold = contrast.pixels > max(contrast.differs, 0.4 * contrast.usual)
+    corners = np.any([bold[:, y, x].mean((1, 2)) > 0.9 for y in CORNER for x in CORNER], axis=0)
+    bare = contrast.pixels < 0.6 * contrast.differs
+    return np.asarray(corners & ~blocks | overreached(bold, blocks) | overreached(bare, ~blocks))
 
 
 def outer_lines(flags: Flags) -> list[Flags]:
@@ -168,12 +187,11 @@ def read_board(picture: Picture, lattice: Lattice, tray_colours: Sequence[Floats
     )
     different = contrast.pixels > contrast.differs
     corners = different[:, [2, 2, -3, -3], [2, -3, 2, -3]][filled]
-    strong = contrast.pixels > max(contrast.differs, 0.4 * contrast.usual)
     mask = different.reshape(SIDE, SIDE, PATCH, PATCH).swapaxes(1, 2).reshape(flat.shape[:2])
     return Board(
         tuple("".join(BLOCK if f else EMPTY for f in row) for row in filled.reshape(SIDE, SIDE)),
         dict(zip(points, starmap(Evidence, facts), strict=True)),
-        tuple(compress(points, intruded(strong, filled))),
+        contrast,
         tuple(compress(points, seamless(flat, filled))),
         background.margin,
         astray=any(

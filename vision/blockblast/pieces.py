@@ -48,7 +48,7 @@ class Candidate:
     area: Area  # tight round its blocks
     colour: Floats
     shapes: tuple[Shape, ...]
-    spare: float = 0.0  # how far edges reach beyond its blocks, in board cells
+    spare: float = 0.0  # how far fainter marks reach beyond its blocks, in board cells
     contrast: float = 0.0  # between its colour and the backdrop's
 
 
@@ -77,7 +77,7 @@ def solid(mask: Pixels, tinted: Flags) -> Pixels:
     """With gems and hollow blocks filled in, but not the bare hole in a ring of eight."""
     outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     filled = cast(Pixels, cv2.drawContours(mask.copy(), outlines, -1, (1,), cv2.FILLED))
-    bare = np.count_nonzero((filled > mask) & ~tinted) / max(1, np.count_nonzero(filled))
+    bare = np.count_nonzero((filled > mask) & ~tinted) / (1 + cv2.countNonZero(filled))
     return mask if 0.06 < bare < 0.2 and len(outlines) == 1 else filled
 
 
@@ -145,11 +145,16 @@ def candidate(picture: Picture, board: Lattice, thing: Area, faintest: float) ->
         return replace(whole, shapes=tuple(s for s in whole.shapes if s.piece in OBSERVED))
     content = inner.part(mask.shape, *cv2.boundingRect(mask)).grown(0.08)
     part = outlined(picture, board, content, 0.8 * bold)
+    blocks = any(
+        s.piece in OBSERVED and whole.area.height / len(s.piece) < 0.7 for s in whole.shapes
+    )
+    if blocks and part.area.width + part.area.height < 1.3:
+        return whole  # a gem on a piece, and not a single cell on a panel
     return max(whole, part, key=lambda one: max((s.odds for s in one.shapes), default=-9))
 
 
 def outlined(picture: Picture, board: Lattice, thing: Area, faintest: float) -> Candidate:
-    around = thing.grown(0.04)
+    around = thing.grown(max(0.04, 2.5 / board.pitch))  # clear of a small picture's blur
     pixels = around.pixels(picture, board, CLOSE_UP / max(around.width, around.height))
     mask = silhouette(pixels, faintest)
     x, y, width, height = cv2.boundingRect(mask)
@@ -157,8 +162,13 @@ def outlined(picture: Picture, board: Lattice, thing: Area, faintest: float) -> 
         return Candidate(thing, np.zeros(3, np.float32), ())
     area = around.part(mask.shape, x, y, width, height)
     backdrop = backdrop_of(pixels)
+    distance = length(pixels - backdrop)
     pixels, mask = pixels[y : y + height, x : x + width], mask[y : y + height, x : x + width]
     colour = median(pixels[mask > 0][::5], axis=0)
-    spare = max(thing.width - area.width, thing.height - area.height)
     contrast = float(length(colour - backdrop))
+    marked = (distance > max(2 * faintest, 0.2 * contrast)).view(np.uint8)  # above JPEG's ringing
+    reach = around.part(
+        marked.shape, *cv2.boundingRect(cv2.morphologyEx(marked, cv2.MORPH_OPEN, SPECK))
+    )
+    spare = max(reach.width - area.width, reach.height - area.height)
     return Candidate(area, colour, tuple(shapes(pixels, mask, area)), spare, contrast)

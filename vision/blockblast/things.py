@@ -1,6 +1,7 @@
 """The things that lie beside the board: pieces, but also buttons, words and advertisements."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 import cv2
@@ -104,6 +105,13 @@ class Surroundings:
         # Most of the area is backdrop, so this is just above its grain and the image's noise.
         self.faintest = max(9.0, 3.0 * quantile(self.steps[::5, ::5], 0.55))
 
+    @cached_property
+    def window(self) -> tuple[float, float]:
+        """Where the game's window ends on each side. What lies beyond is the desktop's."""
+        walls = np.flatnonzero((self.steps[: 3 * DETAIL] > self.faintest).mean(0) > 0.95)
+        xs = self.area.left + walls / DETAIL if self.area.top > SIDE else np.zeros(0)
+        return float(xs[xs < 0].max(initial=-np.inf)), float(xs[xs > SIDE].min(initial=np.inf))
+
     def edges(self, least: float) -> Pixels:
         return (self.steps > least).view(np.uint8)
 
@@ -124,6 +132,7 @@ class Surroundings:
         outlines = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         found = (self.area.part(labels.shape, *cv2.boundingRect(one)) for one in outlines)
         parts = [one for one in found if one.thickness > SMALLEST + 2 / DETAIL]
+        parts = [one for one in parts if self.window[0] < one.centre[0] < self.window[1]]
         return gathered([one for one in parts if one.thickness > 0.5 or one.gap(BOARD) > 0.16])
 
     def steps_in(self, area: Area) -> Pixels:

@@ -10,13 +10,16 @@ from engine.blockblast import OBSERVED, SIDE, SLOTS
 from vision.blockblast.pieces import USUAL_SCALE, Candidate, Shape, candidate
 from vision.blockblast.things import DETAIL, Area, Surroundings
 from vision.geometry import Lattice
+from vision.lattice.edges import Reals
 from vision.picture import Picture, Pixels
 
 SLOT_NAMES = ("left", "middle", "right")
 SLOT_CENTRES = np.array([1.37, 4.0, 6.64])  # board cells, on phones
 USUAL_DISTANCE = 6.4  # from the board's centre to the tray's
 SCALES, GAPS = (grid.ravel() for grid in np.meshgrid(np.geomspace(0.13, 1.1, 108), [0, 0.1, 0.25]))
-SCALE_ODDS = -0.8 * np.abs(np.log(SCALES / USUAL_SCALE)) - GAPS
+OFF_SCALE = np.abs(np.log(SCALES / USUAL_SCALE))
+SCALE_ODDS = -0.6 * OFF_SCALE - 1.2 * OFF_SCALE**2 - GAPS
+MOST_ODDS = 7  # that one piece can earn
 SINGLE = ("#",)
 SLACK = 0.17  # cells by which a piece's outline is measured too long or short
 
@@ -74,13 +77,13 @@ class Tray:
         return max(parted, default=1) < 0.35
 
 
-def odds_by_scale(one: Candidate) -> np.ndarray:
+def odds_by_scale(one: Candidate) -> Reals:
     """For each of its shapes, the odds at each size of cell."""
     sizes = np.array([(len(shape.piece[0]), len(shape.piece)) for shape in one.shapes])
     measured = np.array([one.area.width, one.area.height])[:, None] / SCALES + GAPS
     slack = SLACK + 0.02 * sizes[..., None]
     misfit = (((measured - sizes[..., None]) / slack) ** 2).sum(1) / 2
-    return np.array([shape.odds for shape in one.shapes])[:, None] - misfit
+    return np.asarray(np.array([shape.odds for shape in one.shapes])[:, None] - misfit, np.float64)
 
 
 def read_line(candidates: list[Candidate]) -> Line:
@@ -128,24 +131,28 @@ def lines_of(things: list[Area], axis: int) -> Iterator[tuple[float, list[Area]]
 
 def clear(seen: Seen) -> bool:
     one, cell = seen.candidate, seen.candidate.area.height / len(seen.shape.piece)
-    whole = one.spare < 0.16 + 0.6 * cell  # or else a block may have been left out
+    whole = one.spare < 0.7 * cell  # or else a block may have been left out
     distinct = one.contrast > 25 and seen.shape.blur < 0.25
     return whole and distinct and seen.odds > 1.5 and seen.margin > 1.5
 
 
-def best_line(around: Surroundings, axis: int, examine: Callable[[Area], Candidate]) -> Line:
-    """Faint edges find dim pieces; where they join a piece to its backdrop, strong ones don't."""
-    best = Line(odds=-1.0)
+def best_lines(
+    around: Surroundings, axis: int, examine: Callable[[Area], Candidate]
+) -> Iterator[Line]:
+    """Ever better ones. Faint edges find dim pieces; bold ones part a piece from its backdrop."""
+    best = -1.0
     for factor in (1, 2.2, 4.5):
+        better = None
         for odds, things in lines_of(around.things(factor * around.faintest), axis):
-            if odds + 7 * len(things) <= best.odds:
+            if odds + MOST_ODDS * len(things) <= best:
                 continue
             line = read_line([examine(thing) for thing in things])
-            if line.pieces and line.odds + odds > best.odds:
-                best = replace(line, odds=line.odds + odds)
-            if sum(map(clear, best.pieces)) == SLOTS:
-                return best
-    return best
+            if line.pieces and line.odds + odds > best:
+                better, best = line, line.odds + odds
+                if sum(map(clear, line.pieces)) == SLOTS:
+                    break
+        if better:
+            yield better
 
 
 def in_slots(pieces: tuple[Seen, ...], axis: int) -> tuple[tuple[Seen | None, ...], bool]:
@@ -234,15 +241,17 @@ def tray_at(picture: Picture, board: Lattice, place: Place, visible: Area) -> Tr
         return Tray()
     around = Surroundings(picture, board, area)
     examine = cache(lambda thing: candidate(picture, board, thing, around.faintest))
-    line = best_line(around, place.axis, examine)
     masks = {"The tray": around.pixels, "The tray's edges": around.edges(around.faintest) * 255}
-    if not line.pieces:
-        return Tray(masks=masks)
-    slots, plain = in_slots(line.pieces, place.axis)
-    warnings = list(doubts(slots, around, place.axis, visible))
-    if not plain:
-        warnings.append("the pieces lie between the tray's slots: check which slot is used")
-    return Tray(slots, tuple(warnings), masks)
+    tray = Tray(masks=masks)
+    for line in best_lines(around, place.axis, examine):
+        slots, plain = in_slots(line.pieces, place.axis)
+        warnings = list(doubts(slots, around, place.axis, visible))
+        if not plain:
+            warnings.append("the pieces lie between the tray's slots: check which slot is used")
+        tray = Tray(slots, tuple(warnings), masks)
+        if tray.proof and not warnings:
+            break
+    return tray
 
 
 def has_header(picture: Picture, board: Lattice, visible: Area) -> bool:

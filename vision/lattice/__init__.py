@@ -23,10 +23,11 @@ __all__ = ["Found", "find_lattices", "fitted", "frames", "pitches", "snapped"]
 
 Size = tuple[int, int]  # rows, columns
 BEYOND_DOUBT = 0.85  # a score that ends the search
-OBVIOUS = 1.0  # and one that needs none
 PROMISING = 0.5  # the share of its sides that show, for a window to be fitted at once
 WINDOWS_TRIED = 3
-OUTLINES_TRIED = 4
+OUTLINES_TRIED = 5
+MANY_LINES = 36  # a page of text beside the game makes some 25 of its own
+ICON = 0.17  # of the picture's shorter side: a smaller grid may be an icon beside the board
 SLIDES = 3  # steps that a window may take toward where the grid goes on
 
 
@@ -87,37 +88,35 @@ def freed(picture: Picture, found: Found) -> Found:
     return max(found, fitted(picture, untwisted(picture, found.lattice)), key=lambda f: f.score)
 
 
-def at_a_glance(picture: Picture, size: Size) -> Found | None:
-    """A large, straight and clear grid shows in a thumbnail, at a third of the cost."""
+def is_screenshot(picture: Picture) -> bool:
+    return is_straight(picture.once(plain_view, GLANCE_PIXELS))
+
+
+def at_a_glance(picture: Picture, size: Size) -> Iterator[Lattice]:
+    """A large, straight grid shows in a thumbnail, at a third of the cost."""
     view = picture.once(plain_view, GLANCE_PIXELS)
-    if not is_straight(view):
-        return None
     for pitch in picture.once(view_pitches, view)[:1]:
         lines = picture.once(tiling_of, view, pitch)
         for seen, window in lines.best_windows(*size)[:1]:
             if seen > PROMISING / 2:
-                found = fitted(picture, view.lattice(lines.box(window), *size))
-                return found if found.score >= OBVIOUS else None
-    return None
+                yield view.lattice(lines.box(window), *size)
 
 
 def of_size(picture: Picture, size: Size) -> tuple[Found, ...]:
-    if obvious := at_a_glance(picture, size):
-        return (obvious,)
     tried: list[Lattice] = []
     found: list[Found] = []
     for rough in proposals(picture, size):
         for _ in range(1 + SLIDES):
-            if settled(found) or any(same_place(rough, other, 0.15) for other in tried):
+            if settled(picture, found) or any(same_place(rough, other, 0.15) for other in tried):
                 break
             found.append(last := fitted(picture, rough))
             tried += [rough, last.lattice]
             if last.ruled > 0.15 and last.continued > 0.4:
                 rough = last.lattice.window(*last.onward, *size)
-        if settled(found):
+        if settled(picture, found):
             break
     found.sort(key=lambda one: -one.score)
-    if found and picture.once(straightened_view):
+    if found and not picture.once(is_screenshot):
         found[0] = freed(picture, found[0])
     return tuple(
         one
@@ -126,14 +125,18 @@ def of_size(picture: Picture, size: Size) -> tuple[Found, ...]:
     )
 
 
-def settled(found: list[Found]) -> bool:
+def settled(picture: Picture, found: list[Found]) -> bool:
     """Is one fit beyond doubt, or do two lie within a clear grid of a larger size?"""
+    least = ICON * min(picture.width, picture.height)
+    found = [one for one in found if one.lattice.pitch * one.lattice.rows > least]
     within = sum(one.ruled > 0.65 and min(one.continued, one.framed) > 0.85 for one in found)
     return within > 1 or any(one.score >= BEYOND_DOUBT for one in found)
 
 
 def proposals(picture: Picture, size: Size) -> Iterator[Lattice]:
     """The cheapest and likeliest first, since a clear grid ends the search."""
+    if picture.once(is_screenshot):
+        yield from at_a_glance(picture, size)
     for view in views(picture):
         windows: list[tuple[float, Rectangle]] = []
         for pitch in picture.once(view_pitches, view):
@@ -150,9 +153,9 @@ def proposals(picture: Picture, size: Size) -> Iterator[Lattice]:
 
 def distinct_outlines(view: View, size: Size) -> Iterator[Rectangle]:
     """Those that make about square cells. A frame's inner and outer edge count as one."""
-    boxes = np.array(rectangles(view)).reshape(-1, 4)
+    boxes = np.array(rectangles(view, MANY_LINES, size[1] / size[0])).reshape(-1, 4)
     cells = (boxes[:, 2:] - boxes[:, :2]) / size[::-1]
-    left = np.abs(np.log(cells[:, 0] / cells[:, 1])) < 0.13
+    left = np.ones(len(boxes), bool)
     while left.any():
         first = left.argmax()
         alike = left & (np.abs(boxes - boxes[first]).max(1) < 0.4 * cells[first, 0])

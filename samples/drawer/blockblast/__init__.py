@@ -6,8 +6,8 @@ from random import Random
 
 from PIL import Image
 
-from engine.blockblast import BLOCK, SHAPES, SIDE, SLOTS, Piece, State, moves, new, play
-from engine.blockblast.dealers import chance
+from engine.blockblast import BLOCK, SHAPES, SIDE, SLOTS, Piece, State, moves, play
+from engine.blockblast.dealers import chance, new
 from engine.grid import EMPTY, Json
 from samples.drawer.blockblast.moments import MOMENTS
 from samples.drawer.blockblast.screen import Layout, Screen, random_layout

@@ -7,7 +7,7 @@ from random import Random
 from PIL import Image, ImageDraw
 
 from engine.blockblast import SIDE, SLOTS, Piece, State
-from engine.grid import size, tiles
+from engine.grid import Cell, size, tiles
 from engine.limits import PIECE_SIDE
 from samples.drawer.blockblast.themes import Theme, block, empty_cell
 from samples.drawer.scene import (
@@ -118,13 +118,13 @@ class Screen:
         if "caption" in layout.extras and not layout.beside:
             write(self.image, layout.at(4, 8.6), "Drag a piece to the board", 0.26 * cell, ink)
         if "buttons" in layout.extras and not layout.beside:
-            for x, sign in zip((2, 4, 6), "+?<", strict=True):
+            for x, sign in zip((2.0, 4.0, 6.0), "+?<", strict=True):
                 y = layout.tray + 2.5 * layout.scale + 1
                 self.pen.rounded_rectangle(layout.around(x, y, 0.45, 0.45), cell / 4, (90, 80, 200))
                 write(self.image, layout.at(x, y), sign, 0.6 * cell, (255, 255, 255))
         if "lights" in layout.extras:
-            for step in range(13):
-                along = -0.3 + step * 8.6 / 12
+            for light in range(13):
+                along = -0.3 + light * 8.6 / 12
                 for x, y in ((along, -0.3), (along, 8.3), (-0.3, along), (8.3, along)):
                     self.pen.circle(layout.at(x, y), 0.09 * cell, (255, 226, 130))
 
@@ -136,7 +136,8 @@ class Screen:
         layout, theme, reach = self.layout, self.theme, SIDE / 2 + self.layout.frame
         rim = shaded(theme.floor, theme.ruling)
         self.pen.rounded_rectangle(layout.around(4, 4, reach, reach), layout.cell / 8, rim)
-        filled, colours = tiles(state.board), {}
+        filled = tiles(state.board)
+        colours: dict[Cell, RGB] = {}
         for r in range(SIDE):
             for c in range(SIDE):
                 self.image.paste(empty_cell(theme, layout.cell, (r + c) % 2 == 1), layout.at(c, r))
