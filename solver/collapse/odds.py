@@ -7,10 +7,10 @@ import numpy as np
 
 from solver.collapse.playouts import Floats
 
-# The search wins sooner than the network that plays its playouts, as if it had this much more of a
-# move for each move but the last two. Fitted on 100 random levels;
-# `python -m bench.collapse chances` checks it on others.
-HEAD_START = 0.18
+# The search wins sooner than the network that plays its playouts. Each move but the last two is
+# worth so much more to it: a little near the end, more with each move to go, and a third at most.
+# Fitted on 100 random levels; `python -m bench.collapse chances` checks it on others.
+LEAD, LEAD_PER_MOVE, MOST_LEAD = 0.05, 0.03, 0.33
 # With n moves to go by the network, the true number has a logistic scale of about SCATTER × √n.
 SCATTER = 0.42
 SPARE_MOVE = 0.01  # a move to spare is worth this much chance to win
@@ -26,12 +26,16 @@ def moves_needed(trails: Floats) -> Floats:
 
 def allowance(moves: Floats | int) -> Floats:
     """The moves in which the network does what the search does in `moves`."""
-    return np.asarray(moves + HEAD_START * np.maximum(moves - 2, 0), np.float64)
+    early = np.maximum(moves - 2, 0)
+    return np.asarray(
+        moves + early * np.minimum(LEAD + LEAD_PER_MOVE * early, MOST_LEAD), np.float64
+    )
 
 
 def at_own_pace(moves: float) -> float:
     """The moves in which the search does what the network does in `moves`."""
-    return min(moves, (moves + 2 * HEAD_START) / (1 + HEAD_START))
+    own = np.arange(moves + 1, dtype=np.float64)
+    return float(np.interp(moves, allowance(own), own))
 
 
 def win_chance(trails: Floats, moves: int) -> Floats:
