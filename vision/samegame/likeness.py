@@ -25,16 +25,30 @@ def takes_background(board: Rows) -> bool:
     return largest > max(16, counts.total() * (0.3 if len(counts) == 3 else 0.15))
 
 
-def fit(board: Rows, quality: float, upright: bool) -> float:
-    """`upright`: the picture is a phone's, as Collapse's are."""
+def takes_frame(board: Rows) -> bool:
+    """Is a long side all of one colour, though that is not a colour being saved?"""
+    counts = Counter("".join(board).replace(EMPTY, ""))
+    columns = ["".join(column) for column in zip(*board, strict=True)]
+    return any(
+        len(side) >= 7
+        and side == side[0] * len(side)
+        and 0 < counts[side[0]] < 0.4 * counts.total()
+        for side in (board[0], board[-1], columns[0], columns[-1])
+    )
+
+
+def likeness(board: Rows, upright: bool) -> float:
+    """From 0 to 1. `upright`: the picture is a phone's, as Block Blast's and Collapse's are."""
     (rows, columns), count = size(board), len(tiles(board))
+    longest, full = max(rows, columns), count > 0.85 * rows * columns
     if count < 12 or len(falls(board)) > 0.2 * count or takes_background(board):
-        return 0.3 * quality
+        return 0.3
     if columns <= 8 and not has_line(board):
-        return 0.4 * quality
+        return 0.4
     if unrest(board):
-        return (0.8 if max(rows, columns) > 10 else 0.45) * quality
-    full = count == rows * columns
-    if count < 30 or (full and max(rows, columns) <= 10):
-        return (0.6 if upright else 0.8) * quality
-    return 0.97 * quality
+        return 0.8 if longest > 10 else 0.45
+    if longest <= 8 and upright:
+        return 0.45
+    if count < 30 or longest < 10 or (full and longest == 10):
+        return 0.6 if upright else 0.8
+    return 0.97

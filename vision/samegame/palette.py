@@ -25,6 +25,7 @@ SCATTERED = 3  # patches that a colour has on a board where one in a single patc
 SPLINTER = 0.35  # the share of a usual colour's tiles under which a cluster may be part of one
 SAME_HUE = 22  # degrees
 UNSURE = 0.6 * SURE
+BLACK_LEVEL = np.array([16, 0, 0], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,14 +86,26 @@ def mend_group(survey: Survey, palette: Palette, patch: Mask, colours: list[int]
         palette.confidence[patch] = UNSURE
 
 
+def off_kind(values: Floats, kind: Labels) -> Floats:
+    """Each row less the mean of its kind; 0 where it has none."""
+    labels, rows = renumbered(kind - NO_KIND), values.reshape(len(values), -1)
+    offsets = (rows - means(rows, labels)[labels]) * (kind != NO_KIND)[:, None]
+    return np.asarray(offsets.reshape(values.shape), np.float32)
+
+
+def levelled(looks: Floats, kind: Labels, places: Floats) -> Floats:
+    """The looks as under even light, which scales L + 16, a and b alike."""
+    y, x = ((places - places.mean(axis=0)) / (np.ptp(places, axis=0) + 1)).T
+    terms = np.stack([x, y, x * x, y * y, x * y], axis=1).astype(np.float32)
+    lit = looks + BLACK_LEVEL
+    spread, light = off_kind(terms, kind), off_kind(np.log(lit[..., 0].mean(axis=1)), kind)
+    slopes = np.linalg.solve(spread.T @ spread + 0.05 * np.eye(5), spread.T @ light)
+    return np.asarray(lit / np.exp(terms @ slopes)[:, None, None] - BLACK_LEVEL, np.float32)
+
+
 def steadied(looks: Floats, kind: Labels) -> Floats:
     """The looks, with less weight where tiles of one kind differ: at rims, and on the backdrop."""
-    known = kind != NO_KIND
-    if not known.any():
-        return looks
-    labels = renumbered(kind[known])
-    centres = means(looks[known].reshape(len(labels), -1), labels).reshape(-1, *looks.shape[1:])
-    weights = 1 / (np.linalg.norm(looks[known] - centres[labels], axis=-1).mean(axis=0) + 2)
+    weights = 1 / (np.linalg.norm(off_kind(looks, kind), axis=-1).mean(axis=0) + 2)
     return np.asarray(looks * (weights / np.sqrt((weights**2).mean()))[:, None], np.float32)
 
 
@@ -112,11 +125,22 @@ def without_splinters(found: Clusters, looks: Floats) -> tuple[Labels, Floats]:
     return renumbered(labels), confidence
 
 
+def trust_lit_groups(palette: Palette) -> None:
+    """A whole group that nearly made a colour of its own, and no other tile, is a lit one."""
+    unsure = palette.confidence < SURE
+    if unsure.sum() > 1 and palette.confidence[unsure].min() > UNSURE:
+        numbers, _ = components(palette.colour == palette.colour[unsure][0])
+        if ((numbers == numbers[unsure][0]) == unsure).all():
+            palette.merge(unsure, palette.colour[unsure][0], sure=True)
+
+
 def sort_tiles(survey: Survey, tiles: Mask, kind: Labels) -> Palette:
-    looks = steadied(survey.looks[tiles], kind[tiles])
+    places = np.argwhere(tiles).astype(np.float32)
+    looks = steadied(levelled(survey.looks[tiles], kind[tiles], places), kind[tiles])
     labels, confidence = without_splinters(cluster(looks, most=limits.COLOURS + SPARE), looks)
     palette = Palette(np.full(tiles.shape, -1), np.ones(tiles.shape, "f4"), np.zeros_like(tiles))
     palette.colour[tiles], palette.confidence[tiles] = labels, confidence
+    trust_lit_groups(palette)
     sizes = np.bincount(labels)
     patches = [len(components(palette.colour == n)[1]) - 1 for n in range(len(sizes))]
     colours = [number for number, count in enumerate(patches) if count > 1]

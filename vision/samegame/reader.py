@@ -17,16 +17,16 @@ from vision.geometry import Box, Lattice
 from vision.lattice import find_lattices, snapped
 from vision.picture import Picture
 from vision.reading import Evidence, Hint, Reading
-from vision.samegame.likeness import fit, takes_background
-from vision.samegame.palette import Palette, sort_tiles, tint
-from vision.samegame.stacks import Stacks, find_stacks
-from vision.samegame.survey import OFFSETS, Survey, kinds, surveyed, widened
-from vision.samegame.tuning import proposals, tuned
+from vision.samegame.likeness import likeness, takes_background, takes_frame
+from vision.samegame.palette import UNSURE, Palette, sort_tiles, tint
+from vision.samegame.stacks import Stacks, find_stacks, marked_stacks
+from vision.samegame.survey import OFFSETS, Survey, components, kinds, surveyed, widened
+from vision.samegame.tuning import cut_out, proposals, tuned
 
-TRIED = 5  # lattices
+TRIED = 4  # lattices
 FEWEST = 6  # tiles
 CLEAN = 0.9  # the quality at which no further lattice is tried
-LATER = 0.75  # what each place down the finder's list leaves of a lattice's weight
+LATER = 0.75  # what each place down a list of attempts leaves of an attempt's weight
 NOT_FOUND = (
     "no SameGame board was found: send a screenshot that shows all of it, "
     "or mark the board and give its rows and columns"
@@ -54,27 +54,22 @@ class Attempt:
 
     @cached_property
     def confidence(self) -> Floats:
-        sure = np.where(self.stacks.unsure, 0.6 * SURE, self.palette.confidence)
+        sure = np.where(self.stacks.unsure, UNSURE, self.palette.confidence)
         return np.asarray(sure[self.window], np.float32)
-
-    @cached_property
-    def changes(self) -> tuple[Labels, Labels]:
-        """For each line between columns, and between rows, how often the colour changes there."""
-        colour = self.colour
-        return (np.diff(colour, axis=1) != 0).sum(axis=0), (np.diff(colour, axis=0) != 0).sum(
-            axis=1
-        )
 
     @cached_property
     def quality(self) -> float:
         """Near 1 if the tiles are sure and at rest, and as often alike as chance has it."""
         colour, tiles = self.colour, self.colour >= 0
         holes = (np.maximum.accumulate(tiles) & ~tiles).sum()
-        faults = (self.confidence < SURE).sum() + holes
-        pairs = ((colour[1:] == colour[:-1]) & tiles[1:]).sum()
-        pairs += ((colour[:, 1:] == colour[:, :-1]) & tiles[:, 1:]).sum()
-        chance = 2 * tiles.sum() / len(self.palette.numbers)
-        return float(max(0, 1 - 2 * faults / tiles.sum()) * min(1, 0.3 + 3 * pairs / chance))
+        unsure, lit = self.confidence < SURE, self.palette.lit[self.window]
+        faults = (unsure & ~lit).sum() + holes
+        faults += max(len(components(unsure & lit)[1]) - 1, (unsure & lit).sum() / 4)
+        pairs = min(
+            ((view[1:] == view[:-1]) & (view[1:] >= 0)).sum() for view in (colour, colour.T)
+        )
+        chance = tiles.sum() / len(self.palette.numbers)
+        return float(max(0, 1 - 2 * faults / tiles.sum()) * min(1, 0.3 + 4 * (pairs + 2) / chance))
 
     @property
     def weight(self) -> float:
@@ -88,29 +83,22 @@ def attempted(picture: Picture, core: Lattice, fixed: bool = False) -> Attempt |
     survey = surveyed(picture, lattice)
     kind, in_core = kinds(survey, place), np.zeros(lattice.size, bool)
     in_core[place] = True
-    stacks = find_stacks(survey, kind, in_core, fixed)
-    if stacks is None or (not fixed and stacks.tiles.sum() < FEWEST):
-        return None
-    palette = sort_tiles(survey, stacks.tiles, kind)
-    if len(palette.numbers) < 2 and not fixed:
-        return None
-    return Attempt(survey, stacks, palette, whole if fixed else stacks.window)
+    attempts = []
+    for stacks in find_stacks(survey, kind, in_core, fixed):
+        palette = sort_tiles(survey, stacks.tiles, kind)
+        if fixed or (stacks.tiles.sum() >= FEWEST and len(palette.numbers) > 1):
+            attempts.append(Attempt(survey, stacks, palette, whole if fixed else stacks.window))
+            if attempts[-1].quality >= CLEAN and stacks.tiles.sum() >= 0.4 * in_core.sum():
+                break
+    if fixed and not attempts:
+        stacks = marked_stacks(survey)
+        if stacks.tiles.any():
+            return Attempt(survey, stacks, sort_tiles(survey, stacks.tiles, kind), whole)
+    return likeliest(attempts) if attempts else None
 
 
-def coarser(attempt: Attempt) -> Lattice | None:
-    """The true lattice, where flat tiles were each cut into several cells."""
-
-    def cut(changes: Labels) -> int:
-        steps = [n for n in (3, 2) if len(changes) >= 3 * n - 1]
-        return next((n for n in steps if changes[n - 1 :: n].sum() >= 0.93 * changes.sum()), 1)
-
-    across, down = cut(attempt.changes[0]), cut(attempt.changes[1][::-1])
-    if across == down == 1:
-        return None
-    fine = attempt.lattice
-    rows, columns = -(-fine.rows // down), -(-fine.columns // across)
-    spanned = fine.window(fine.rows - rows * down, 0, rows * down, columns * across)
-    return Lattice(rows, columns, spanned.corners)
+def likeliest(attempts: list[Attempt]) -> Attempt:
+    return attempts[int(np.argmax([a.weight * LATER**rank for rank, a in enumerate(attempts)]))]
 
 
 def refined(picture: Picture, core: Lattice) -> Attempt | None:
@@ -118,8 +106,6 @@ def refined(picture: Picture, core: Lattice) -> Attempt | None:
     first = attempted(picture, core)
     if first is None or min(first.lattice.size) < 2:
         return first
-    if larger := coarser(first):
-        return attempted(picture, larger)
     grew = np.prod(first.lattice.size) > 1.3 * np.prod(core.size)
     if (first.quality == 1 and not grew) or first.quality < 0.3 or max(first.lattice.size) > 40:
         return first
@@ -136,7 +122,7 @@ def best_attempt(picture: Picture, size: tuple[int, int] | None) -> Attempt:
                 break
     if not attempts:
         raise NoBoard(NOT_FOUND)
-    return attempts[int(np.argmax([a.weight * LATER**rank for rank, a in enumerate(attempts)]))]
+    return likeliest(attempts)
 
 
 def candidates(picture: Picture, size: tuple[int, int] | None) -> Iterator[Attempt | None]:
@@ -148,14 +134,12 @@ def candidates(picture: Picture, size: tuple[int, int] | None) -> Iterator[Attem
 def in_box(picture: Picture, box: Box, size: tuple[int, int] | None) -> Attempt | None:
     if size:
         return attempted(picture, snapped(picture, Lattice.in_box(box, *size)), fixed=True)
-    margin = 0.03 * max(box[2] - box[0], box[3] - box[1])  # a finger is a little off
-    x0, y0 = (max(0, int(edge - margin)) for edge in box[:2])
-    part = picture.pixels[y0 : int(box[3] + margin), x0 : int(box[2] + margin)]
-    if min(part.shape[:2]) < 16:
+    x0, y0, x1, y1 = box
+    margin = round(0.03 * max(x1 - x0, y1 - y0))  # a finger is a little off
+    part, back = cut_out(picture, (x0 - margin, y0 - margin, x1 + margin, y1 + margin))
+    if min(part.width, part.height) < 16:
         return None
-    found = best_attempt(Picture(np.ascontiguousarray(part)), None).lattice
-    a, b, c, d = ((x + x0, y + y0) for x, y in found.corners)
-    return attempted(picture, Lattice(*found.size, (a, b, c, d)), fixed=True)
+    return attempted(picture, back(best_attempt(part, None).lattice), fixed=True)
 
 
 def board_of(attempt: Attempt) -> Rows:
@@ -203,8 +187,14 @@ def warnings(attempt: Attempt, board: Rows) -> Iterator[str]:
         yield fault
     if takes_background(board):
         yield "one colour may be empty cells or another game's obstacles: check the board"
+    if takes_frame(board):
+        yield "a side of the board is all of one colour, and may be its frame: check the edges"
     if attempt.stacks.cut_off:
         yield "the board may go on beyond what was read: check its edges, or mark it"
+
+
+def fit(attempt: Attempt, board: Rows, upright: bool) -> float:
+    return attempt.quality**3 * likeness(board, upright) * (1 if attempt.stacks.scattered else 0.6)
 
 
 def read(picture: Picture, hint: Hint) -> Reading[State]:
@@ -225,5 +215,5 @@ def read(picture: Picture, hint: Hint) -> Reading[State]:
             "Tiles among all cells": attempt.stacks.tiles.astype(np.uint8) * 255,
             "Cell colours": cells.colours(attempt.survey.patches).astype(np.uint8),
         },
-        fit=fit(board, attempt.quality, upright=picture.height > 1.3 * picture.width),
+        fit=fit(attempt, board, upright=picture.height > 1.3 * picture.width),
     )

@@ -4,18 +4,22 @@ No colour or shape marks a tile, since flat squares look just like a flat backgr
 tiles lie under other tiles, well mixed, on one floor. The background lies under nothing.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from vision.colours import APART, Floats, Labels, distances
-from vision.samegame.survey import NO_KIND, Mask, Survey, components, some_of, touching
+from vision.samegame.survey import NO_KIND, SHAPE, Mask, Survey, components, some_of, touching
 
 MISS = 1.5  # what a cell that is no tile costs a stack, where a tile brings 1
 SMALL_PATCH = 12  # cells
 HUGE_PATCH = 150  # no group is this large, but a page of a tile's colour is
+WIDESPREAD = 4  # cells of a kind outside the board
+FLAT = 0.08  # the mean strength of edges under which a cell has no shape
 SAME_SHAPE = 0.17  # the root mean square difference of two cells' edges
 
 
@@ -26,6 +30,7 @@ class Stacks:
     tiles: Mask
     unsure: Mask  # cells that may or may not hold a tile
     cut_off: bool  # a line of what may be tiles lies along the board
+    scattered: bool = True  # the colours were found well mixed, as other games seldom have them
 
     @property
     def window(self) -> tuple[slice, slice]:
@@ -65,7 +70,7 @@ def by_shape(survey: Survey, kind: Labels, core: Mask) -> Labels:
     tiles = mixed(kind, patch_sizes(kind), core)
     if not tiles.any():
         return kind
-    usual = np.zeros((kind.max() + 1, 25), np.float32)
+    usual = np.zeros((kind.max() + 1, SHAPE**2), np.float32)
     for number in np.unique(kind[tiles]):
         usual[number] = np.median(survey.shapes[tiles & core & (kind == number)], axis=0)
     off = np.sqrt(((survey.shapes - usual[kind]) ** 2).mean(axis=-1))
@@ -82,7 +87,7 @@ def without_plain(survey: Survey, kind: Labels) -> Labels:
     small = (kind != NO_KIND) & (patch_sizes(kind) <= SMALL_PATCH)
     edges = survey.shapes.mean(axis=-1)
     faintest = float(np.quantile(edges[small], 0.15)) if small.any() else 0
-    plain = (edges < 0.4 * faintest) & (kind != NO_KIND) & (faintest > 0.15)
+    plain = (edges < 0.4 * faintest) & (kind != NO_KIND) & (faintest > FLAT)
     return np.where(plain, kind + kind.max() + 1, kind)
 
 
@@ -96,6 +101,19 @@ def mixed(kind: Labels, sizes: Labels, core: Mask) -> Mask:
     under = scattered & above(scattered, False) & (above(kind, NO_KIND) != kind)
     carrying = per_kind(kind, under) >= np.maximum(1, 0.15 * per_kind(kind, sizes <= HUGE_PATCH))
     return np.asarray(scattered & carrying & (sizes <= HUGE_PATCH))
+
+
+def gathered(kind: Labels, sizes: Labels, core: Mask) -> Mask:
+    """For late in a game, when one colour is a single mass: all that rests on another kind of the
+    core, or carries one. It trusts the core more than `mixed` does."""
+    around = cv2.dilate(core.astype(np.uint8), np.ones((5, 5), np.uint8))
+    home = (per_kind(kind, around) >= 0.7 * per_kind(kind, sizes > 0)) & (kind != NO_KIND)
+    home &= sizes <= HUGE_PATCH
+    loaded = (
+        core & home & above(home & (sizes <= SMALL_PATCH), False) & (above(kind, NO_KIND) != kind)
+    )
+    carriers = per_kind(kind, loaded) >= 2
+    return np.asarray(carriers | (per_kind(kind, below(loaded & carriers)) >= 2))
 
 
 def best_stacks(votes: Floats) -> Mask:
@@ -117,8 +135,9 @@ def bounds(stacked: Mask) -> Mask:
 
 def standing(kind: Labels, sizes: Labels, sure: Mask) -> tuple[Mask, Mask]:
     """The stacks, and all cells of the tiles' kinds: the mixed ones, and what carries them."""
+    sill = np.zeros_like(sure)
     known, misses = sure, np.where(sizes > 3 * SMALL_PATCH, -MISS, -MISS / 2)
-    for _ in range(3):
+    for _ in range(4):
         stacked = best_stacks(np.where(known, np.where(sure, 1, 0.8), misses).astype(np.float32))
         inside = bounds(stacked)
         load = per_kind(
@@ -127,6 +146,9 @@ def standing(kind: Labels, sizes: Labels, sure: Mask) -> tuple[Mask, Mask]:
         carriers = load >= np.maximum(2, 0.1 * per_kind(kind, inside))
         at_home = per_kind(kind, inside) >= 0.5 * per_kind(kind, sizes > 0)
         wider = (sure | carriers & at_home) & (sizes <= HUGE_PATCH)
+        floor = inside & ~below(inside)
+        sill |= (per_kind(kind, floor) > 0.8 * floor.sum()) & (load <= per_kind(kind, floor))
+        wider &= ~sill  # a frame under the board carries tiles, but only there
         if (wider == known).all():
             break
         known = wider
@@ -135,7 +157,7 @@ def standing(kind: Labels, sizes: Labels, sure: Mask) -> tuple[Mask, Mask]:
 
 def shaped_like(survey: Survey, tiles: Mask) -> Mask:
     """The cells that have their edges where some tile has."""
-    shapes = survey.shapes.reshape(-1, 25)
+    shapes = survey.shapes.reshape(-1, SHAPE**2)
     far = distances(shapes, survey.shapes[tiles][:200]).min(axis=1) / np.sqrt(3)
     return np.asarray(far < SAME_SHAPE).reshape(tiles.shape)
 
@@ -148,6 +170,7 @@ def background(survey: Survey, kind: Labels, sizes: Labels, known: Mask, inside:
     """The cells of kinds that are open to the sky or widespread, and all that shades into them."""
     top = inside & ~above(inside, False)
     open_ = (per_kind(kind, top) > 0) | (per_kind(kind, sizes > SMALL_PATCH) > 0)
+    open_ |= per_kind(kind, ~inside) >= WIDESPREAD
     step = np.sqrt(((survey.looks - above(survey.looks, 1e3)) ** 2).sum(axis=-1).mean(axis=-1))
     sky = ~known & open_
     for _ in range(len(sky)):
@@ -169,12 +192,12 @@ def isolated(survey: Survey, kind: Labels, sizes: Labels, sky: Mask, inside: Mas
     return np.asarray(single)
 
 
-def mostly_like(survey: Survey, cells: Mask, tiles: Mask) -> Mask:
-    """Those of the cells that show a tile but for a part, as under a pointer."""
+def resembling(survey: Survey, cells: Mask, tiles: Mask) -> Mask:
+    """Those of the cells that look like a tile in most places: one under a pointer, or in shade."""
     found = np.zeros_like(cells)
-    examples = some_of(survey.looks[tiles])[:60]
+    examples = some_of(survey.looks[tiles])[:100]
     apart = np.linalg.norm(survey.looks[cells][:, None] - examples, axis=-1)
-    found[cells] = np.sort(apart)[..., apart.shape[-1] // 2].min(axis=1) < APART
+    found[cells] = np.sort(apart)[..., apart.shape[-1] // 2].min(axis=1) < 1.3 * APART
     return found
 
 
@@ -205,32 +228,52 @@ def goes_on(tiles: Mask, possible: Mask) -> bool:
     return any(line.sum() > 2 and seen[line].mean() > 0.6 for line, seen in lines)
 
 
-def find_stacks(survey: Survey, kind: Labels, core: Mask, fixed: bool) -> Stacks | None:
-    """If `fixed`, the survey is known to be of the board and no more."""
+def find_stacks(survey: Survey, kind: Labels, core: Mask, fixed: bool) -> Iterator[Stacks]:
+    """The likeliest first. If `fixed`, the survey is known to be of the board and no more."""
     kind = by_shape(survey, without_plain(survey, kind), core)
     sizes = patch_sizes(kind)
-    stacked, known = standing(kind, sizes, mixed(kind, sizes, core))
-    if not (stacked & known).any():
-        return None
-    inside = bounds(stacked) | fixed
+    for seeds in (mixed, gathered):
+        stacked, known = standing(kind, sizes, seeds(kind, sizes, core))
+        if (stacked & known).any():
+            stacks = completed(survey, kind, sizes, known, bounds(stacked) | fixed)
+            yield replace(stacks, scattered=seeds is mixed)
+
+
+def marked_stacks(survey: Survey) -> Stacks:
+    """On a marked board with too few tiles to recur: all that is unlike its top right cell."""
+    far = np.sqrt(((survey.looks - survey.looks[0, -1]) ** 2).sum(axis=-1).mean(axis=-1))
+    tiles = far > 1.5 * APART
+    return Stacks(tiles, tiles | (far > APART), cut_off=False, scattered=False)
+
+
+def completed(survey: Survey, kind: Labels, sizes: Labels, known: Mask, inside: Mask) -> Stacks:
+    """Add the tiles of no usual kind: a rare colour, a lit group, one under a pointer."""
     top, floor = np.flatnonzero(inside.any(axis=1))[[0, -1]]
-    usual = known & inside
-    edges = survey.shapes.mean(axis=-1)
+    usual, edges = known & inside, survey.shapes.mean(axis=-1)
     busy, shaped = edges >= 0.6 * np.quantile(edges[usual], 0.1), shaped_like(survey, usual)
     sky = background(survey, kind, sizes, known, inside)
-    single = isolated(survey, kind, sizes, sky, inside) & busy
+    local = (per_kind(kind, ~inside) < WIDESPREAD) & (sizes <= SMALL_PATCH) | ~sky
     near = inside | touching(inside) | below(below(inside))
-    likely = shaped | busy & mostly_like(survey, (~known & ~sky | single) & near, usual)
-    open_question = not (sky & inside & ~single).any()  # that patch: a lit group, or a hole?
-    sky &= ~(single & (likely & ~shaped if open_question else likely))
-    candidates = ~sky & likely
+    alike = known | resembling(survey, ~known & local & busy & near, usual)
+
+    # One patch that is open to the sky: a hole, unless the background shows elsewhere.
+    single = isolated(survey, kind, sizes, sky, inside) & busy
+    maybe_hole = (sky & inside & ~single).sum() <= single.sum()
+    sky &= ~(alike | single & shaped & (not maybe_hole))
+    exposed = sky & (per_kind(kind, sky & inside) > 0)
+
+    candidates = ~sky & (shaped | alike & busy)
+    candidates[:top] &= (alike | touching(exposed))[:top]
     if usual[top].sum() > 0.7 * inside[top].sum():  # a full row is the board's first
         candidates[:top] = False
     tiles = grown(usual, candidates, floor)
-    exposed = per_kind(kind, sky & inside & ~buried(tiles)) > 0
-    tiles |= bounds(tiles) & buried(tiles) & ~(sky & exposed)
-    tiles |= beyond_gaps(tiles, known & shaped & (sizes <= SMALL_PATCH), sky & exposed, floor)
+    open_ = per_kind(kind, sky & inside & ~buried(tiles)) > 0
+    tiles |= bounds(tiles) & buried(tiles) & ~(sky & open_)
+    tiles |= beyond_gaps(tiles, known & shaped & (sizes <= SMALL_PATCH), exposed, floor)
+
     clutter = ~sky & ~tiles & busy & inside
-    few = clutter.sum() <= max(2, 0.1 * (inside & ~tiles).sum())
-    unsure = clutter & below(tiles) & few | single & (sky | open_question)
-    return Stacks(tiles, unsure, goes_on(tiles, ~sky & likely))
+    rare = clutter.sum() <= max(2, 0.1 * (inside & ~tiles).sum())  # or else a picture is behind
+    unsure = clutter & below(tiles) & rare | single & sky & (sizes <= SMALL_PATCH)
+    flat = np.quantile(edges[usual], 0.1) < FLAT  # then a plain margin has a tile's shape too
+    possible = ~(sky if flat else exposed) & (shaped | alike & busy)
+    return Stacks(tiles, unsure, goes_on(tiles, possible))

@@ -19,6 +19,7 @@ SIDE = 15  # pixels a cell
 # A disc that keeps clear of the gaps between tiles, which come and go where tiles merge.
 OFFSETS = np.vstack([np.zeros((1, 2), np.float32), cells.ring(4, 0.17), cells.ring(8, 0.29)])
 RIM = cells.ring(8, 0.42)
+SHAPE = 4  # parts of a cell's side in which its edges are summed
 HALF_EDGE = 20  # grey levels
 REACH = 31  # cells from the far side of the grid that was found
 KINDS = 20
@@ -31,9 +32,7 @@ class Survey:
     lattice: Lattice
     patches: Pixels  # rows × columns × SIDE × SIDE × RGB, a little blurred
     looks: Floats  # rows × columns × OFFSETS × Lab
-    shapes: (
-        Floats  # rows × columns × 25: where the cell has edges, from 0 to 1, whatever its colour
-    )
+    shapes: Floats  # rows × columns × SHAPE²: where the cell has edges, from 0 to 1, whatever its colour
 
 
 def widened(picture: Picture, core: Lattice) -> tuple[Lattice, tuple[slice, slice]]:
@@ -62,8 +61,11 @@ def surveyed(picture: Picture, lattice: Lattice) -> Survey:
     steps = cv2.morphologyEx(flat, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     strength = (255 * np.arange(256) / (np.arange(256) + HALF_EDGE)).astype(np.uint8)
     edges = cv2.LUT(largest_channel(cast(Pixels, steps)), strength)
-    coarse = cv2.resize(edges, (5 * columns, 5 * rows), interpolation=cv2.INTER_AREA)
-    shapes = coarse.reshape(rows, 5, columns, 5).swapaxes(1, 2).reshape(rows, columns, 25)
+    # Without each cell's border, into which the neighbours' edges spill.
+    inner = edges.reshape(rows, SIDE, columns, SIDE)[:, 2:-1, :, 2:-1]
+    size = SHAPE * columns, SHAPE * rows
+    coarse = cv2.resize(inner.reshape(rows * (SIDE - 3), -1), size, interpolation=cv2.INTER_AREA)
+    shapes = coarse.reshape(rows, SHAPE, columns, SHAPE).swapaxes(1, 2).reshape(rows, columns, -1)
     looks = lab(cells.sampled(patches, OFFSETS))
     return Survey(lattice, patches, looks, shapes.astype(np.float32) / 255)
 

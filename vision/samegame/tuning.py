@@ -1,20 +1,26 @@
 """Correcting a lattice by what a board of mixed colours offers, whatever the tiles' outlines."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from vision.cells import flattened
-from vision.geometry import Lattice
+from vision.geometry import Box, Lattice
 from vision.lattice import find_lattices, pitches
+from vision.lattice.edges import largest_channel, plain_view
 from vision.picture import Picture
 
 SIDE = 12  # pixels a cell
 HARMONICS = np.arange(1, 5)
 DRIFTS = np.linspace(-0.6, 0.6, 61)  # cells gained from one end of the grid to the other
 OFF_CENTRE = 0.08  # cells; the finder's lines are the more exact, unless they are this far out
+CLEARLY = 0.15  # the correlation by which a multiple of the pitch must repeat better
+OBLONG = 1.6  # the most that one side of a cell is of the other
+FEW = 8  # cells, under which a pitch is measured worse than by taking the cells for square
+LEAST = 5  # cells on each axis
 SPAN = 30  # the most cells that are looked at on each axis
 
 Flat = NDArray[np.float32]
@@ -49,9 +55,14 @@ def middle(flat: Flat, pitch: float) -> float:
 def tuned(picture: Picture, rough: Lattice, phased: bool = True) -> Lattice:
     """The lattice with its drift taken out. Unless it is `phased`, its lines may lie anywhere."""
     flat = flattened(picture, rough, SIDE).astype(np.float32)
-    spans = []
-    for cells, view in zip(rough.size, (np.asarray(cv2.transpose(flat)), flat), strict=True):
-        pitch = stretch(view)
+    views, spans = (np.asarray(cv2.transpose(flat)), flat), []
+    sides = np.array(cell_size(rough)[::-1])
+    stretches = np.array([stretch(view) for view in views])
+    short = int(rough.columns < rough.rows)
+    square = sides[1 - short] * stretches[1 - short] / sides[short]
+    if rough.size[short] < FEW and abs(square / stretches[short] - 1) < 0.03:
+        stretches[short] = square
+    for cells, view, pitch in zip(rough.size, views, stretches, strict=True):
         shift = middle(view, pitch)
         shift *= not phased or abs(shift) > OFF_CENTRE
         spans.append(cells / 2 + shift + np.array([-0.5, 0.5]) * cells * pitch)
@@ -72,24 +83,110 @@ def regridded(lattice: Lattice, down: float, across: float) -> Lattice:
     )
 
 
-def proposals(picture: Picture) -> Iterator[Lattice]:
-    """The finder's grids; the first at twice its pitch; the whole picture at the likeliest pitches.
+def multiples(picture: Picture, lattice: Lattice) -> tuple[int, int]:
+    """How many of its rows and columns make one tile.
 
-    Gems with wide gaps between them have two edges a cell, which pass for half the pitch.
+    Gems with wide gaps have two edges a cell, which pass for half the pitch. But the pattern of
+    edges repeats better after a whole tile than after a part of one.
     """
-    tried: list[float] = []
+    flat = cv2.blur(flattened(picture, lattice, SIDE), (2, 2))
+    steps = cv2.morphologyEx(flat, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    edges = np.sqrt(largest_channel(np.asarray(steps, np.uint8)), dtype=np.float32)
+    edges -= cv2.blur(edges, (3 * SIDE, 3 * SIDE))
 
-    def rough() -> Iterator[tuple[Lattice, bool]]:
-        found = [one.lattice for one in find_lattices(picture)]
-        yield from ((lattice, True) for lattice in found[:2])
-        yield from ((regridded(lattice, 2, 2), False) for lattice in found[:1])
-        yield from ((lattice, True) for lattice in found[2:])
-        whole = Lattice.in_box((0, 0, picture.width, picture.height), picture.height, picture.width)
-        for width, height in pitches(picture)[:2]:
-            yield regridded(whole, height, width), False
-            yield regridded(whole, 2 * height, 2 * width), False
+    def best(lines: Flat) -> int:
+        shifts = [SIDE * n for n in (1, 2, 3) if 2 * SIDE * n <= len(lines)]
+        alike = np.array([(lines[shift:] * lines[:-shift]).mean() for shift in shifts])
+        gain = alike - CLEARLY * (lines**2).mean() * np.sqrt(np.arange(len(shifts)))
+        return int(gain.argmax()) + 1 if shifts else 1
 
-    for lattice, phased in rough():
-        if all(abs(np.log(lattice.pitch / pitch)) > 0.03 for pitch in tried):
-            tried.append(lattice.pitch)
-            yield tuned(picture, lattice, phased)
+    down, across = best(edges), best(edges.T)
+    width, height = cell_size(lattice)
+    if across * width > OBLONG * down * height:
+        return min(round(across * width / height), 4), across
+    if down * height > OBLONG * across * width:
+        return down, min(round(down * height / width), 4)
+    return down, across
+
+
+def cell_size(lattice: Lattice) -> tuple[float, float]:
+    corner, right, down = lattice.point(0, 0), lattice.point(0, 1), lattice.point(1, 0)
+    return math.dist(corner, right), math.dist(corner, down)
+
+
+def within(picture: Picture, lattice: Lattice) -> Lattice | None:
+    """Without the rows and columns that lie off the picture."""
+    x, y = np.moveaxis(lattice.points(*(np.indices(lattice.size) + 0.5)), -1, 0)
+    margin = 0.25 * lattice.pitch
+    seen = (np.minimum(x, picture.width - x) > margin) & (
+        np.minimum(y, picture.height - y) > margin
+    )
+    rows, columns = np.flatnonzero(seen.any(axis=1)), np.flatnonzero(seen.any(axis=0))
+    return lattice.window(rows[0], columns[0], len(rows), len(columns)) if seen.any() else None
+
+
+def colourful_part(picture: Picture) -> Box | None:
+    """Round the largest patch of changing colours, if that is a small part of a large picture."""
+    view = picture.once(plain_view)
+    scale = float(view.matrix[0, 0])
+    if scale < 1.5:
+        return None
+    red, green, blue = cv2.split(view.pixels)
+    chroma = cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))
+    steps = cv2.morphologyEx(chroma, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    dense = cv2.blur((steps > 25).view(np.uint8) * np.uint8(255), (15, 15)) > 75
+    count, _, stats, _ = cv2.connectedComponentsWithStats(dense.view(np.uint8))
+    if count < 2:
+        return None
+    x, y, width, height, _ = (scale * stats[1 + stats[1:, -1].argmax()]).tolist()
+    if min(width, height) < 100 or width * height > 0.2 * picture.width * picture.height:
+        return None
+    margin = 0.1 * max(width, height)
+    return (
+        round(x - margin),
+        round(y - margin),
+        round(x + width + margin),
+        round(y + height + margin),
+    )
+
+
+def cut_out(picture: Picture, box: Box) -> tuple[Picture, Callable[[Lattice], Lattice]]:
+    """A part of the picture, and the way back for a lattice that is found in it."""
+    x0, y0 = max(box[0], 0), max(box[1], 0)
+
+    def back(lattice: Lattice) -> Lattice:
+        a, b, c, d = ((x + x0, y + y0) for x, y in lattice.corners)
+        return Lattice(*lattice.size, (a, b, c, d))
+
+    return Picture(np.ascontiguousarray(picture.pixels[y0 : box[3], x0 : box[2]])), back
+
+
+def found_lattices(picture: Picture) -> Iterator[Lattice]:
+    """The finder works on a small copy, in which a window on a desktop is lost: that comes first."""
+    if box := colourful_part(picture):
+        part, back = cut_out(picture, box)
+        yield from (back(found.lattice) for found in find_lattices(part)[:1])
+    yield from (found.lattice for found in find_lattices(picture))
+
+
+def rough_lattices(picture: Picture) -> Iterator[tuple[Lattice, bool]]:
+    """The finder's grids, then the whole picture at the likeliest pitches; and if each is phased."""
+    for found in found_lattices(picture):
+        rows, columns = found.size
+        down, right = (max(0, LEAST - cells + 1) // 2 for cells in (rows, columns))
+        yield found.window(-down, -right, rows + 2 * down, columns + 2 * right), True
+    whole = Lattice.in_box((0, 0, picture.width, picture.height), picture.height, picture.width)
+    for width, height in pitches(picture)[:3]:
+        yield regridded(whole, height, width), False
+
+
+def proposals(picture: Picture) -> Iterator[Lattice]:
+    """Lattices of different pitches, the likeliest first."""
+    tried: list[tuple[float, float]] = []
+    for rough, phased in rough_lattices(picture):
+        down, across = multiples(picture, rough)
+        lattice = regridded(rough, down, across) if down * across > 1 else rough
+        if not any(np.allclose(cell_size(lattice), size, rtol=0.03) for size in tried):
+            tried.append(cell_size(lattice))
+            if seen := within(picture, tuned(picture, lattice, phased and lattice is rough)):
+                yield seen
