@@ -13,7 +13,7 @@ from solver.compiled import kernel
 from solver.lines.features import describe
 from solver.lines.network import DISCOUNT, GAME_OVER, Weights
 from solver.lines.rollouts import REPLIES, judge
-from solver.lines.rules import draw_queue, free_cells, land, play, undo
+from solver.lines.rules import draw_queue, free_cells, land, play, undo, wide
 from solver.lines.table import Table, laid_out
 
 CLASSIC = State(colors=7, preset="classic")
@@ -58,12 +58,12 @@ def episode(table: Table, weights: Weights, luck: int, arrays: Any, start: int) 
     turns = 0
     while turns <= EPISODE:
         table.changes = 0
-        land(table, luck + turns, np.bool_(False))
+        land(table, luck + turns, wide(0))
         if not 0 < free_cells(table) < table.area:
             break
-        place = judge(table, weights, np.int64(REPLIES))
+        place = judge(table, weights, wide(REPLIES))
         while table.listed and play_if_finishing(table, place):
-            place = judge(table, weights, np.int64(REPLIES))
+            place = judge(table, weights, wide(REPLIES))
         if not table.listed:
             return start
         best[turns] = table.scores[place]
@@ -114,7 +114,7 @@ def crowd(table: Table, share: float, rng: Random) -> None:
     for _ in range(table["area"] // 3):
         if free_cells(table) > share * table["area"]:
             table["changes"] = 0
-            land(table, rng.getrandbits(40), False)
+            land(table, rng.getrandbits(40), 0)
 
 
 def self_play(weights: Weights, boards: Boards, rng: Random) -> tuple[int, int]:

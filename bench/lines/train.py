@@ -89,7 +89,7 @@ def quick_terms(table: Table) -> Any:
         unit[term - 1], unit[term] = 0, 1
         score_cells(table, unit)
         for place in range(table.listed):
-            start, target = np.uint8(table.moves[place] // CELLS), np.uint8(table.moves[place])
+            start, target = divmod(table.moves[place], CELLS)
             slide = correction(table, unit, start, target)
             terms[place, term] = rough_score(table, start, target) + slide
     return terms
@@ -97,10 +97,11 @@ def quick_terms(table: Table) -> Any:
 
 def judged_boards(weights: Weights, count: int, rng: Random) -> tuple[Any, Any]:
     """The terms and the worth of many moves on each of `count` boards from classic games."""
-    terms, worths, table = [], [], opening(CLASSIC, rng)
+    terms: list[Any] = []
+    worths, table = [], opening(CLASSIC, rng)
     while len(terms) < count:
         table["changes"] = 0
-        land(table, rng.getrandbits(40), False)
+        land(table, rng.getrandbits(40), 0)
         while free_cells(table):
             best = judge(table, weights, JUDGED)
             if table["listed"] == JUDGED and rng.random() < 0.5:

@@ -64,6 +64,6 @@ def tile(state: State, code: str, side: int) -> Image.Image:
     if code in (EMPTY, GRADIENT, DYNAMITE):
         return painted(side, {GRADIENT: gradient, DYNAMITE: dynamite}.get(code))
     if code.isdigit():
-        left, right = dict(state.doubles).get(code, "ab")
-        return double(look(state, left), look(state, right), side)
+        pair = dict(state.doubles).get(code, "ab")
+        return double(look(state, pair[0]), look(state, pair[1]), side)
     return lettered(look(state, code), side, ball)

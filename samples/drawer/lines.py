@@ -178,7 +178,8 @@ def picture(look: Look, state: State, rng: Random) -> tuple[Image.Image, Json]:
 
 def scattered(state: State, share: float, rng: Random) -> State:
     """The state with balls on this share of its cells, and a queue."""
-    cells = list(product(*map(range, size(state.board))))
+    rows, columns = size(state.board)
+    cells = list(product(range(rows), range(columns)))
     chosen = rng.sample(cells, min(max(3, round(share * len(cells))), len(cells) - 4))
     state = with_queue(state, rng, len(chosen))
     board = with_tiles(state.board, dict(zip(chosen, state.next, strict=True)))
@@ -248,7 +249,7 @@ def samples() -> Iterator[tuple[str, Image.Image, Json]]:
     for name, look, blank, seed in (
         ("classic", grey, classic, 3),
         ("previews", light, classic, 5),
-        ("specials", in_own_art(grey), State(specials=True), 8),
+        ("specials", in_own_art(grey), State(specials=True), 22),
     ):
         rng = Random(seed)
         yield name, *picture(look, scattered(blank, 0.42, rng), rng)

@@ -6,7 +6,7 @@ slot that all colours share. A *shape* is a window with two or more balls of one
 finish it. Its balls are then *busy*, and the balls that can reach its gaps are *useful*.
 """
 
-from itertools import accumulate, combinations_with_replacement, product
+from itertools import accumulate, product
 
 import numpy as np
 
@@ -38,8 +38,9 @@ SHARED = COLOURS  # the slot
 UNREACHED, BY_BUSY_ONLY, BY_ONE, BY_TWO, BY_MANY = range(1, 6)
 STUCK_STRANGER, REMOTE_STRANGER, STRANGER, USEFUL_STRANGER, BUSY_STRANGER = range(6, 11)
 GAP_KINDS = 11  # 0 is no gap
-GAP_SETS = {gaps: i for i, gaps in enumerate(combinations_with_replacement(range(GAP_KINDS), 3))}
-GAP_SET = np.array([GAP_SETS[tuple(sorted(g))] for g in product(range(GAP_KINDS), repeat=3)])
+# The number of each set of three gaps, from their kinds as the digits of one number.
+TRIPLES = np.sort([*product(range(GAP_KINDS), repeat=3)]) @ (GAP_KINDS**2, GAP_KINDS, 1)
+GAP_SET = np.unique(TRIPLES, return_inverse=True)[1]
 REGION_CLASS = np.searchsorted([1, 2, 3, 4, 6, 9, 14, 20, 30], np.arange(CELLS)).astype(np.uint8)
 BESIDE = (-STRIDE, -1, 1, STRIDE)
 MOST = 15  # where the counts of one colour are cut off
@@ -66,7 +67,23 @@ MOST = 15  # where the counts of one colour are cut off
     AREA,
     ROWS,
 ) = accumulate(
-    (3 * len(GAP_SETS), 5 * 3 * 36, 3 * 5, *[MOST + 1] * 5, 1, 1, 11, 10, 4, 3, 10, 8, 11, 9, 1),
+    (
+        3 * (int(GAP_SET.max()) + 1),
+        5 * 3 * 36,
+        3 * 5,
+        *[MOST + 1] * 5,
+        1,
+        1,
+        11,
+        10,
+        4,
+        3,
+        10,
+        8,
+        11,
+        9,
+        1,
+    ),
     initial=0,
 )
 

@@ -5,12 +5,10 @@ A *turn* is any moves that finish lines, and then the move after which the queue
 
 from typing import Any
 
-import numpy as np
-
 from engine.lines import QUEUE_LIMIT
 from solver.compiled import inlined, kernel
 from solver.lines.network import DISCOUNT, GAME_OVER, Weights, worth
-from solver.lines.rules import draw_queue, free_cells, land, play, undo
+from solver.lines.rules import draw_queue, free_cells, land, play, undo, wide
 from solver.lines.shortlist import shortlist
 from solver.lines.table import Table
 
@@ -53,10 +51,10 @@ def rollout(table: Table, weights: Weights, luck: int, turns: int) -> float:
     for turn in range(turns):
         past += weight * (1 - DISCOUNT) * free_cells(table)
         weight *= DISCOUNT
-        land(table, luck * turns + turn, turn == 0 and table.known_queue[0] > 0)
+        land(table, luck * turns + turn, 0 if turn else table.arrivals)
         if not free_cells(table):
             return past + weight * GAME_OVER
-        last = take_turn(table, weights, np.int64(REPLIES))
+        last = take_turn(table, weights, wide(REPLIES))
     return past + weight * last
 
 

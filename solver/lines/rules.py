@@ -1,6 +1,7 @@
 """The rules on a Table. Every change goes into its journal, and can be undone."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 
@@ -25,6 +26,8 @@ from solver.lines.bitboards import (
 from solver.lines.table import ANY_COLOUR, FUSE, NOWHERE, ONES, TALLIES, WALL, Table
 
 SPECIAL_PERCENT = round(100 * SPECIAL_SHARE)
+# Numba compiles a function anew for each constant and each integer type that it is called with.
+wide = cast(Callable[[Any], int], np.int64)
 
 
 @inlined
@@ -41,7 +44,7 @@ def own_balls(tally: int, colour: int) -> int:
 @kernel
 def swap(table: Table, cell: int, ball: int) -> None:
     """Put a ball on an empty cell, or 0 on a taken one."""
-    old = np.int64(table.balls[cell])
+    old = wide(table.balls[cell])
     table.balls[cell] = ball
     change = TALLIES[ball & ANY_COLOUR] - TALLIES[old & ANY_COLOUR]
     for i in range(table.crossings[cell]):
@@ -68,7 +71,7 @@ def undo(table: Table, changes: int) -> None:
     while table.changes > changes:
         table.changes -= 1
         cell, ball = table.journal[table.changes, 0], table.journal[table.changes, 1]
-        swap(table, np.int64(cell), np.int64(ball))
+        swap(table, wide(cell), wide(ball))
 
 
 @kernel
@@ -93,22 +96,22 @@ def doom(table: Table, cell: int, doomed: int) -> int:
 @kernel
 def settle(table: Table, since: int) -> int:
     """Remove the lines through the cells that changed `since`; return the number of balls."""
-    doomed = np.int64(0)
+    doomed = wide(0)
     for change in range(since, table.changes):
         cell = table.journal[change, 0]
         for i in range(table.crossings[cell]):
             window = table.crossing[cell, i]
             if at_least(table.tallies[window], table.line):
                 for k in range(table.line):
-                    doomed = doom(table, np.int64(table.window_cells[window, k]), doomed)
+                    doomed = doom(table, wide(table.window_cells[window, k]), doomed)
     done = 0
     while done < doomed:
-        centre = np.int64(table.doomed[done])
+        centre = wide(table.doomed[done])
         if table.balls[centre] & FUSE:
             for k in range(9):
                 around = centre + (k // 3 - 1) * STRIDE + k % 3 - 1
                 doomed = doom(table, around % CELLS, doomed)
-        put(table, centre, np.int64(0))
+        put(table, centre, wide(0))
         done += 1
     return done
 
@@ -117,8 +120,8 @@ def settle(table: Table, since: int) -> int:
 def play(table: Table, move: int) -> int:
     """Make a move that is known to have a path, and return its points."""
     start, target = move // CELLS, move % CELLS
-    put(table, target, np.int64(table.balls[start]))
-    put(table, start, np.int64(0))
+    put(table, target, wide(table.balls[start]))
+    put(table, start, wide(0))
     return settle(table, table.changes - 2)
 
 
@@ -165,24 +168,24 @@ def draw_queue(table: Table, luck: int) -> None:
 
 
 @kernel
-def land(table: Table, luck: int, known: bool) -> None:
-    """Land the queue, on its `known` cells if it has some, and draw the next.
+def land(table: Table, luck: int, known: int) -> None:
+    """Land the queue, its first `known` balls on their known cells, and draw the next.
 
     Each ball takes the first free cell of its own random sequence. Two boards that differ by a
     move thus get nearly the same arrivals from the same `luck`, and compare with little noise.
     """
     since = table.changes
-    for place in range(QUEUE_LIMIT):
-        cell = np.int64(table.known_cells[place])
-        if known and table.queue[place] and cell >= 0 and table.balls[cell] == 0:
-            put(table, cell, np.int64(table.queue[place]))
+    for place in range(known):
+        cell = table.known_cells[place]
+        if table.balls[cell] == 0:
+            put(table, cell, wide(table.queue[place]))
             table.queue[place] = 0
     for place in range(QUEUE_LIMIT):
         restart(table, luck * QUEUE_LIMIT + place)
         while table.queue[place] and some(load(table.free)):
-            cell = np.int64(table.cells[below(table.stream, table.area)])
+            cell = wide(table.cells[below(table.stream, table.area)])
             if table.balls[cell] == 0:
-                put(table, cell, np.int64(table.queue[place]))
+                put(table, cell, wide(table.queue[place]))
                 table.queue[place] = 0
     settle(table, since)
     draw_queue(table, luck)

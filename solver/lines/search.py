@@ -11,6 +11,7 @@ from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.core import Plan
 from engine.grid import tiles
@@ -92,7 +93,7 @@ class Race:
             with self.lock:
                 self.totals[running] += totals
 
-    def best(self, count: int) -> np.ndarray:
+    def best(self, count: int) -> NDArray[np.intp]:
         return self.running[np.argsort(-self.totals[self.running], kind="stable")[:count]]
 
 
@@ -125,7 +126,7 @@ def choose(state: State, budget: Budget, clock: Clock) -> tuple[int, ...]:
         return 1.0 if budget.stop.is_set() else (clock() - began) / budget.seconds
 
     on_threads(lambda i: race.run(table_of(state) if i else table, weights, spent, work), threads)
-    return field[race.best(1)[0]].moves
+    return field[int(race.best(1)[0])].moves
 
 
 def solve(state: State, budget: Budget, clock: Clock = time.perf_counter) -> Plan[State]:

@@ -5,6 +5,7 @@ colour, the number of its balls that count as it, and above those the number of 
 A *region* is a connected set of empty cells, and its *shore* the balls that can move into it.
 """
 
+from collections import Counter
 from functools import lru_cache
 from typing import Any
 
@@ -55,7 +56,8 @@ TABLE = np.dtype(
         ("coloured", "i8", (COLOURS, WORDS)),
         ("queue", "u2", QUEUE_LIMIT),  # 0 after its last ball
         ("known_queue", "u2", QUEUE_LIMIT),  # the real one, where a rollout has drawn another
-        ("known_cells", "i2", QUEUE_LIMIT),  # where its balls land, or −1
+        ("arrivals", "i8"),
+        ("known_cells", "i8", QUEUE_LIMIT),  # where so many of its first balls land
         ("changes", "i8"),
         ("journal", "u2", (JOURNAL, 2)),  # (cell, the ball that was there)
         # Regions
@@ -142,13 +144,13 @@ def laid_out(state: State) -> tuple[Table, Any]:
     }
     table["colours"], table["specials"] = len(letters), state.specials
     table["shortest_queue"], table["longest_queue"] = min(lengths), max(lengths)
-    queue = [(code, index(cell)) for cell, code in state.arrivals]
-    others = list(state.next)
-    for code, _ in queue:
-        others.remove(code)
-    for place, (code, number) in enumerate(queue + [(code, -1) for code in others]):
-        table["queue"][place] = table["known_queue"][place] = ball[code]
-        table["known_cells"][place] = number
+    arriving = [code for _, code in state.arrivals]
+    queue = [
+        ball[code] for code in (*arriving, *(Counter(state.next) - Counter(arriving)).elements())
+    ]
+    table["queue"][: len(queue)] = table["known_queue"][: len(queue)] = queue
+    table["arrivals"] = len(arriving)
+    table["known_cells"][: len(arriving)] = [index(cell) for cell, _ in state.arrivals]
     balls = np.zeros(CELLS, np.int64)
     balls[[index(cell) for cell in on_board]] = [ball[code] for code in on_board.values()]
     return table, balls

@@ -20,7 +20,7 @@ def rings(things: Things) -> Floats:
     reach = RING * things.radii[:, None]
     x, y = things.centres.T[..., None] + [reach * np.sin(ANGLES), -reach * np.cos(ANGLES)]
     rows, columns = (((at + 0.5) * SIDE).astype(int).clip(0, SIDE - 1) for at in (y, x))
-    return things.colours[np.arange(len(things))[:, None], rows, columns]
+    return np.asarray(things.colours[np.arange(len(things))[:, None], rows, columns])
 
 
 def is_dynamite(things: Things, ring: Floats, hues: Hues) -> Flags:

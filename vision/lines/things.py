@@ -81,9 +81,9 @@ class Things:
     def __len__(self) -> int:
         return len(self.patches)
 
-    def __getitem__(self, which: NDArray[np.generic] | list[int]) -> "Things":
-        arrays = self.patches, self.floors, self.contrast, self.marked
-        return Things(*(array[which] for array in arrays))  # type: ignore[arg-type]
+    def __getitem__(self, which: Flags | NDArray[np.intp] | list[int]) -> "Things":
+        patches, floors = self.patches[which], self.floors[which]
+        return Things(patches, floors, self.contrast[which], self.marked[which])
 
     @cached_property
     def masks(self) -> Flags:
@@ -97,7 +97,7 @@ class Things:
 
     @property
     def radii(self) -> Floats:
-        return np.sqrt(self.areas / np.float32(np.pi))
+        return np.asarray(np.sqrt(self.areas / np.pi), np.float32)
 
     @cached_property
     def centres(self) -> Floats:

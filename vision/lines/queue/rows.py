@@ -100,7 +100,9 @@ class RowFinder:
     def rows(self, places: Floats, known: Flags) -> Iterator[Queue]:
         """The rows through pairs of these places."""
         lines = spacings(places, known)[:MOST_LINES]
-        lines += [(first, step / 2) for first, step in lines if step.max() > 1.9 * first[2]]
+        lines += [
+            (first, step * np.float32(0.5)) for first, step in lines if step.max() > 1.9 * first[2]
+        ]
         alone = places[np.abs(places[:, 2] / self.width - 1) < 0.2][:3]  # perhaps on cells
         lines += [(first, step) for first in alone for step in CELL_STEPS]
         done = np.zeros((0, 3), np.float32)

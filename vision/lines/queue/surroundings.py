@@ -67,7 +67,7 @@ class Surroundings:
         side = places[:, 2:] / BALL
         found = np.hstack([places[:, :2] + things.centres * side, 2 * things.radii[:, None] * side])
         near = (things.areas > 0.15) & (things.areas < 0.7)
-        near &=  (np.abs(things.centres).max(axis=1) < 0.16)
+        near &= np.abs(things.centres).max(axis=1) < 0.16
         return np.where(near[:, None], found, places)
 
     def queue(self, things: Things, places: Floats, weight: float) -> Queue:
