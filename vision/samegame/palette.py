@@ -18,7 +18,8 @@ from vision.colours import (
     means,
     renumbered,
 )
-from vision.samegame.survey import NO_KIND, RIM, Mask, Survey, components, touching
+from vision.samegame.masks import NO_KIND, Mask, components, touching
+from vision.samegame.survey import RIM, Survey
 
 SPARE = 5  # clusters beyond the most colours, for highlights and pointers
 SCATTERED = 3  # patches that a colour has on a board where one in a single patch stands out

@@ -18,9 +18,10 @@ from vision.lattice import find_lattices, snapped
 from vision.picture import Picture
 from vision.reading import Evidence, Hint, Reading
 from vision.samegame.likeness import likeness, takes_background, takes_frame
+from vision.samegame.masks import components
 from vision.samegame.palette import UNSURE, Palette, sort_tiles, tint
 from vision.samegame.stacks import Stacks, find_stacks, marked_stacks
-from vision.samegame.survey import OFFSETS, Survey, components, kinds, surveyed, widened
+from vision.samegame.survey import OFFSETS, Survey, kinds, surveyed, widened
 from vision.samegame.tuning import cut_out, proposals, tuned
 
 TRIED = 4  # lattices

@@ -1,26 +1,37 @@
-"""Telling tiles from the background and from all that surrounds the board.
-
-No colour or shape marks a tile, since flat squares look just like a flat background. Gravity does:
-tiles lie under other tiles, well mixed, on one floor. The background lies under nothing.
-"""
+"""Where the tiles stand: in stacks, side by side on one floor, under the background."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision.colours import APART, Floats, Labels, distances
-from vision.samegame.survey import NO_KIND, SHAPE, Mask, Survey, components, some_of, touching
+from vision.samegame.masks import (
+    NO_KIND,
+    Mask,
+    above,
+    below,
+    bounds,
+    buried,
+    components,
+    patch_sizes,
+    per_kind,
+    touching,
+)
+from vision.samegame.seeds import (
+    FLAT,
+    HUGE_PATCH,
+    SAME_SHAPE,
+    SMALL_PATCH,
+    by_shape,
+    gathered,
+    mixed,
+    without_plain,
+)
+from vision.samegame.survey import SHAPE, Survey, some_of
 
 MISS = 1.5  # what a cell that is no tile costs a stack, where a tile brings 1
-SMALL_PATCH = 12  # cells
-HUGE_PATCH = 150  # no group is this large, but a page of a tile's colour is
 WIDESPREAD = 4  # cells of a kind outside the board
-FLAT = 0.08  # the mean strength of edges under which a cell has no shape
-SAME_SHAPE = 0.17  # the root mean square difference of two cells' edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,84 +49,6 @@ class Stacks:
         return slice(rows.min(), rows.max() + 1), slice(columns.min(), columns.max() + 1)
 
 
-def above(values: NDArray[Any], beyond: object) -> NDArray[Any]:
-    return np.vstack([np.full_like(values[:1], beyond), values[:-1]])
-
-
-def buried(tiles: Mask) -> Mask:
-    """The cells that have a tile somewhere above them."""
-    return np.asarray(above(np.maximum.accumulate(tiles), False))
-
-
-def patch_sizes(kind: Labels) -> Labels:
-    sizes = np.zeros_like(kind)
-    for number in np.flatnonzero(np.bincount(kind[kind != NO_KIND])):
-        numbers, counts = components(kind == number)
-        sizes += counts[numbers]
-    return sizes
-
-
-def per_kind(kind: Labels, weights: NDArray[Any]) -> Floats:
-    """For each cell, the sum of the weights over its kind."""
-    sums = np.bincount(kind.ravel() + 1, weights.ravel())
-    sums[0] = 0
-    return np.asarray(sums[kind + 1], np.float32)
-
-
-def by_shape(survey: Survey, kind: Labels, core: Mask) -> Labels:
-    """Where each kind of tile has one shape, part it from what only has its colour.
-
-    That is how white balls are told from a white page. Tiles that merge have no one shape.
-    """
-    tiles = mixed(kind, patch_sizes(kind), core)
-    if not tiles.any():
-        return kind
-    usual = np.zeros((kind.max() + 1, SHAPE**2), np.float32)
-    for number in np.unique(kind[tiles]):
-        usual[number] = np.median(survey.shapes[tiles & core & (kind == number)], axis=0)
-    off = np.sqrt(((survey.shapes - usual[kind]) ** 2).mean(axis=-1))
-    spread = float(np.quantile(off[tiles & core], 0.75))
-    if spread > 0.5 * SAME_SHAPE:
-        return kind
-    other = (per_kind(kind, tiles) > 0) & (off > max(SAME_SHAPE, 3 * spread))
-    plain = survey.shapes.mean(axis=-1) < 0.5 * usual[kind].mean(axis=-1)
-    return np.where(other, np.where(plain, kind + kind.max() + 1, NO_KIND), kind)
-
-
-def without_plain(survey: Survey, kind: Labels) -> Labels:
-    """Where all tiles have edges, cells that have none are kinds of their own."""
-    small = (kind != NO_KIND) & (patch_sizes(kind) <= SMALL_PATCH)
-    edges = survey.shapes.mean(axis=-1)
-    faintest = float(np.quantile(edges[small], 0.15)) if small.any() else 0
-    plain = (edges < 0.4 * faintest) & (kind != NO_KIND) & (faintest > FLAT)
-    return np.where(plain, kind + kind.max() + 1, kind)
-
-
-def mixed(kind: Labels, sizes: Labels, core: Mask) -> Mask:
-    """The cells of kinds that have many small patches in the core, beside and under others."""
-    small = (kind != NO_KIND) & (sizes <= SMALL_PATCH)
-    border = small[:, 1:] & small[:, :-1] & (kind[:, 1:] != kind[:, :-1])
-    flanked = np.pad(border, ((0, 0), (1, 0))) | np.pad(border, ((0, 0), (0, 1)))
-    patches = per_kind(kind, (core & flanked) / np.maximum(sizes, 1))
-    scattered = patches > max(1.4, 0.3 * patches.max())
-    under = scattered & above(scattered, False) & (above(kind, NO_KIND) != kind)
-    carrying = per_kind(kind, under) >= np.maximum(1, 0.15 * per_kind(kind, sizes <= HUGE_PATCH))
-    return np.asarray(scattered & carrying & (sizes <= HUGE_PATCH))
-
-
-def gathered(kind: Labels, sizes: Labels, core: Mask) -> Mask:
-    """For late in a game, when one colour is a single mass: all that rests on another kind of the
-    core, or carries one. It trusts the core more than `mixed` does."""
-    around = cv2.dilate(core.astype(np.uint8), np.ones((5, 5), np.uint8))
-    home = (per_kind(kind, around) >= 0.7 * per_kind(kind, sizes > 0)) & (kind != NO_KIND)
-    home &= sizes <= HUGE_PATCH
-    loaded = (
-        core & home & above(home & (sizes <= SMALL_PATCH), False) & (above(kind, NO_KIND) != kind)
-    )
-    carriers = per_kind(kind, loaded) >= 2
-    return np.asarray(carriers | (per_kind(kind, below(loaded & carriers)) >= 2))
-
-
 def best_stacks(votes: Floats) -> Mask:
     """The cells of the stacks, side by side on one floor, that gather the most votes."""
     totals = np.vstack([np.zeros_like(votes[:1]), votes.cumsum(axis=0)])
@@ -127,10 +60,6 @@ def best_stacks(votes: Floats) -> Mask:
     tops = floor - totals[floor::-1].argmin(axis=0)
     rows, columns = np.indices(votes.shape)
     return np.asarray((rows >= tops) & (rows <= floor) & (columns >= left) & (columns <= right))
-
-
-def bounds(stacked: Mask) -> Mask:
-    return np.asarray(stacked.any(axis=1)[:, None] & stacked.any(axis=0))
 
 
 def standing(kind: Labels, sizes: Labels, sure: Mask) -> tuple[Mask, Mask]:
@@ -160,10 +89,6 @@ def shaped_like(survey: Survey, tiles: Mask) -> Mask:
     shapes = survey.shapes.reshape(-1, SHAPE**2)
     far = distances(shapes, survey.shapes[tiles][:200]).min(axis=1) / np.sqrt(3)
     return np.asarray(far < SAME_SHAPE).reshape(tiles.shape)
-
-
-def below(mask: Mask) -> Mask:
-    return np.vstack([mask[1:], np.zeros_like(mask[:1])])
 
 
 def background(survey: Survey, kind: Labels, sizes: Labels, known: Mask, inside: Mask) -> Mask:

@@ -5,15 +5,13 @@ from typing import cast
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from vision import cells
 from vision.colours import APART, Floats, Labels, distances, lab
 from vision.geometry import Lattice
 from vision.lattice.edges import largest_channel
 from vision.picture import Picture, Pixels
-
-Mask = NDArray[np.bool_]
+from vision.samegame.masks import NO_KIND
 
 SIDE = 15  # pixels a cell
 # A disc that keeps clear of the gaps between tiles, which come and go where tiles merge.
@@ -24,7 +22,6 @@ HALF_EDGE = 20  # grey levels
 REACH = 31  # cells from the far side of the grid that was found
 KINDS = 20
 CANDIDATES = 240  # cells that may stand for a kind
-NO_KIND = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +29,7 @@ class Survey:
     lattice: Lattice
     patches: Pixels  # rows × columns × SIDE × SIDE × RGB, a little blurred
     looks: Floats  # rows × columns × OFFSETS × Lab
-    shapes: Floats  # rows × columns × SHAPE²: where the cell has edges, from 0 to 1, whatever its colour
+    shapes: Floats  # rows × columns × SHAPE²: its edges, from 0 to 1, whatever its colour
 
 
 def widened(picture: Picture, core: Lattice) -> tuple[Lattice, tuple[slice, slice]]:
@@ -103,17 +100,3 @@ def kinds(survey: Survey, core: tuple[slice, slice]) -> Labels:
             near = far.min(axis=1) < 1.2 * radius
             kind[rest[near]] = kind.max() + 1 + far.argmin(axis=1)[near]
     return kind.reshape(survey.lattice.size)
-
-
-def components(mask: Mask) -> tuple[Labels, Labels]:
-    """Each cell's patch along edges, numbered from 1, and each patch's size; the first is 0."""
-    _, numbers = cv2.connectedComponents(np.ascontiguousarray(mask, np.uint8), connectivity=4)
-    sizes = np.bincount(numbers.ravel())
-    sizes[0] = 0
-    return numbers.astype(np.intp), sizes
-
-
-def touching(mask: Mask) -> Mask:
-    """The cells beside the mask."""
-    cross = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-    return np.asarray((cv2.dilate(mask.astype(np.uint8), cross) > 0) & ~mask)

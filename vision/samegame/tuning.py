@@ -83,6 +83,10 @@ def regridded(lattice: Lattice, down: float, across: float) -> Lattice:
     )
 
 
+def correlation(a: Flat, b: Flat) -> float:
+    return float((a * b).sum() / (np.sqrt((a * a).sum() * (b * b).sum()) + 1e-6))
+
+
 def multiples(picture: Picture, lattice: Lattice) -> tuple[int, int]:
     """How many of its rows and columns make one tile.
 
@@ -96,8 +100,8 @@ def multiples(picture: Picture, lattice: Lattice) -> tuple[int, int]:
 
     def best(lines: Flat) -> int:
         shifts = [SIDE * n for n in (1, 2, 3) if 2 * SIDE * n <= len(lines)]
-        alike = np.array([(lines[shift:] * lines[:-shift]).mean() for shift in shifts])
-        gain = alike - CLEARLY * (lines**2).mean() * np.sqrt(np.arange(len(shifts)))
+        alike = np.array([correlation(lines[shift:], lines[:-shift]) for shift in shifts])
+        gain = alike - CLEARLY * np.sqrt(np.arange(len(shifts)))
         return int(gain.argmax()) + 1 if shifts else 1
 
     down, across = best(edges), best(edges.T)
@@ -162,7 +166,7 @@ def cut_out(picture: Picture, box: Box) -> tuple[Picture, Callable[[Lattice], La
 
 
 def found_lattices(picture: Picture) -> Iterator[Lattice]:
-    """The finder works on a small copy, in which a window on a desktop is lost: that comes first."""
+    """A window on a desktop first, since it is lost in the finder's small copy of the whole."""
     if box := colourful_part(picture):
         part, back = cut_out(picture, box)
         yield from (back(found.lattice) for found in find_lattices(part)[:1])
@@ -170,7 +174,7 @@ def found_lattices(picture: Picture) -> Iterator[Lattice]:
 
 
 def rough_lattices(picture: Picture) -> Iterator[tuple[Lattice, bool]]:
-    """The finder's grids, then the whole picture at the likeliest pitches; and if each is phased."""
+    """The finder's grids, then the whole picture at likely pitches; and if each is phased."""
     for found in found_lattices(picture):
         rows, columns = found.size
         down, right = (max(0, LEAST - cells + 1) // 2 for cells in (rows, columns))
@@ -184,9 +188,9 @@ def proposals(picture: Picture) -> Iterator[Lattice]:
     """Lattices of different pitches, the likeliest first."""
     tried: list[tuple[float, float]] = []
     for rough, phased in rough_lattices(picture):
-        down, across = multiples(picture, rough)
-        lattice = regridded(rough, down, across) if down * across > 1 else rough
-        if not any(np.allclose(cell_size(lattice), size, rtol=0.03) for size in tried):
-            tried.append(cell_size(lattice))
-            if seen := within(picture, tuned(picture, lattice, phased and lattice is rough)):
-                yield seen
+        for down, across in dict.fromkeys([multiples(picture, rough), (1, 1)]):
+            lattice = regridded(rough, down, across) if down * across > 1 else rough
+            if not any(np.allclose(cell_size(lattice), size, rtol=0.03) for size in tried):
+                tried.append(cell_size(lattice))
+                if seen := within(picture, tuned(picture, lattice, phased and lattice is rough)):
+                    yield seen
