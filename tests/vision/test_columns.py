@@ -7,11 +7,12 @@ import pytest
 from PIL import Image, ImageDraw
 
 from engine.columns import Falling, State
-from engine.errors import NoBoard
+from engine.errors import BadPosition, NoBoard
 from engine.grid import with_tiles
 from gridsight.labels import mismatch
 from samples.drawer import columns as drawer
 from samples.drawer.damage import damaged
+from samples.drawer.scene import write
 from tests.helpers import SAMPLES
 from vision.columns import read
 from vision.picture import Picture
@@ -89,6 +90,26 @@ def test_tiles_of_one_colour_are_told_by_shape():
     assert reading.evidence[12, 0].method == "shape"
 
 
+def with_score(size):
+    image, label = shot()
+    write(image, (label["box"][0] + 72, label["box"][1] + 12), "SCORE 1200", size, (255, 255, 255))
+    return reading_of(image), label
+
+
+def test_small_writing_in_the_well_is_no_tile():
+    reading, label = with_score(13)
+    assert mismatch(label, reading.to_json()) is None
+
+
+def test_writing_that_hides_the_top_row_is_flagged():
+    assert not with_score(22)[0].sure
+
+
+def test_a_size_that_no_well_has_is_refused():
+    with pytest.raises(BadPosition, match="2 rows"):
+        reading_of(shot()[0], size=(2, 2))
+
+
 def test_floating_tiles_are_flagged():
     reading = reading_of(shot(replace(STATE, board=with_tiles(BOARD, {(8, 5): "a"})))[0])
     assert (8, 5) in reading.doubtful
@@ -150,7 +171,7 @@ def test_a_given_size_is_kept_and_counted_from_the_floor(rows):
 
 def test_of_two_players_wells_the_left_is_read_unless_the_other_is_marked():
     left, label = shot()
-    right, other = shot(State(BOARD[:-1] + ("bafdcb",), Falling(4, 1, "ccd"), "aab"))
+    right, other = shot(State((*BOARD[:-1], "bafdcb"), Falling(4, 1, "ccd"), "aab"))
     image = Image.fromarray(np.hstack([np.asarray(left), np.asarray(right)]))
     reading = reading_of(image)
     assert mismatch(label, reading.to_json()) is None

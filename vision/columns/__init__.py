@@ -12,6 +12,7 @@ import numpy as np
 
 from engine.columns import LONGEST, Falling, State, floating, runs
 from engine.errors import NoBoard
+from engine.fields import check_size
 from engine.grid import EMPTY, Cell, counted, tiles, with_tiles
 from vision.cells import median, patches, ring, sample_points
 from vision.colours import SURE
@@ -168,6 +169,8 @@ def parts_of(well: Well, seen: Tiles) -> dict[str, Lattice]:
 
 
 def read(picture: Picture, hint: Hint) -> Reading[State]:
+    if hint.size:
+        check_size(State.game, *hint.size)
     wells = ranked_wells(picture, hint)
     if hint.size:
         wells = [with_rows(picture, well, hint.size[0]) for well in wells[:2]]

@@ -24,6 +24,8 @@ from vision.columns.wells import (
     alike,
     by_mouth,
     distinct,
+    doubt,
+    empty_at_top,
     likely_wells,
     oddness,
     open_wells,
@@ -36,6 +38,7 @@ from vision.picture import Picture
 from vision.reading import Hint
 
 MOUTHS = 5  # tried from each source
+DOUBT = 1.7  # of a box: wells have up to 1.1, and up to 1.6 in a small window on a desktop
 RIVALS = 0.3  # a spacing this far behind its box's best is not looked into
 FAINTEST = 1.5  # nor is a box whose best spacing scores less
 HOPELESS = 2.2  # faults
@@ -86,13 +89,11 @@ def in_picture(picture: Picture, lattice: Lattice) -> bool:
 
 def extensions(picture: Picture, well: Well) -> Iterator[Lattice]:
     """The lattice with one more row or column, where that has the colours of those inside."""
-    lattice, inside = (
-        well.lattice,
-        well.contents.cells.mean((2, 3), dtype=np.float32).reshape(-1, 3),
-    )
+    lattice = well.lattice
+    inside = well.contents.cells.mean((2, 3), dtype=np.float32).reshape(-1, 3)
     rows, columns = lattice.size
-    around = patches(picture, lattice.window(-1, -1, rows + 2, columns + 2), 6)
-    around = around.mean((2, 3), dtype=np.float32)
+    ring = patches(picture, lattice.window(-1, -1, rows + 2, columns + 2), 6)
+    around = ring.mean((2, 3), dtype=np.float32)
     sides = [
         (around[-1, 1:-1], (0, 0, rows + 1, columns)),
         (around[1:-1, 0], (0, -1, rows, columns + 1)),
@@ -115,7 +116,8 @@ def grown(picture: Picture, well: Well) -> Well:
         more = larger.contents.settled.sum() - well.contents.settled.sum()
         # An unruled well may have the colour of what lies beyond its frame, so only tiles count.
         least = 0 if well.ruled else 2 if lattice.rows == well.lattice.rows else lattice.columns / 2
-        if larger.faults < well.faults + 0.1 and more >= least:
+        tidy = larger.contents.clutter.sum() <= well.contents.clutter.sum() + 3
+        if tidy and larger.faults < well.faults + 0.1 + 0.04 * min(more, 5) and more >= least:
             return grown(picture, replace(larger, walled=well.walled))
     return well
 
@@ -141,6 +143,7 @@ def proposals(picture: Picture, hint: Hint) -> Iterator[list[Well]]:
     def among(view: View, boxes: list[Rectangle]) -> Iterator[list[Well]]:
         if marked := hint.box:
             boxes = [box for box in boxes if overlap(place(view, box), marked) > 0.75]
+        boxes = [box for box in boxes if empty_at_top(view, box) and doubt(view, box) < DOUBT]
         fresh = [box for box in boxes if not any(alike(place(view, box), x, 0.7) for x in tried)]
         for floors in by_mouth(fresh)[:MOUTHS]:
             tried.extend(place(view, box) for box in floors)
@@ -183,20 +186,21 @@ def twins(picture: Picture, well: Well, hint: Hint) -> list[Well]:
     return [other for other in found if is_twin(well, other)][:1]
 
 
-def best_grown(picture: Picture, wells: list[Well]) -> list[Well]:
+def best_grown(picture: Picture, wells: list[Well], hint: Hint) -> list[Well]:
     """The wells of one box; or only the best of them, if it turns out to reach further."""
     best = max(wells, key=lambda well: well.score, default=None)
     if best is None or best.faults > 1:
         return wells
     larger = grown(picture, best)
-    return wells if larger is best else [larger]
+    widened = hint.size and larger.lattice.columns != hint.size[1]
+    return wells if larger is best or widened else [larger]
 
 
 def ranked_wells(picture: Picture, hint: Hint) -> list[Well]:
     """The best first; of two players' wells, the left one."""
     wells: list[Well] = []
     for more in proposals(picture, hint):
-        wells += more if hint.size or hint.box else best_grown(picture, more)
+        wells += more if hint.box else best_grown(picture, more, hint)
         wells.sort(key=lambda well: -well.score)
         if wells and wells[0].convincing:
             pair = wells[:1] + ([] if hint.box else twins(picture, wells[0], hint))

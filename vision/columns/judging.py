@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.columns import LONGEST
-from vision.columns.contents import SIDE, Contents, Mask, apart, contents_of, in_cells
+from vision.columns.contents import FILLED, SIDE, Contents, Mask, apart, contents_of, in_cells
+from vision.columns.kinds import USUAL_KINDS
 from vision.columns.spacing import Spacing
 from vision.geometry import Lattice
 from vision.picture import Picture
 
 SAME_TILE = 14  # grey levels
 WALL_CONTRAST = 40
-USUAL_KINDS = 7
 SLIVER = 0.15  # of a cell
 CLEAR_SPACING = 2.0  # a score at which the edges and the usual sizes agree
 
@@ -47,14 +47,17 @@ class Well:
         (x0, y0), (x1, y1), _, (x3, y3) = self.lattice.window(0, 0, 1, 1).corners
         stretch = abs(np.log(np.hypot(x1 - x0, y1 - y0) / np.hypot(x3 - x0, y3 - y0)))
         sparse = not self.ruled and self.contents.settled.sum() < 3
-        unusual = stretch > 0.04 or self.faults > 0.2 or self.spacing.score < CLEAR_SPACING
+        tilted = abs(y1 - y0) + abs(x3 - x0) > 0.01  # a photo, whose blur widens the tiles
+        unusual = (
+            tilted or stretch > 0.04 or self.faults > 0.2 or self.spacing.score < CLEAR_SPACING
+        )
         return not self.spacing.whole or bool(sparse and unusual)
 
     @property
     def convincing(self) -> bool:
         piece = self.contents.piece
         return (
-            self.faults < 0.3
+            self.faults < 0.5
             and self.spacing.score > CLEAR_SPACING
             and bool(piece)
             and self.spacing.whole
@@ -130,7 +133,10 @@ def odd_cells(contents: Contents) -> tuple[Mask, bool]:
     inner = clear[1:-1, 1:-1] & ~contents.tiles[2:, 1:-1]
     usual = float(np.quantile(lines[1:-1, 1:-1][inner], 0.6)) if inner.any() else 0.0
     ruled = usual >= 3.5
-    return clear & (crossed | (ruled & (lines < 0.15 * usual))), ruled
+    filled = np.pad(contents.ratio > FILLED, 1)  # a tile's outline or glow reaches its neighbours
+    touched = filled[1:-1, :-2] | filled[1:-1, 2:] | filled[2:, 1:-1]
+    touched[:, [0, -1]] = False  # but there it may be the wall
+    return clear & ~touched & (crossed | (ruled & (lines < 0.15 * usual))), ruled
 
 
 def whole_cells(picture: Picture, lattice: Lattice) -> Mask:

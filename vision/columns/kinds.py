@@ -18,6 +18,7 @@ NEAR = 1.35  # times that: two colours so close may be one
 # Shares of a tile's contrast, as the root mean square over its pixels. A disc and a square are 0.3
 # apart, which counts in a clean picture. A shape that only one tile has must differ by more.
 OTHER_SHAPE, ODD_SHAPE = (0.25, 0.42), 0.5
+USUAL_KINDS = 7  # with more, a kind of one tile is likely a misreading
 UNSURE = 0.3  # the confidence of a tile that may be of another kind
 
 
@@ -118,5 +119,7 @@ def kinds_of(faces: Faces, settled: int, flying: int, pitch: float) -> Kinds:
         confidence[by_shape & (sizes == 1)] = UNSURE  # it may only glint
         labels = shapes
     count = int(labels.max()) + 1
+    if count > USUAL_KINDS:
+        confidence[np.bincount(labels)[labels] == 1] = UNSURE
     names = letters([looks[labels == kind, 1].mean(0) for kind in range(count)], max(6, count))
     return Kinds("".join(names[kind] for kind in labels), confidence, by_shape)

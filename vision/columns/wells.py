@@ -121,6 +121,14 @@ def doubt(view: View, box: Rectangle) -> float:
     return oddness(box) + 1.5 * unwalled + 0.4 * float(np.log(len(view.pixels) / (y1 - y0)))
 
 
+def empty_at_top(view: View, box: Rectangle) -> bool:
+    """A quick test that spares other games' boards a closer look."""
+    x0, y0, x1, y1 = map(round, box)
+    top = view.pixels[y0 : y0 + 1 + min(y1 - y0, x1 - x0) // 3, x0:x1]
+    tints = cv2.resize(top, (6, 2), interpolation=cv2.INTER_AREA).reshape(-1, 3).astype(int)
+    return bool((np.abs(tints[:, None] - tints).max(-1) < 36).sum(1).max() >= 7)
+
+
 def distinct(boxes: list[Rectangle]) -> list[Rectangle]:
     kept: list[Rectangle] = []
     for box in boxes:
