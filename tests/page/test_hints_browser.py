@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from random import Random
 from urllib.parse import unquote
 
 import pytest
@@ -226,9 +227,11 @@ def test_i_played_these_leaves_only_the_new_pieces_to_enter(visitor, server):
 def test_a_long_plan_is_stepped_through_and_tiles_come_from_a_palette(visitor, server):
     page = visitor(**PHONE)
     page.goto(server)
-    upload(page, gridsight.sample_files("samegame")[0])
+    deal = gridsight.GAMES["samegame"].rules.new({"rules": "standard"}, Random(0))
+    upload(page, {"name": "a.txt", "mimeType": "text/plain", "buffer": deal.to_text().encode()})
     before = answer(page)
     steps = before["plan"]["steps"]
+    assert len(steps) > 30
     page.get_by_role("button", name="Next move").click(click_count=len(steps) - 1)
     row, column = (at + 1 for at in steps[-1]["tap"])
     expect(page.locator(".sentence")).to_contain_text(f"Move {len(steps)} of {len(steps)}")
