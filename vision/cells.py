@@ -68,7 +68,7 @@ def quantile(values: NDArray[np.generic], share: float) -> float:
 def ring(count: int, radius: float) -> Floats:
     """Offsets spread evenly round a circle."""
     angles = (np.arange(count) + 0.5) * 2 * np.pi / count
-    return (radius * np.stack([np.cos(angles), np.sin(angles)], axis=-1)).astype(np.float32)
+    return np.asarray(radius * np.stack([np.cos(angles), np.sin(angles)], axis=-1), np.float32)
 
 
 def sampled(cells: Pixels, offsets: Floats) -> Floats:

@@ -118,6 +118,27 @@ def test_a_crop_of_the_board_has_no_tray():
     assert (reading.state, reading.sure) == (State(BOARD), True)
 
 
+@pytest.mark.parametrize("extra", ["gems", "dimmed", "slots", "boxed", "matrix", "hung", "caption"])
+def test_trays_as_other_programs_draw_them(extra):
+    layout = replace(PHONE, screen=(11, 18), corner=(1.5, 3), spread=2.9, extras=frozenset({extra}))
+    assert reading_of(screen(layout=layout).image).state == STATE
+
+
+def test_what_lies_outside_the_games_window_is_no_piece():
+    state = replace(STATE, pieces=(None, ("##",), ("#.", "##")))
+    painted = screen(state, layout=replace(PHONE, screen=(13, 19), corner=(3, 4.6)))
+    painted.pen.rectangle((0, 0, painted.layout.at(-0.5, 0)[0], painted.image.height), "white")
+    painted.piece(("###",), (-1.25, 10.4), 0.45, RAINBOW[0])
+    assert reading_of(painted.image).state == state
+
+
+def test_an_empty_unruled_board_beats_a_small_grid_beside_it():
+    state = replace(STATE, board=State.board)
+    image = screen(state, replace(CLASSIC, flooring="plain")).image
+    image.paste(screen().image.crop(PHONE.box).reduce(6), (20, 160))
+    assert reading_of(image).state == state
+
+
 def test_a_tray_beside_the_board():
     wide = Layout(48, (17, 12), (2, 2.4), beside=True)
     assert reading_of(screen(layout=wide).image).state == STATE

@@ -68,6 +68,13 @@ def test_a_photo_is_straightened(seed):
     assert error(find_lattices(load(photo), (9, 9))[0].lattice, box) < 0.12
 
 
+def test_moire_does_not_turn_a_photo():
+    photo, box = photographed(Random(1), *grid(9, 9, 52, 52))
+    y, x = np.indices(photo.size[::-1])
+    striped = (np.asarray(photo) + 5 * np.sin(0.5 * x + 0.15 * y)[..., None]).clip(0, 255)
+    assert error(find_lattices(load(striped), (9, 9))[0].lattice, box) < 0.12
+
+
 def test_a_rough_box_is_pulled_onto_the_grid():
     image, box = grid(7, 9, 44, 44)
     rough = Lattice.in_box(tuple(np.add(box, (13, -11, 15, 9))), 7, 9)

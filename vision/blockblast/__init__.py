@@ -30,18 +30,19 @@ def read(picture: Picture, hint: Hint) -> Reading[State]:
         found.lattice,
         board.evidence,
         board.doubtful,
-        (*board_warnings(picture, found, board), *tray.warnings),
+        (*board_warnings(picture, found, board, tray), *tray.warnings),
         parts,
         board.masks | tray.masks,
         fit(found, board, tray),
     )
 
 
-def board_warnings(picture: Picture, found: Found, board: Board) -> Iterator[str]:
+def board_warnings(picture: Picture, found: Found, board: Board, tray: Tray) -> Iterator[str]:
     x0, y0, x1, y1 = found.lattice.box
+    guessed = found.ruled < 0.25 and tray.proof < 2  # an outline, with little to bear it out
     if max(-x0, -y0, x1 - picture.width, y1 - picture.height) > 0.3 * found.lattice.pitch:
         yield "the board is cut off: send a screenshot that shows all of it"
-    elif found.framed < 0.5 or found.continued > MAY_GO_ON or board.astray:
+    elif found.framed < 0.5 or found.continued > MAY_GO_ON or board.astray or guessed:
         yield "the board's outline is unclear: check the grid, or mark the board"
     if board.margin < 2:
         yield "blocks and empty cells look much alike: check that they are not swapped"

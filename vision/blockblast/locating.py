@@ -37,10 +37,13 @@ class Attempt:
         doubts = self.board.faults
         if self.found.ruled >= RULED:
             return bool(self.tray.proof or self.found.ruled > 0.7 or doubts <= SIDE)
+        blocks = len(tiles(self.board.rows))
+        if blocks > 2 * SIDE and self.found.ruled < 0.25:  # so many would show the grid
+            return False
         if self.tray.proof and self.found.framed > 0.5:
             return doubts <= (2 if self.tray.warnings else 3 * SIDE)
         plain = self.found.ruled > 0.15 and self.found.framed > 0.7 and not doubts
-        return plain and bool(tiles(self.board.rows))
+        return plain and blocks > 0
 
     @property
     def merit(self) -> float:
@@ -86,6 +89,9 @@ def searched(picture: Picture) -> Attempt:
         and one.lattice.pitch >= SMALLEST_CELL
         and not any(part_of(one, other) for other in larger)
     ]
+    likely.sort(
+        key=lambda one: -one.score - 0.15 * np.log(one.lattice.pitch)
+    )  # boards before icons
     attempts, reason = [], TOO_LARGE if any(one.framed > 0.7 for one in larger) else NO_BOARD
     for found in likely[:3]:
         board = read_board(picture, found.lattice)

@@ -105,11 +105,11 @@ def at_a_glance(picture: Picture, size: Size) -> Iterator[Lattice]:
 def of_size(picture: Picture, size: Size) -> tuple[Found, ...]:
     tried: list[Lattice] = []
     found: list[Found] = []
-    for rough in proposals(picture, size):
+    for rough, outline in proposals(picture, size):
         for _ in range(1 + SLIDES):
             if settled(picture, found) or any(same_place(rough, other, 0.15) for other in tried):
                 break
-            found.append(last := fitted(picture, rough))
+            found.append(last := fitted(picture, rough, outline))
             tried += [rough, last.lattice]
             if last.ruled > 0.15 and last.continued > 0.4:
                 rough = last.lattice.window(*last.onward, *size)
@@ -133,22 +133,22 @@ def settled(picture: Picture, found: list[Found]) -> bool:
     return within > 1 or any(one.score >= BEYOND_DOUBT for one in found)
 
 
-def proposals(picture: Picture, size: Size) -> Iterator[Lattice]:
-    """The cheapest and likeliest first, since a clear grid ends the search."""
+def proposals(picture: Picture, size: Size) -> Iterator[tuple[Lattice, bool]]:
+    """Rough lattices, and whether each is an outline. The cheapest and likeliest come first."""
     if picture.once(is_screenshot):
-        yield from at_a_glance(picture, size)
+        yield from ((rough, False) for rough in at_a_glance(picture, size))
     for view in views(picture):
         windows: list[tuple[float, Rectangle]] = []
         for pitch in picture.once(view_pitches, view):
             lines = picture.once(tiling_of, view, pitch)
             here = [(seen, lines.box(window)) for seen, window in lines.best_windows(*size)]
             if here and here[0][0] > PROMISING:
-                yield view.lattice(here[0][1], *size)
+                yield view.lattice(here[0][1], *size), False
             windows += here
         for _, box in sorted(windows, reverse=True)[:WINDOWS_TRIED]:
-            yield view.lattice(box, *size)
+            yield view.lattice(box, *size), False
         for box in islice(distinct_outlines(view, size), OUTLINES_TRIED):
-            yield view.lattice(box, *size)
+            yield view.lattice(box, *size), True
 
 
 def distinct_outlines(view: View, size: Size) -> Iterator[Rectangle]:

@@ -21,6 +21,7 @@ STAYING = 0.02 * (SHIFTS[:, None] ** 2 + SHIFTS**2).ravel()  # with nothing to g
 FINE = 8
 FRAME = np.linspace(-0.1, 0.4, 11)  # cells outside the grid, where its frame may lie
 OUTSIDE = np.array([0.4, 1.0])
+BARE = 0.08  # `ruled` where no cell shows
 FAINTEST_RULING = 0.25  # the strength of a step of two grey levels
 
 
@@ -114,13 +115,27 @@ def untwisted(picture: Picture, rough: Lattice) -> Lattice:
     return through(around.points(ys[clockwise], xs[clockwise]), rough.rows, rough.columns)
 
 
-def fitted(picture: Picture, rough: Lattice) -> Found:
-    """The lattice within half a cell of `rough` that fits the picture best."""
+def fitted(picture: Picture, rough: Lattice, outline: bool = False) -> Found:
+    """The lattice within half a cell of `rough` that fits the picture best.
+
+    An `outline` with no cells showing in it stays: only a thick frame would move it.
+    """
     rows, columns = rough.rows, rough.columns
     around, across, down = close_up(picture, rough)
     xs, ys = best_lines(across, columns, range(rows)), best_lines(down, rows, range(columns))
+    found = judged(picture, around, across, down, xs, ys)
+    if outline and found.ruled < BARE:
+        xs, ys = ((MARGIN + np.arange(cells + 1.0)) * SIDE for cells in (columns, rows))
+        return judged(picture, around, across, down, xs, ys)
+    return found
+
+
+def judged(
+    picture: Picture, around: Lattice, across: Edges, down: Edges, xs: Reals, ys: Reals
+) -> Found:
+    """The evidence for these lines of a close-up."""
     corners = around.points(ys[[0, 0, -1, -1]] / SIDE, xs[[0, -1, -1, 0]] / SIDE)
-    lattice = through(corners, rows, columns)
+    lattice = through(corners, len(ys) - 1, len(xs) - 1)
 
     inner = side_contrasts(across, xs, ys)[:, 1:-1], side_contrasts(down, ys, xs)[:, 1:-1]
     ruled = [float(clarity(sides).mean()) if sides.size else 0.0 for sides in inner]
@@ -138,6 +153,6 @@ def fitted(picture: Picture, rough: Lattice) -> Found:
         lattice,
         ruled=(2 * min(ruled) + max(ruled)) / 3,
         framed=float(framed.mean() + framed.min()) / 2,
-        continued=max(0.0, *going_on),
+        continued=max(0.0, min(max(going_on), 0.3 + 2 * max(ruled))),
         onward=((0, -1), (0, 1), (-1, 0), (1, 0))[int(np.argmax(going_on))],
     )
