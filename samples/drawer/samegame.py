@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from engine.grid import Cell, Json, Rows, neighbours, size, tiles
 from engine.samegame import State, groups, moves, play
 from samples.drawer.scene import (
+    BACKDROPS,
     BLACK,
     RGB,
     WHITE,
@@ -38,7 +39,7 @@ class Look:
     ground: RGB
     cell: tuple[int, int]  # width, height
     gap: float = 0.04  # of a cell, on each side of a tile
-    ground_kind: str = "plain"
+    ground_kind: str = "flat"
     ruled: bool = False
     frame: str = "phone"  # or "window", or "bare"
     highlight: str = ""  # "brighter", "outlined" or "dotted"
@@ -71,7 +72,7 @@ def random_look(rng: Random, colours: int, shape: tuple[int, int]) -> Look:
         ground,
         (width, round(width * rng.choice((1, 1, 1, 1, 0.9, 1.1)))),
         gap=0 if art == "flat" else rng.uniform(0.02, 0.1 if art in SHAPED else 0.06),
-        ground_kind=rng.choice(("plain", "plain", "plain", "gradient", "glow")),
+        ground_kind=rng.choice(("flat", "flat", *BACKDROPS)),
         ruled=rng.random() < 0.2,
         frame=rng.choice(("phone", "window", "window", "bare")),
         highlight=rng.choice(("", "", "", "", "brighter", "outlined", "dotted")),

@@ -19,7 +19,7 @@ from vision.colours import (
     renumbered,
 )
 from vision.samegame.masks import NO_KIND, Mask, components, touching
-from vision.samegame.survey import RIM, Survey
+from vision.samegame.survey import OPPOSITE, RIM, Survey
 
 SPARE = 5  # clusters beyond the most colours, for highlights and pointers
 SCATTERED = 3  # patches that a colour has on a board where one in a single patch stands out
@@ -105,7 +105,11 @@ def levelled(looks: Floats, kind: Labels, places: Floats) -> Floats:
 
 
 def steadied(looks: Floats, kind: Labels) -> Floats:
-    """The looks, with less weight where tiles of one kind differ: at rims, and on the backdrop."""
+    """The looks, with less weight where tiles of one kind differ: at rims, and on the backdrop.
+
+    Opposite samples are averaged first, which cancels most of a small error in the lattice.
+    """
+    looks = (looks + looks[:, OPPOSITE]) / 2
     weights = 1 / (np.linalg.norm(off_kind(looks, kind), axis=-1).mean(axis=0) + 2)
     return np.asarray(looks * (weights / np.sqrt((weights**2).mean()))[:, None], np.float32)
 

@@ -19,7 +19,6 @@ from vision.samegame.masks import (
     touching,
 )
 from vision.samegame.seeds import (
-    FLAT,
     HUGE_PATCH,
     SAME_SHAPE,
     SMALL_PATCH,
@@ -95,7 +94,7 @@ def background(survey: Survey, kind: Labels, sizes: Labels, known: Mask, inside:
     """The cells of kinds that are open to the sky or widespread, and all that shades into them."""
     top = inside & ~above(inside, False)
     open_ = (per_kind(kind, top) > 0) | (per_kind(kind, sizes > SMALL_PATCH) > 0)
-    open_ |= per_kind(kind, ~inside) >= WIDESPREAD
+    open_ |= (per_kind(kind, ~inside) >= WIDESPREAD) & (per_kind(kind, inside) == 0)
     step = np.sqrt(((survey.looks - above(survey.looks, 1e3)) ** 2).sum(axis=-1).mean(axis=-1))
     sky = ~known & open_
     for _ in range(len(sky)):
@@ -199,6 +198,5 @@ def completed(survey: Survey, kind: Labels, sizes: Labels, known: Mask, inside: 
     clutter = ~sky & ~tiles & busy & inside
     rare = clutter.sum() <= max(2, 0.1 * (inside & ~tiles).sum())  # or else a picture is behind
     unsure = clutter & below(tiles) & rare | single & sky & (sizes <= SMALL_PATCH)
-    flat = np.quantile(edges[usual], 0.1) < FLAT  # then a plain margin has a tile's shape too
-    possible = ~(sky if flat else exposed) & (shaped | alike & busy)
-    return Stacks(tiles, unsure, goes_on(tiles, possible))
+    unsure[:top] |= (tiles & ~known)[:top]  # the score is often written there
+    return Stacks(tiles, unsure, goes_on(tiles, ~sky & (shaped | alike & busy)))

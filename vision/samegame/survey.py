@@ -16,6 +16,7 @@ from vision.samegame.masks import NO_KIND
 SIDE = 15  # pixels a cell
 # A disc that keeps clear of the gaps between tiles, which come and go where tiles merge.
 OFFSETS = np.vstack([np.zeros((1, 2), np.float32), cells.ring(4, 0.17), cells.ring(8, 0.29)])
+OPPOSITE = distances(-OFFSETS, OFFSETS).argmin(axis=1)
 RIM = cells.ring(8, 0.42)
 SHAPE = 4  # parts of a cell's side in which its edges are summed
 HALF_EDGE = 20  # grey levels
