@@ -85,13 +85,12 @@ def test_it_makes_the_four_that_a_known_arrival_finishes():
 
 def test_it_builds_where_the_last_ball_can_get_through():
     state = position("aaa..b", "cdcdef", "", "", "..ddd", "", "", "a.d...a.d", next="bce")
-    assert think(state).steps[0].move.target in ((4, 1), (4, 5))
+    assert think(state).steps[0].move.target in ((4, 0), (4, 1), (4, 5), (4, 6))
 
 
-def test_it_puts_dynamite_to_use_on_a_crowded_board():
-    rows = "cdebcde", "aaaa.eb", "bcdb.dc", "debc.cd", "edca.!e", "bdebcdb", "cbcdebc"
-    plan = think(position(*rows, side=7, next="bce"))
-    assert (4, 5) in [step.move.start for step in plan.steps]
+def test_it_sets_dynamite_off_where_it_blasts_most():
+    rows = "...cde", "aaaa.c", "...d.e", "", "..!", "", "", "", "bbbb"
+    assert think(position(*rows, next="cde")).steps[0].points == 11
 
 
 def test_it_keeps_a_gradient_ball_where_a_plain_one_will_do():

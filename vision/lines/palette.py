@@ -12,11 +12,13 @@ from vision.colours import SURE, cluster, distances, lab, letters
 from vision.lines.specials import DOUBLE, halves, has_star, kinds
 from vision.lines.things import Things
 
+USUAL = 7  # colours; few games have more
 APART = 7.0  # ΔE between two colours; balls are copies of one sprite, so they differ very little
 NEAR = 12.0  # a lone ball this near to another colour may be one of those, selected
 # A ball of another size is of a colour if it is nearer than SAME, and of a new one beyond OTHER.
 SAME, OTHER = 11.0, 22.0
 BLURS = np.array([0, 0.1, 0.2, 0.3], np.float32)  # how much floor may be mixed into a small ball
+# Of a look's bands and channels. A ball's extremes and its lightness change most with its size.
 WEIGHTS = np.array([0.5, 1, 1.3, 1, 0.5], np.float32)[:, None] * np.array([0.65, 1, 1], np.float32)
 
 Ball = str | int | tuple[int, int]  # a special ball's code, a colour, or a double's two colours
@@ -35,9 +37,8 @@ class Palette:
     def apart(self, looks: Floats, floors: Floats, blur: float = 0) -> Floats:
         """From each look to each colour. A small ball has up to `blur` of its floor mixed in."""
         known = np.array(self.looks, np.float32).reshape(-1, 1, *WEIGHTS.shape)
-        mixed = known + BLURS[blur >= BLURS, None, None] * (
-            lab(floors)[:, None, None, None] - known
-        )
+        to_floor = lab(floors)[:, None, None, None] - known
+        mixed = known + BLURS[blur >= BLURS, None, None] * to_floor
         errors = (mixed - looks[:, None, None]) * WEIGHTS
         return np.asarray(np.sqrt((errors**2).sum(axis=-1).mean(axis=-1).min(axis=-1)))
 
@@ -45,7 +46,7 @@ class Palette:
         """The colour of a further ball, which is added if it is new, and the confidence."""
         far = self.apart(look[None], floor[None], blur)[0]
         nearest, second = np.sort(np.append(far, [99, 99]))[:2].tolist()
-        complete = self.seen_on_board >= 7  # few games have more
+        complete = self.seen_on_board >= USUAL
         limit = (SAME + OTHER) / 2 * (1 + 0.5 * complete)
         if nearest > limit and len(self.looks) < COLOURS:
             self.looks.append(look)
@@ -71,7 +72,7 @@ class Palette:
 
     def codes(self, balls: list[Ball]) -> tuple[list[str], dict[str, str]]:
         """The balls as a position has them, and what its digits stand for."""
-        names = letters([look[len(look) // 2] for look in self.looks], among=7)
+        names = letters([look[len(look) // 2] for look in self.looks], among=USUAL)
         pairs = {b: "".join(sorted(names[i] for i in b)) for b in balls if isinstance(b, tuple)}
         digit = dict(zip(sorted(set(pairs.values())), digits[1:] + "0", strict=False))
 
@@ -92,27 +93,32 @@ def motley(looks: Floats) -> Floats:
     return np.asarray(np.where(abs(middle) > 25, turned / (abs(middle) + 1), abs(spread)))
 
 
+def colours(things: Things) -> tuple[list[int], list[float]]:
+    """Each plain ball's colour, numbered from 0, and its confidence."""
+    clusters = cluster(things.stencilled(), apart=APART)
+    numbers, sizes = np.arange(clusters.count), clusters.sizes
+    gaps = distances(clusters.centres, clusters.centres)
+    gaps[numbers[:, None] <= numbers] = np.inf  # leaves the more frequent colours
+    near = gaps.min(axis=1) < np.where(numbers < USUAL, NEAR, 1.5 * NEAR)
+    mixture = motley(clusters.centres)
+    strange = mixture > 2.5 * np.median(mixture) + 25
+    # A selected ball glows or turns. Figures, though, can differ by as little as that.
+    selected = near & (sizes == 1) & things.all_round
+    doubtful = selected | (strange | near & (not things.all_round)) & (sizes <= 2)
+    labels = np.where(selected, gaps.argmin(axis=1), numbers)[clusters.labels]
+    confidence = np.where(doubtful[clusters.labels], 0.8 * SURE, clusters.confidence)
+    return np.unique(labels, return_inverse=True)[1].tolist(), confidence.tolist()
+
+
 def sort_balls(things: Things) -> tuple[Palette, list[Named]]:
     """The palette of a board's balls, and each ball with its confidence."""
     special = kinds(things).tolist()
     plain = [i for i, kind in enumerate(special) if not kind]
-    clusters = cluster(things.stencilled()[plain] if plain else [], apart=APART)
-    examples = [plain[clusters.labels.tolist().index(k)] for k in range(clusters.count)]
-    members = (things.looks[plain][clusters.labels == k] for k in range(clusters.count))
-    palette = Palette([looks.mean(axis=0) for looks in members], examples)
-    confidence = clusters.confidence.copy()
-    if clusters.count > 1:
-        gaps = np.sort(distances(clusters.centres, clusters.centres))[:, 1]
-        mixture = motley(clusters.centres)
-        strange = mixture > 2.5 * np.median(mixture) + 25
-        surplus = np.arange(clusters.count) >= 7
-        lone = (clusters.sizes <= (1 if things.all_round else 2)) & (
-            (gaps < NEAR) | surplus & (gaps < 2 * NEAR)
-        )
-        confidence[(lone | strange & (clusters.sizes <= 2))[clusters.labels]] = 0.8 * SURE
-    sorted_ = dict(
-        zip(plain, zip(clusters.labels.tolist(), confidence.tolist(), strict=True), strict=True)
-    )
+    labels, confidence = colours(things[plain]) if plain else ([], [])
+    members = [np.array(plain)[np.equal(labels, k)] for k in sorted(set(labels))]
+    palette = Palette([things.looks[m].mean(axis=0) for m in members], [m[0] for m in members])
+    named = zip(labels, confidence, strict=True)
     return palette, [
-        palette.special(things[[i]], kind) if kind else sorted_[i] for i, kind in enumerate(special)
+        palette.special(things[[i]], kind) if kind else next(named)
+        for i, kind in enumerate(special)
     ]
