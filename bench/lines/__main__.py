@@ -1,4 +1,4 @@
-"""`python -m bench.lines [speed] [strength] [survival] [time] [specials]`"""
+"""`python -m bench.lines [speed] [strength] [survival] [time] [specials] [reading]`"""
 
 import argparse
 import statistics
@@ -10,6 +10,7 @@ from itertools import islice
 from random import Random
 
 from bench.lines.greedy import greedy
+from bench.lines.reading import accuracy
 from bench.report import chosen_parts, mean, share, show, timed
 from engine.core import Plan
 from engine.grid import EMPTY
@@ -62,17 +63,19 @@ def strength(args: argparse.Namespace) -> None:
 
 
 def survival(args: argparse.Namespace) -> None:
-    match(f"default, {args.seconds} s", thinking(args.seconds), State(), args)
+    """The network alone is enough."""
+    match("default, 0 s", thinking(0), State(), args)
 
 
 def specials(args: argparse.Namespace) -> None:
     for kind in (TIGHT, replace(TIGHT, specials=True)):
-        title = f"8×8, {'with' if kind.specials else 'no'} special balls, {args.seconds} s"
-        match(title, thinking(args.seconds), kind, args)
+        match(
+            f"8×8, {'with' if kind.specials else 'no'} special balls, 0 s", thinking(0), kind, args
+        )
 
 
 def more_time(args: argparse.Namespace) -> None:
-    for seconds in (0, args.seconds, 5 * args.seconds):
+    for seconds in (0, args.seconds / 5, args.seconds):
         match(f"8×8, {seconds:g} s", thinking(seconds), TIGHT, args)
 
 
@@ -104,12 +107,13 @@ def speed(args: argparse.Namespace) -> None:
     show("an answer with 0.02 s to think takes", f"{1000 * statistics.median(spent):.1f} ms")
 
 
-PARTS = {
+PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "speed": speed,
     "strength": strength,
     "survival": survival,
     "time": more_time,
     "specials": specials,
+    "reading": lambda args: accuracy(range(1000 * args.seed, 1000 * args.seed + args.pictures)),
 }
 
 
@@ -117,7 +121,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=50)
     parser.add_argument("--moves", type=int, default=1000, help="stop a game after this many")
-    parser.add_argument("--seconds", type=float, default=0.001, help="CPU time for a move")
+    parser.add_argument("--seconds", type=float, default=0.005, help="CPU time for a move")
+    parser.add_argument("--pictures", type=int, default=150)
     parser.add_argument("--seed", type=int, default=1)
     parts, args = chosen_parts(parser, list(PARTS))
     for part in parts:

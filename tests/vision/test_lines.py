@@ -97,7 +97,7 @@ def test_a_ball_like_no_known_colour_is_doubtful():
 
 
 def test_a_ball_that_glows_keeps_its_colour():
-    image, label = drawn(position("", "..a.a.b", "", "b.c.c.d.d", next="abc"), balls="flat")
+    image, label = drawn(position("", "..a.a.b", "", "b.c.c.d.a", next="abc"), balls="flat")
     middle = label["box"][0] + 2.5 * 40, label["box"][1] + 1.5 * 40
     ImageDraw.Draw(image).circle(middle, 15, scene.shaded(LOOK.palette[0], 0.12))
     assert mismatch(label, reading(image).to_json()) is None

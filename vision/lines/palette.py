@@ -10,7 +10,7 @@ from engine.lines import GRADIENT
 from vision.cells import Floats
 from vision.colours import SURE, cluster, distances, lab, letters
 from vision.lines.specials import DOUBLE, halves, has_star, kinds
-from vision.lines.things import Things
+from vision.lines.things import Flags, Things
 
 USUAL = 7  # colours; few games have more
 APART = 7.0  # ΔE between two colours; balls are copies of one sprite, so they differ very little
@@ -93,19 +93,28 @@ def motley(looks: Floats) -> Floats:
     return np.asarray(np.where(abs(middle) > 25, turned / (abs(middle) + 1), abs(spread)))
 
 
+def is_paler(looks: Floats, others: Floats) -> Flags:
+    """Of the same hue, and lighter."""
+    hues, other_hues = (one[:, 2, 1] + 1j * one[:, 2, 2] for one in (looks, others))
+    same = np.abs(np.angle(hues * other_hues.conj(), deg=True)) < 10
+    return np.asarray(same & (looks[:, 2, 0] > others[:, 2, 0]))
+
+
 def colours(things: Things) -> tuple[list[int], list[float]]:
     """Each plain ball's colour, numbered from 0, and its confidence."""
     clusters = cluster(things.stencilled(), apart=APART)
     numbers, sizes = np.arange(clusters.count), clusters.sizes
     gaps = distances(clusters.centres, clusters.centres)
     gaps[numbers[:, None] <= numbers] = np.inf  # leaves the more frequent colours
-    near = gaps.min(axis=1) < np.where(numbers < USUAL, NEAR, 1.5 * NEAR)
+    nearest = gaps.argmin(axis=1)
+    glowing = is_paler(clusters.centres, clusters.centres[nearest]) & (sizes[nearest] > 1)
+    near = gaps.min(axis=1) < np.where(glowing | (numbers >= USUAL), 1.6 * NEAR, NEAR)
     mixture = motley(clusters.centres)
     strange = mixture > 2.5 * np.median(mixture) + 25
     # A selected ball glows or turns. Figures, though, can differ by as little as that.
     selected = near & (sizes == 1) & things.all_round
     doubtful = selected | (strange | near & (not things.all_round)) & (sizes <= 2)
-    labels = np.where(selected, gaps.argmin(axis=1), numbers)[clusters.labels]
+    labels = np.where(selected, nearest, numbers)[clusters.labels]
     confidence = np.where(doubtful[clusters.labels], 0.8 * SURE, clusters.confidence)
     return np.unique(labels, return_inverse=True)[1].tolist(), confidence.tolist()
 
