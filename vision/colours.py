@@ -179,7 +179,8 @@ def confidence(points: Floats, labels: Labels, apart: float) -> Floats:
     own = far[np.arange(len(points)), labels]
     stray = max(1.5 * apart, 4 * float(np.median(own)))  # a tile this far out is doubtful
     belonging = 1 / (1 + (own / stray) ** 4)
-    return np.minimum(margins(far, labels, between(centres, centres)), belonging)
+    sureness = margins(far, labels, between(centres, centres))
+    return np.asarray(np.minimum(sureness, belonging), np.float32)
 
 
 def letters(colours: ArrayLike, among: int = len(NAMESAKES)) -> str:

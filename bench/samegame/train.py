@@ -41,12 +41,12 @@ class Course(NamedTuple):
 # Greedy play seldom empties a board, so the bonus alone would teach it little. A price on each tile
 # that is left raised a beam's mean from 1,990 to 2,230, and optimism raised it to 2,520.
 COURSES = {
-    "score": Course(Goal(1, 300, 0, 30), ((15, 15), (15, 15), (15, 15), (10, 12)), 8, 4000),
-    "clear": Course(Goal(0, CLEAR_BONUS, 0, 1), ((16, 10),), 3, 800),
+    "score": Course(Goal(1, 300, 0, 30), ((15, 15), (15, 15), (15, 15), (10, 12)), 6, 2000),
+    "clear": Course(Goal(0, CLEAR_BONUS, 0, 1), ((16, 10),), 3, 600),
 }
 SEED = 2**40  # far from the seeds that are measured
 NEW_GAMES, RESUMED_GAMES, STEPS = 12, 60, 8  # in a round
-BEAM_EVERY, BEAM_WIDTH = 4, 20  # rounds, and places
+BEAM_EVERY, BEAM_WIDTH = 4, 30  # rounds, and places
 KEPT_LESSONS, KEPT_BOARDS, BATCH = 20_000, 8_000, 512
 LONGEST_GAME = 450
 RATE = 3e-3

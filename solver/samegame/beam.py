@@ -35,7 +35,8 @@ SLOT_BITS = 24
 FINE = 4096  # ranks hold estimates in parts of a point
 RECENT = 8  # layers whose boards are kept; a larger group's parent is replayed from the start
 SEEN = 64  # entries in the table of boards for each place in a layer
-WINDOW = 10
+# At equal work a beam averaged 2,290 points with 16, 2,470 with 10, 2,750 with 6 and 2,800 with 4.
+WINDOW = 5
 NOTHING = -(1 << 40)
 
 # The places in Beam.status.
@@ -77,6 +78,7 @@ def new_beam(
     to_beat: int = NOTHING,
     recent: int = RECENT,
 ) -> Beam:
+    """With no favourite, the commonest colour is saved."""
     tiles = int(np.bitwise_count(start).sum())
     filled = np.zeros(tiles + 1, np.int64)
     filled[tiles] = 1
@@ -216,6 +218,8 @@ def visit(beam: Beam, layer: int, slot: int) -> None:
     if best_seen(beam.seen[mark & mask], mark) > score:
         return
     count_colours(board, beam.counts)
+    if score + ceiling(beam.counts, beam.goal) <= beam.status[BEST]:
+        return
     taps, sizes, marks, entries = beam.notes[0], beam.notes[1], beam.notes[2], beam.notes[3]
     saved, _ = ranked(beam.counts, beam.favourite)
     moves, cut = expand(board, saved, beam.window, beam.children, taps, sizes)

@@ -50,7 +50,7 @@ def goal_of(rules: RuleSet) -> Goal:
 
 
 def packed(rows: Rows) -> Board:
-    """In lanes of 16 bits where the tiles fit, which is three times as fast as in lanes of 32."""
+    """In lanes of 16 bits where the tiles fit, since a plane is then a quarter of the size."""
     placed = {(len(rows) - 1 - r, c): tile for (r, c), tile in tiles(rows).items()}
     colours = sorted(set(placed.values()))
     side = 16 if all(max(place) < 16 for place in placed) else 32

@@ -27,11 +27,17 @@ CHUNK = 10_000  # positions between two looks at the clock: about 3 ms
 SMALL = 64  # tiles; up to here every move is tried, so that a search can be exhaustive
 COLOURS_TRIED = 3
 
+# Quick beams come first, so that an easy board or an early stop need not wait for a scout.
+QUICK, QUICK_GROWTH = 0.01, 6  # seconds for the first, and how much longer each next one is
+
 # Shares of the time.
+QUICK_UNTIL = 0.01
 SCOUTING = 0.15
 WIDE = 0.25  # for each wide beam
 WIDE_UNTIL = 0.6
 TAIL = 0.04  # for each search of a tail
+
+TAIL_WINDOWS = 4, 13
 
 Steps = tuple[Step[State], ...]
 
@@ -92,6 +98,7 @@ class Search:
         self.unscouted = approaches(state.board)
         self.scouting = min(SCOUTING * budget.threads / len(self.unscouted), SCOUTING)
         self.promise = dict.fromkeys(self.unscouted, beams.NOTHING)
+        self.quick = QUICK
         self.followed = 0  # wide beams begun
         counts = Counter(tiles(state.board).values())
         self.ceiling = ceiling(np.array([*counts.values()]), self.goal)
@@ -123,16 +130,19 @@ class Search:
             raise
 
     def next_run(self, rng: np.random.Generator) -> Run:
+        if self.quick < QUICK_UNTIL * self.budget.seconds:
+            share, self.quick = self.quick / self.budget.seconds, self.quick * QUICK_GROWTH
+            return Run(self.unscouted[0], share)
         if self.unscouted:
             return Run(self.unscouted.pop(0), self.scouting, scout=True)
         ranking = sorted(self.promise, key=lambda approach: -self.promise[approach])
         if self.deadline - self.clock() > (1 - WIDE_UNTIL) * self.budget.seconds:
             rounds, rank = divmod(self.followed, len(ranking))
             self.followed += 1
-            return Run(ranking[rank], WIDE, window=beams.WINDOW + 2 * rounds)
-        opening = self.best[: int(rng.uniform(0.1, 0.8) * len(self.best))]
+            return Run(ranking[rank], WIDE, window=beams.WINDOW + 1 + 2 * (rounds % 8))
+        opening = self.best[: int(rng.uniform(0.05, 0.75) * len(self.best))]
         approach = Approach(ranking[0].colour, mirrored=rng.random() < 0.5)
-        return Run(approach, TAIL, opening, int(beams.WINDOW * rng.uniform(0.8, 2)))
+        return Run(approach, TAIL, opening, int(rng.integers(*TAIL_WINDOWS)))
 
     def search(self, run: Run, rng: np.random.Generator) -> None:
         start = run.opening[-1].state if run.opening else self.state
@@ -173,7 +183,7 @@ class Search:
 
     def affordable(self, end: float, layers: int, window: int) -> int:
         """The width at which so many layers are done by the end."""
-        moves = min(window, 2 + layers / 16)  # tried on a board, on average
+        moves = min(window + 1, 2 + layers / 12)  # tried on a board, on average
         return max(1, int((end - self.clock()) / self.pace / moves / max(layers, 1)))
 
     def drive(self, beam: beams.Beam, end: float) -> bool:

@@ -26,7 +26,7 @@ def buried(tiles: Mask) -> Mask:
 
 
 def bounds(stacked: Mask) -> Mask:
-    return np.asarray(stacked.any(axis=1)[:, None] & stacked.any(axis=0))
+    return np.asarray(np.outer(stacked.any(axis=1), stacked.any(axis=0)), np.bool_)
 
 
 def touching(mask: Mask) -> Mask:

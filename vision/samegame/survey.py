@@ -65,7 +65,7 @@ def surveyed(picture: Picture, lattice: Lattice) -> Survey:
     coarse = cv2.resize(inner.reshape(rows * (SIDE - 3), -1), size, interpolation=cv2.INTER_AREA)
     shapes = coarse.reshape(rows, SHAPE, columns, SHAPE).swapaxes(1, 2).reshape(rows, columns, -1)
     looks = lab(cells.sampled(patches, OFFSETS))
-    return Survey(lattice, patches, looks, shapes.astype(np.float32) / 255)
+    return Survey(lattice, patches, looks, np.asarray(shapes / 255, np.float32))
 
 
 def some_of(looks: Floats) -> Floats:

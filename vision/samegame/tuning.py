@@ -55,7 +55,7 @@ def middle(flat: Flat, pitch: float) -> float:
 def tuned(picture: Picture, rough: Lattice, phased: bool = True) -> Lattice:
     """The lattice with its drift taken out. Unless it is `phased`, its lines may lie anywhere."""
     flat = flattened(picture, rough, SIDE).astype(np.float32)
-    views, spans = (np.asarray(cv2.transpose(flat)), flat), []
+    views, spans = (np.ascontiguousarray(flat.swapaxes(0, 1)), flat), []
     sides = np.array(cell_size(rough)[::-1])
     stretches = np.array([stretch(view) for view in views])
     short = int(rough.columns < rough.rows)

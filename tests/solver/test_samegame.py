@@ -1,0 +1,143 @@
+import itertools
+from functools import cache
+from random import Random
+from threading import Event
+
+import numpy as np
+import pytest
+
+from engine.errors import BadPosition
+from engine.grid import tiles
+from engine.samegame import RULE_SETS, RULES, State, end_bonus, moves, outcome, play
+from solver.budget import Budget
+from solver.samegame import beam, search, solve
+from solver.samegame.board import goal_of, packed
+from solver.samegame.network import trained
+from tests.helpers import referee
+
+
+def dealt(seed, rows, columns, colours, rules="standard"):
+    rng, letters = Random(seed), "abcdefghij"[:colours]
+    return State(tuple("".join(rng.choices(letters, k=columns)) for _ in range(rows)), rules)
+
+
+@cache
+def perfect(state):
+    steps = [play(state, move) for move in moves(state)]
+    return max((step.points + perfect(step.state) for step in steps), default=end_bonus(state))
+
+
+def after_work(state, positions, seed=0):
+    """A search whose clock is the number of positions, so that load cannot change its result."""
+    running = search.Search(state, Budget(positions * 1e-6, 1, seed), lambda: 0)
+    counted, advance = [0], beam.advance
+
+    def counting(one, more):
+        before = one.status[beam.POSITIONS]
+        going = advance(one, more)
+        counted[0] += one.status[beam.POSITIONS] - before + 100
+        return going
+
+    running.clock = lambda: counted[0] * 1e-6
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(beam, "advance", counting)
+        return running.plan()
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_small_boards_are_solved_to_a_proved_optimum(rules):
+    for seed in range(12):
+        state = dealt(seed, 4, 4 + seed % 2, 2 + seed % 3, rules)
+        plan = solve(state, Budget(30, 2))
+        assert plan.facts["optimal"]
+        assert plan.points == perfect(state)
+        assert plan.facts["cleared"] == (outcome(plan.end) == "won")
+
+
+@pytest.mark.parametrize("rules", ["standard", "colorblast"])
+@pytest.mark.parametrize("shape", [(16, 16, 4), (1, 16, 2), (16, 1, 3), (17, 9, 7), (30, 30, 10)])
+def test_the_kernel_counts_as_the_rules_do(shape, rules):
+    state, rng = dealt(1, *shape, rules), np.random.default_rng(0)
+    goal = goal_of(RULE_SETS[rules])
+    # With so few layers of boards kept, most parents are replayed from the start.
+    found = beam.new_beam(packed(state.board), goal, trained(goal), 3, rng, recent=3)
+    while beam.advance(found, 1000):
+        pass
+    steps = list(search.played(state, beam.best_taps(found), mirrored=False))
+    assert outcome(steps[-1].state)
+    assert sum(step.points + step.bonus for step in steps) == found.status[beam.BEST]
+
+
+def test_the_largest_score_fits():
+    plan = solve(State(("a" * 30,) * 30), Budget(5, 2))
+    assert (plan.points, plan.facts["optimal"]) == (898**2 + 1000, True)
+
+
+def test_large_boards_are_played_well_and_not_called_optimal():
+    plans = [after_work(dealt(seed, 15, 15, 5), 1_000_000) for seed in range(4)]
+    assert np.mean([plan.points for plan in plans]) > 2700
+    assert all(outcome(plan.end) and not plan.facts["optimal"] for plan in plans)
+
+
+def test_under_clear_the_board_is_emptied():
+    for seed in range(5):
+        plan = after_work(RULES.new({"rules": "clear"}, Random(seed)), 2_000_000)
+        assert (plan.points, plan.facts["cleared"], plan.facts["optimal"]) == (0, True, True)
+
+
+def test_empty_rows_and_columns_do_not_move_the_taps():
+    inner = dealt(2, 9, 9, 4)
+    state = State(("." * 20,) * 12 + tuple(row + "." * 11 for row in inner.board), inner.rules)
+    assert after_work(state, 100_000).points == after_work(inner, 100_000).points
+
+
+@pytest.mark.parametrize(
+    ("board", "rules", "points"),
+    [("abababa", "standard", -5), ("aba", "clear", -3), ("...", "colorblast", 1000)],
+)
+def test_a_finished_game_has_no_steps_and_its_bonus(board, rules, points):
+    plan = solve(State((board,), rules), Budget(1))
+    assert (plan.steps, plan.points, plan.facts["optimal"]) == ((), points, True)
+
+
+def test_a_board_in_motion_is_refused():
+    with pytest.raises(BadPosition, match="floats"):
+        solve(State(("aa", "b.")), Budget(1))
+
+
+def test_no_time_still_gives_a_whole_plan():
+    assert outcome(solve(dealt(3, 15, 15, 5), Budget(0)).end)
+
+
+def test_a_stop_gives_the_best_plan_so_far():
+    stop, told, calls = Event(), [], itertools.count()
+
+    def progress(points):
+        told.append(points)
+        if next(calls):
+            stop.set()
+
+    plan = solve(dealt(4, 15, 15, 5), Budget(8, 2, stop=stop, progress=progress))
+    assert stop.is_set()
+    assert told == sorted(set(told))
+    assert plan.points == told[-1]
+    assert outcome(plan.end)
+
+
+@pytest.mark.parametrize(
+    ("shape", "threads"), [((15, 15, 5), 2), ((30, 30, 10), 1), ((3, 4, 2), 8)]
+)
+def test_the_longest_search_keeps_to_its_memory(shape, threads):
+    state = dealt(5, *shape)
+    running = search.Search(state, Budget(3600, threads))
+    running.pace = 1e-9
+    run = search.Run(running.unscouted[0], 1)
+    widest = running.new_beam(run, state.board, 0, running.deadline, np.random.default_rng(0))
+    used = sum(part.nbytes for part in widest if isinstance(part, np.ndarray))
+    assert 0.5 * search.MEMORY < threads * used < 1.05 * search.MEMORY < 0.7 * 2**30
+    assert len(widest.heaps) == len(tiles(state.board)) + 1
+
+
+def test_a_refereed_match(shared):
+    for rules in ([], ["--standard"]):
+        assert referee("samegame", *rules, "--games", 2, "--seconds", 0.2)["total"] > 1000
