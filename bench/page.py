@@ -21,6 +21,12 @@ from bench.browser import PHONE, chromium, serving
 
 ROOT = Path(__file__).parent.parent
 PHONE_WIDTH = 1170  # pixels of a screenshot from the phone that PHONE stands for
+SCENES = {
+    "blockblast-classic": "light",
+    "collapse-chalices": "dark",
+    "lines-classic": "light",
+    "columns-jewels": "dark",
+}
 EMPTY_PAGE = """
 import streamlit as st
 
@@ -84,13 +90,13 @@ def speed(browser: Browser, files: list[Path], rounds: int) -> None:
     report.show("ratio (target: at most 1.5)", f"{ratio:.2f}")
 
 
-def phone_screen(browser: Browser, address: str, game: str, scheme: str) -> Image.Image:
+def phone_screen(browser: Browser, address: str, sample: str, scheme: str) -> Image.Image:
     options: dict[str, Any] = PHONE | {"color_scheme": scheme, "device_scale_factor": 2}
     with browser.new_context(**options) as context:
         page = context.new_page()
         page.set_default_timeout(120_000)
         page.goto(address)
-        page.locator(f"[data-sample='{gridsight.sample_files(game)[0].name}']").click()
+        page.locator(f"[data-sample='{sample}.png']").click()
         page.locator(".hints[aria-busy=false] .plan .stage").wait_for()
         page.mouse.move(0, 0)
         page.wait_for_timeout(500)
@@ -98,14 +104,8 @@ def phone_screen(browser: Browser, address: str, game: str, scheme: str) -> Imag
 
 
 def picture(browser: Browser) -> None:
-    scenes = (
-        ("blockblast", "light"),
-        ("samegame", "dark"),
-        ("lines", "light"),
-        ("collapse", "dark"),
-    )
     with serving() as address:
-        screens = [phone_screen(browser, address, *scene) for scene in scenes]
+        screens = [phone_screen(browser, address, *scene) for scene in SCENES.items()]
     (width, height), rim, gap = screens[0].size, 14, 56
     pitch = width + 2 * rim + gap
     sheet = Image.new("RGBA", (len(screens) * pitch - gap, height + 2 * rim))

@@ -36,7 +36,7 @@ def view(visit: Visit) -> Json:
     }
     if visit.screen == "corners" and visit.unread:
         picture, _ = visit.unread.preview
-        corners = {"picture": picture, "game": visit.favourite, "serial": id(visit.unread)}
+        corners = {"picture": picture, "game": visit.favourite, "serial": visit.uploads}
         return shown | {"corners": corners}
     if visit.screen == "plan" and (slides := visit.planned()):
         return shown | {"plan": plan_view(visit, slides)}
@@ -84,7 +84,7 @@ def plan_view(visit: Visit, slides: Slides) -> Json:
         "answer": json.dumps(answer(draft, plan), ensure_ascii=False),
         "canUndo": len(visit.drafts) > 1,
         "rereadable": bool(reading),
-        "editor": editor(draft),
+        "editor": editor(draft, visit.source),
     }
 
 
@@ -157,7 +157,7 @@ def answer(draft: Draft, plan: Plan[Any] | None) -> Json:
     return Answer(draft.shot.upload.name, draft.state, None, plan).to_json() | seen
 
 
-def editor(draft: Draft) -> Json:
+def editor(draft: Draft, source: str) -> Json:
     game, state = draft.game, draft.state
     parts = [
         {"key": p.key, "label": p.label, "cells": draft.grid(p.key), "presets": p.presets}
@@ -170,7 +170,7 @@ def editor(draft: Draft) -> Json:
             art["sprites"][code]["url"] = url
     cells = draft.grid(BOARD) if draft.fault else art["faces"]
     return {
-        "look": [game.name, id(draft.shot)],  # it changes when the sprites do
+        "look": [source, game.name, bool(draft.shot)],  # it changes when the sprites do
         "grids": [{"key": BOARD, "label": "Board", "cells": cells, "presets": ()}, *parts],
         "lists": [
             {"key": o.key, "label": o.label, "help": o.help, "cells": draft.position.get(o.key, [])}
