@@ -38,13 +38,14 @@ def draw_plan(
     for index, mark in marks:
         painter.draw(mark, index + 1, STEP_COLOURS[index % 3 if game.together else 0])
     if count and not first and (headline := game.headline(plan)):
-        painter.caption(headline)
+        painter.captions.append(headline)
     if isinstance(source, Reading) and plan.start.board == source.state.board and not first:
         painter.doubt(source)
     if not count:
-        painter.caption("No move")
+        painter.captions.append("No move")
     elif len(shown) > 1 and is_crowded(plan):
-        painter.caption("Play in order: a cleared line makes room")
+        painter.captions.append("Play in order: a cleared line makes room")
+    painter.write_captions()
     return painter.tileset.scene
 
 
@@ -80,7 +81,7 @@ class Painter:
         self.pitch = self.lattice.pitch
         self.outlined: Counter[Cell] = Counter()
         self.badged: Counter[Cell] = Counter()
-        self.captions = 0
+        self.captions: list[str] = []
 
     def draw(self, mark: Mark, number: int, colour: RGB) -> None:
         match mark:
@@ -99,7 +100,7 @@ class Painter:
             case PartBadge(key) if key in self.parts:
                 self.part(key, number, colour)
             case Caption(text):
-                self.caption(text)
+                self.captions.append(text)
 
     def dim_board(self) -> None:
         """So that a piece that is to come cannot be taken for blocks that are there."""
@@ -165,14 +166,13 @@ class Painter:
             corner = self.lattice.point(r + 0.24, c + 0.24)
             pen.label(self.pixels, corner, "?", 0.42 * self.pitch, pen.DARK, pen.WHITE)
         if not reading.sure:
-            self.caption("Unsure of this reading: check the board")
+            self.captions.append("Unsure of this reading: check the board")
 
-    def caption(self, text: str) -> None:
-        """Above the board; further ones stack upward, or downward where the picture ends."""
+    def write_captions(self) -> None:
+        """Stacked above the board; on one line where the picture has no room for more."""
         x0, y0, x1, y1 = self.lattice.box
         height = 0.07 * max(x1 - x0, 0.7 * (y1 - y0))
-        y = y0 - height * (0.75 + 1.1 * self.captions)
-        if y < 0.3 * height and self.captions:
-            y = y1 + height * (1.1 * self.captions - 0.35)
-        pen.label(self.pixels, ((x0 + x1) / 2, y), text, height, pen.WHITE, pen.DARK)
-        self.captions += 1
+        fitting = y0 >= 1.1 * height * len(self.captions)
+        for index, text in enumerate(self.captions if fitting else ["  |  ".join(self.captions)]):
+            centre = (x0 + x1) / 2, y0 - height * (0.75 + 1.1 * index)
+            pen.label(self.pixels, centre, text, height, pen.WHITE, pen.DARK)

@@ -1,7 +1,6 @@
 """The table of games."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from engine.errors import BadPosition
@@ -10,11 +9,7 @@ from engine.text import squashed
 from gridsight.games.game import Game
 
 NAMES = ("blockblast", "samegame", "lines", "columns", "collapse")
-GAMES: dict[str, Game[Any]] = {
-    name: import_module(f"{__name__}.{name}").GAME
-    for name in NAMES
-    if find_spec(f"{__name__}.{name}")
-}
+GAMES: dict[str, Game[Any]] = {name: import_module(f"{__name__}.{name}").GAME for name in NAMES}
 # Each game by its name and by its title, in lower case with no spaces.
 SPELLINGS = {squashed(word): game for game in GAMES.values() for word in (game.name, game.title)}
 
