@@ -54,14 +54,15 @@ def glance(picture: Picture) -> Glance:
     return Glance()
 
 
+def shows(picture: Picture, size: tuple[int, int]) -> bool:
+    """Is there a clear grid of just this size, and no part of a larger one?"""
+    fits = (fitted(picture, grid) for grid in at_a_glance(picture, size))
+    return any(found.score > CLEAR_GRID and found.continued < 0.4 for found in fits)
+
+
 def likely_games(picture: Picture) -> Iterator[str]:
     """Every game, the likeliest first. A board of one fixed size shows in a thumbnail."""
-    obvious = [
-        name
-        for name, (smallest, largest) in BOARDS.items()
-        if smallest == largest
-        and any(fitted(picture, grid).score > CLEAR_GRID for grid in at_a_glance(picture, largest))
-    ]
+    obvious = [name for name, (low, high) in BOARDS.items() if low == high and shows(picture, low)]
     yield from obvious
     seen = glance(picture)
     ranked = sorted(MARKS, key=lambda name: -sum(MARKS[name](seen)))
