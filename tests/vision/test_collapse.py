@@ -6,8 +6,9 @@ import pytest
 from PIL import Image, ImageDraw
 
 from bench.collapse.reading import judged
-from engine.collapse import RULES, from_json
+from engine.collapse import RULES, from_json, group_at
 from engine.errors import NoBoard
+from engine.grid import tiles
 from samples.drawer.collapse import Look, screenshot
 from vision.collapse import read
 from vision.picture import Picture
@@ -77,12 +78,36 @@ def test_a_tile_that_matches_nothing_is_doubtful(colour):
     assert reading_of(image).doubtful == ((1, 3),)
 
 
-@pytest.mark.parametrize("top", [". . . . . .", "r . . y r g"])
-def test_a_board_that_is_still_falling_is_flagged(top):
+@pytest.mark.parametrize(("top", "why"), [(". . . . . .", "edge"), ("r . . y r g", "falling")])
+def test_a_board_that_is_still_falling_is_flagged(top, why):
     state = state_of(top + "\n" + "r g b y r g\ng b y r g b\n" * 2 + "s s bo bo s s\n" * 2)
-    reading = reading_of(shot(state, span=0.7)[0])
-    assert reading.state == state
-    assert "falling" in reading.warnings[0]
+    assert why in reading_of(shot(state, span=0.7)[0]).warnings[0]
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(1045, id="rows of boxes with faint outlines"),
+        pytest.param(1000, id="a margin is no empty row"),
+        pytest.param(1131, id="a lattice of half rows"),
+    ],
+)
+def test_the_extent_of_awkward_boards(seed):
+    assert judged(seed) == "right"
+
+
+def test_a_cube_with_another_picture_is_doubtful():
+    image, label = shot(RULES.new({"level": 7}, Random(1)))
+    lattice = reading_of(image).lattice
+    r, c = lone = next(
+        cell
+        for cell, code in tiles(label["board"]).items()
+        if code == "r" and len(group_at(label["board"], cell)) == 1
+    )
+    ImageDraw.Draw(image).rectangle(
+        (lattice.point(r + 0.3, c + 0.25), lattice.point(r + 0.7, c + 0.75)), "white"
+    )
+    assert reading_of(image).doubtful == (lone,)
 
 
 @pytest.mark.parametrize("size", [None, (9, 10)])

@@ -9,9 +9,10 @@ from engine.collapse import State
 from engine.limits import BOARDS
 from vision.cells import colours, patches
 from vision.collapse.paints import Sheet
-from vision.collapse.survey import Survey, extent, surveyed
+from vision.collapse.survey import Survey, empty_rows, extent, surveyed
 from vision.geometry import Box, Lattice
 from vision.lattice import find_lattices, pitches, snapped
+from vision.lattice.tiling import Window
 from vision.picture import Picture
 from vision.reading import Hint
 
@@ -26,7 +27,7 @@ ENOUGH = 0.9  # the share of known cells that ends the search
 class Located:
     lattice: Lattice
     survey: Survey
-    open_ended: bool = False  # there seem to be more tiles beside it
+    open_ended: bool = False  # there seem to be more cells beside it
 
     @property
     def known(self) -> float:
@@ -54,6 +55,16 @@ def is_promising(picture: Picture, rough: Lattice) -> bool:
     return bool(np.mean((brightest > 80) & (dullest < 0.75 * brightest)) > 0.3)
 
 
+def goes_on(survey: Survey, window: Window) -> bool:
+    """Has a row or column just outside some sure tiles, or hardly anything but likely ones?"""
+    top, left, rows, columns = window
+    down, across = slice(top, top + rows), slice(left, left + columns)
+    sure = np.pad(survey.solid > 0.6, (0, 1))
+    likely = np.pad(survey.tiled & (survey.match > 0.9), (0, 1))
+    sides = (top - 1, across), (top + rows, across), (down, left - 1), (down, left + columns)
+    return any(sure[side].mean() > 0.35 or likely[side].mean() > 0.8 for side in sides)
+
+
 def trimmed(picture: Picture, rough: Lattice) -> Located | None:
     """The board in the plane of a lattice, which may have too few rows and columns or too many."""
     for attempt in range(1, ATTEMPTS + 1):
@@ -62,30 +73,28 @@ def trimmed(picture: Picture, rough: Lattice) -> Located | None:
         wide = rough.window(-MARGIN, -MARGIN, rough.rows + 2 * MARGIN, rough.columns + 2 * MARGIN)
         core = np.pad(np.ones(rough.size, bool), MARGIN)
         survey = surveyed(Sheet.of(picture, wide), core)
-        top, left, rows, columns = window = extent(survey, core)
+        window = extent(survey, core)
         if survey.window(*window).solid.sum() < FEWEST_TILES:
             break
         if (settled := window == (MARGIN, MARGIN, *rough.size)) or attempt == ATTEMPTS:
-            ring = survey.window(max(top - 1, 0), max(left - 1, 0), rows + 2, columns + 2).solid
-            beside = max((side > 0.6).mean() for side in (ring[0], ring[-1], *ring.T[[0, -1]]))
-            found = Located(
-                wide.window(*window), survey.window(*window), not settled or beside > 0.35
-            )
-            return found if is_board_size((rows, columns)) else None
+            open_ended = not settled or goes_on(survey, window) or empty_rows(survey, window)[0] > 0
+            found = Located(wide.window(*window), survey.window(*window), open_ended)
+            return found if is_board_size(found.lattice.size) else None
         rough = snapped(picture, wide.window(*window))
     return None
 
 
 def planes(picture: Picture) -> Iterator[Lattice]:
-    """The lattices found; then the first with its rows in pairs, since icons can halve them."""
-    found = [one.lattice for one in find_lattices(picture)]
-    yield from found
-    for lattice in found[:1]:
+    """The lattices found. Where icons have halved the rows, they are taken in pairs again."""
+    for lattice in (found.lattice for found in find_lattices(picture)):
         (x0, y0, x1, y1), (rows, columns) = lattice.box, lattice.size
-        if (x1 - x0) / columns > 1.6 * (y1 - y0) / rows:
-            for top in (0, 1):
-                pairs = lattice.window(top, 0, rows // 2 * 2, columns)
-                yield Lattice(rows // 2, columns, pairs.corners)
+        if (x1 - x0) * rows < 1.6 * (y1 - y0) * columns:
+            yield lattice
+            continue
+        for top in (0, 1):
+            yield Lattice(
+                rows // 2, columns, lattice.window(top, 0, rows // 2 * 2, columns).corners
+            )
 
 
 def sizes_within(picture: Picture, box: Box) -> list[tuple[int, int]]:

@@ -47,6 +47,10 @@ class Survey:
         return np.asarray((self.codes != EMPTY) & (self.match > 0.5))
 
     @property
+    def bare(self) -> Flags:
+        return np.asarray((self.codes == EMPTY) & (self.match > 0.5))
+
+    @property
     def sheltered(self) -> Flags:
         """The cells under a fixed obstacle: the only ones that can stay empty."""
         fixed = np.isin(self.codes, FIXED) & self.tiled
@@ -78,7 +82,7 @@ def matches(sheet: Sheet, core: Flags) -> tuple[Matches, Floats]:
     shaped = {code: match * (1 - 0.7 * best_of(hinted, CUBES)) for code, match in shaped.items()}
 
     coloured = best_of(plain | shaped, plain | shaped)
-    faint = (outline > 0.1) & (uneven > 7) & clear_of_frames(sheet, core)
+    faint = (outline > np.where(uneven > 7, 0.1, 0.3)) & clear_of_frames(sheet, core)
     solid = coloured * twinned(sheet, coloured > 0.3, (coloured > 0.6) & ((outline > 0.65) | faint))
     outlined = np.maximum(ramp(outline, 0.12, 0.32), solid)  # green on grass has only its twins
     plain = {code: match * outlined for code, match in plain.items()}
@@ -91,18 +95,23 @@ def best_of(matches: Matches, codes: Iterable[str]) -> Floats:
 
 def extent(survey: Survey, core: Flags) -> Window:
     """The rectangle with most tiles and fewest cells that cannot belong to a board."""
-    bare_ground = (survey.codes == EMPTY) & (survey.match > 0.5)
-    hole, lone_tile = survey.sheltered & bare_ground, core & survey.tiled
-    cost = np.select([hole, lone_tile, survey.sheltered | (core & ~bare_ground)], COSTS, 0.6)
+    hole, lone_tile = survey.sheltered & survey.bare, core & survey.tiled
+    cost = np.select([hole, lone_tile, survey.sheltered | (core & ~survey.bare)], COSTS, 0.6)
     votes = np.where(survey.solid > 0.5, 1.6 * (survey.solid - 0.5), -cost)
     top, left, rows, columns = heaviest_rectangle(votes.astype(np.float32))
-    if left == 0 or left + columns == votes.shape[1]:
-        return top, left, rows, columns
+    return top, left, rows + empty_rows(survey, (top, left, rows, columns))[1], columns
+
+
+def empty_rows(survey: Survey, window: Window) -> tuple[int, int]:
+    """How many rows above the tiles, and below them, show nothing but the board's panel."""
+    top, left, rows, columns = window
+    if left == 0 or left + columns == survey.codes.shape[1]:
+        return 0, 0
     span = slice(left - 1, left + columns + 1)
-    colours, empty = survey.sheet.mean(Zone.BODY)[:, span], bare_ground[:, span]
+    colours, empty = survey.sheet.mean(Zone.BODY)[:, span], survey.bare[:, span]
     above = panel_rows(colours[:top][::-1], empty[:top][::-1])
-    below = panel_rows(colours[top + rows :], empty[top + rows :])
-    return top - above, left, above + rows + below, columns
+    below = panel_rows(colours[top + rows :], (empty & survey.sheltered[:, span])[top + rows :])
+    return (0, 0) if above and below else (above, below)  # on both sides it is a margin
 
 
 def panel_rows(colours: Floats, empty: Flags) -> int:
