@@ -123,7 +123,7 @@ def main() -> None:
     )
     parser.add_argument("--repeats", type=int, default=5, help="timings of each file")
     parser.add_argument("--pictures", type=int, default=600, help="generated screens")
-    parser.add_argument("--seed", type=int, default=100_000, help="the first picture's")
+    parser.add_argument("--seed", type=int, default=200_000, help="the first picture's")
     args = parser.parse_args()
     if unknown := set(args.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}: choose from {', '.join(PARTS)}")

@@ -161,6 +161,9 @@ def decide(cells: Pixels, contrast: Contrast, empty: Flags) -> tuple[Flags, Floa
         looks_filled = bevel > 0.3
         by_look = np.where(looks_filled, (bevel - 0.3) / 0.5, (0.35 - bevel) / 0.3)
         by_ratio[filled & (bevel < 0.1)] = COVERED
+        # All of it differs, yet it shows no bevel: a pale block, or a dragged piece's preview.
+        pale = ~looks_filled & (contrast.ratio > 0.8)
+        looks_filled[pale], by_look[pale] = True, COVERED
         lettered = contrast.lettered & (contrast.ratio <= 0.6) & (unclear | (by_ratio < SURE))
         by_look[lettered], looks_filled[lettered], unclear = 0.6, False, unclear | lettered
     ringed = contrast.ringed & ~looks_filled & (True if bevel is None else bevel > 0.1)

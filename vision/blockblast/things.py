@@ -133,7 +133,7 @@ class Surroundings:
         found = (self.area.part(labels.shape, *cv2.boundingRect(one)) for one in outlines)
         parts = [one for one in found if one.thickness > SMALLEST + 2 / DETAIL]
         parts = [one for one in parts if self.window[0] < one.centre[0] < self.window[1]]
-        return gathered([one for one in parts if one.thickness > 0.5 or one.gap(BOARD) > 0.16])
+        return gathered([one for one in parts if one.thickness > 0.5 or one.gap(BOARD) > 0.3])
 
     def steps_in(self, area: Area) -> Pixels:
         x0, x1 = (max(0, round((x - self.area.left) * DETAIL)) for x in (area.left, area.right))

@@ -136,17 +136,30 @@ def clear(seen: Seen) -> bool:
     return whole and distinct and seen.odds > 1.5 and seen.margin > 1.5
 
 
+def is_plain(shape: Shape) -> bool:
+    return shape.blur < 0.15 and (shape.seams or 0) > 0.45 and shape.odds > 1.5
+
+
+def is_part(thing: Area, whole: Area) -> bool:
+    smaller = thing.width < 0.8 * whole.width or thing.height < 0.8 * whole.height
+    return smaller and whole.grown(0.15).holds(thing)
+
+
 def best_lines(
     around: Surroundings, axis: int, examine: Callable[[Area], Candidate]
 ) -> Iterator[Line]:
     """Ever better ones. Faint edges find dim pieces; bold ones part a piece from its backdrop."""
     best = -1.0
+    wholes: list[Area] = []  # plain pieces, of which bolder edges show only a part
     for factor in (1, 2.2, 4.5):
         better = None
-        for odds, things in lines_of(around.things(factor * around.faintest), axis):
+        found = around.things(factor * around.faintest)
+        found = [thing for thing in found if not any(is_part(thing, whole) for whole in wholes)]
+        for odds, things in lines_of(found, axis):
             if odds + MOST_ODDS * len(things) <= best:
                 continue
             line = read_line([examine(thing) for thing in things])
+            wholes += [seen.candidate.area for seen in line.pieces if is_plain(seen.shape)]
             if line.pieces and line.odds + odds > best:
                 better, best = line, line.odds + odds
                 if sum(map(clear, line.pieces)) == SLOTS:
