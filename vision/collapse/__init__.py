@@ -61,7 +61,7 @@ def fit(survey: Survey) -> float:
         return 0.4 * sound
     if sound > 0.9 and (heaped >= 6 or own >= 3):
         return 0.95
-    return 0.8 * sound * (1 - min(1.0, 3 * float(unsettled(survey).mean())))
+    return 0.8 * sound**2 * (1 - min(1.0, 3 * float(unsettled(survey).mean())))
 
 
 def evidence(lattice: Lattice, survey: Survey, confidence: Floats) -> dict[Cell, Evidence]:
