@@ -14,7 +14,7 @@ from random import Random
 
 from bench.blockblast.baselines import compiled_classic, most_points
 from bench.blockblast.classic import classic
-from bench.report import Z, mean, share, show, timed
+from bench.report import Z, chosen_parts, mean, share, show, timed
 from engine.blockblast import GOALS, RULES, SLOTS, Move, State, deal
 from engine.core import Plan
 from solver.blockblast.plans import best_plan, moves_of, ranked
@@ -88,21 +88,17 @@ PARTS = {"speed": [speed], "strength": [survive, score], "survive": [survive], "
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--positions", type=int, default=20, help="speed: for each goal")
     parser.add_argument("--deaths", type=int, default=200, help="survive")
     parser.add_argument("--dealer", choices=("uniform", "observed"), default="uniform")
     parser.add_argument("--games", type=int, default=100, help="score")
     parser.add_argument("--seconds", type=float, default=0.001)
     parser.add_argument("--seed", type=int, default=1, help="of the first game")
-    args = parser.parse_args()
-    if unknown := set(args.parts) - set(PARTS):
-        parser.error(f"there is no part {min(unknown)}: give some of {', '.join(PARTS)}")
+    parts, args = chosen_parts(parser, list(PARTS))
     if min(args.positions, args.deaths, args.games) < 2:
         parser.error("an interval needs at least 2 positions, deaths and games")
-    for part in args.parts or ("speed", "strength"):
-        for measure in PARTS[part]:
-            measure(args, ours(Budget(args.seconds)))
+    for measure in dict.fromkeys(measure for part in parts for measure in PARTS[part]):
+        measure(args, ours(Budget(args.seconds)))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ DEATH = 2 * COMBO
 # by the combo, takes the sum while the combo is short and cheap to lose.
 EMPTYING = 1500.0
 ASSUMED_COMBO = 5  # where the position gives none
+BESIDE_TARGETS = 0.05  # a level with gems is short and is won by them, so its combo matters little
 
 
 class Stakes(NamedTuple):
@@ -39,6 +40,8 @@ LAST_STAKES = Stakes(OBSERVED_CHANCES, 1e3, 0.0, 0.0, 30.0)  # the game ends: on
 def stakes_of(state: State) -> Stakes:
     chances, gain, combo, dry, _ = STAKES[state.goal]
     running = ASSUMED_COMBO if state.combo is None else state.combo
+    if state.targets:
+        combo, dry = combo * BESIDE_TARGETS, dry * BESIDE_TARGETS
     if state.cleared:
         dry = 0.0
     elif not running:

@@ -160,10 +160,17 @@ def test_score_empties_the_board(combo):
     assert "empties the board" in plan.facts["reason"]
 
 
-def test_score_clears_three_lines_at_once_rather_than_one_by_one():
-    rows = board(*["#######."] * 3, "##......", "##......")
-    plan = solve(State(rows, (DOT, ("#",) * 3, ("##",)), combo=20), QUICK)
-    assert "clears 3 lines at once" in plan.facts["reason"]
+def test_score_builds_up_clears_of_three_lines():
+    def large(goal):
+        return sum(len(step.cleared) > 16 for plan in played(goal) for step in plan.steps)
+
+    assert large("score") > 2 * large("survive") + 5
+
+
+def test_score_saves_a_line_for_the_next_tray_where_it_would_have_none():
+    state = State(board("######..", "######..", "#......."), (SQUARE, None, None), combo=30)
+    end = solve(state, QUICK).end
+    assert (end.combo, end.board[0]) == (31, "######..")
 
 
 def test_score_keeps_the_combo_where_survive_lets_it_go():
