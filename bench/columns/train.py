@@ -106,7 +106,7 @@ def some_game(rng: Random) -> tuple[Ints, Terms]:
     if rng.random() < 0.25:
         settings |= {"colors": rng.randint(4, 7), "length": rng.choice((1, 2, 3, 3))}
     state = RULES.new(settings, rng)
-    return well_of(state), terms_of(state)
+    return well_of(state), terms_of(state)._replace(wary=False)
 
 
 def train(pieces: int, seed: int, rate: float, rounds: int = 10) -> Weights:

@@ -20,6 +20,7 @@ from solver.columns.features import (
 )
 from solver.columns.well import (
     CLOCK,
+    COUNT,
     GAINED,
     LOST,
     RISING,
@@ -32,6 +33,7 @@ from solver.columns.well import (
     column_at,
     counter_change,
     height,
+    tallest,
 )
 from solver.compiled import inlined, kernel
 
@@ -43,6 +45,8 @@ SECOND_POINTS = 15.0  # what a second of Timer is worth
 COUNTER_POINTS = 10.0  # and one of Rising's counter, beside the rows that it holds off
 CROWDING_POINTS = 2.0  # times the square of a column's tiles in the last three rows of its room
 LOW_CLOCK = 45  # seconds under which Timer's clock matters more than any chain to come
+LOW_COUNTER = 14  # under this, each unit of the counter costs a full column ROW_THREAT points
+ROW_THREAT = 80.0
 WIN = 3_000.0
 DEATH = -100_000.0  # more than any chain pays
 LEAK = 0.05  # the slope of a hidden unit below 0
@@ -105,10 +109,20 @@ def estimate(
 
 
 @inlined
+def threat(well: Ints, terms: Terms) -> float:
+    """What is near but beyond the search's sight: the clock's end, or a row under a full column."""
+    if terms.mode == TIMER:
+        shortage = max(0, LOW_CLOCK - well[CLOCK])
+        return float(2.0 * shortage * shortage)
+    if terms.mode == RISING and terms.wary and tallest(well, terms.width) == terms.room:
+        return float(ROW_THREAT * max(0, LOW_COUNTER - well[COUNT]))
+    return 0.0
+
+
+@inlined
 def worth(well: Ints, terms: Terms, weights: Weights, scratch: Scratch) -> float:
     if well[STATUS] == LOST:
         return DEATH
     if well[STATUS] == WON:
         return WIN
-    shortage = max(0, LOW_CLOCK - well[CLOCK]) if terms.mode == TIMER else 0
-    return estimate(well, terms, weights, scratch)[0] - 2.0 * shortage * shortage
+    return estimate(well, terms, weights, scratch)[0] - threat(well, terms)

@@ -46,6 +46,7 @@ class Terms(NamedTuple):
     piece_seconds: int
     first_counter: int
     next_target: int  # 0 at the last level
+    wary: bool = True  # of rows that rise; training is not
 
 
 @inlined

@@ -167,6 +167,22 @@ def test_rising_plays_for_the_counter():
     assert rows_risen("rising") < rows_risen("classic")
 
 
+def test_no_column_is_filled_as_a_row_nears():
+    rows = (
+        "..e...",
+        "..b...",
+        "..e...",
+        "..ebe.",
+        "..bab.",
+        "efbad.",
+        "feddc.",
+        "cabebf",
+        "dfabda",
+    )
+    state = position(*rows, falling="bef", next="acc", mode="rising", counter=5)
+    assert max(heights(solve(state, QUICK).steps[0].state.board)) < state.room
+
+
 def test_a_plan_ends_where_a_row_rises():
     plan = solve(position(falling="abc", next="def", mode="rising", counter=1), QUICK)
     assert len(plan.steps) == 1

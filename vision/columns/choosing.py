@@ -115,7 +115,8 @@ def grown(picture: Picture, well: Well) -> Well:
         larger = examined(picture, replace(well.spacing, lattice=lattice))
         more = larger.contents.settled.sum() - well.contents.settled.sum()
         # An unruled well may have the colour of what lies beyond its frame, so only tiles count.
-        least = 0 if well.ruled else 2 if lattice.rows == well.lattice.rows else lattice.columns / 2
+        least = 2 if lattice.rows == well.lattice.rows else lattice.columns / 2
+        least *= not well.ruled or well.tilted
         tidy = larger.contents.clutter.sum() <= well.contents.clutter.sum() + 3
         if tidy and larger.faults < well.faults + 0.1 + 0.04 * min(more, 5) and more >= least:
             return grown(picture, replace(larger, walled=well.walled))

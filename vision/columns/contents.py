@@ -186,22 +186,26 @@ def is_copy(solid: Floats, copy: Floats) -> bool:
         np.linalg.norm(x, axis=1) for x in (solid, copy, copy - share[:, None] * solid)
     )
     blend = (share < FAINT) & (share > -0.1) & (rest < 10 + 0.12 * faded)
-    return bool(((blend | (faded < 0.25 * full)) & (full > 2 * UNLIKE)).all())
+    even = faded / (full + 1) > 0.2 * (faded / (full + 1)).max()  # not one tile under empty cells
+    return bool(((blend | (faded < 0.25 * full)) & even & (full > 2 * UNLIKE)).all())
 
 
-def ghost_rows(piece: Piece, flat: Pixels, tiles: Mask, tints: Floats, ground: Floats) -> range:
+def ghost_rows(piece: Piece, flat: Pixels, tiles: Mask, ground: Floats) -> range:
     """Where the game shows the piece's landing. A thin ghost's upper cells may seem empty."""
     c, below = piece.column, int(np.ceil(piece.row + piece.length - 0.2))
     filled = np.flatnonzero(tiles[below:, c])
     if not len(filled):
         return range(0)
     middles = (np.arange(piece.length) + piece.row + 0.5) * SIDE
-    around = (middles[:, None] + np.arange(-3, 3)).astype(int).clip(0, len(flat) - 1)
-    solid = median(flat[around, c * SIDE + 3 : c * SIDE + 9].reshape(piece.length, -1, 3), axis=1)
+    around = (middles[:, None] + np.arange(-4, 4)).astype(int).clip(0, len(flat) - 1)
+    strip = flat[:, c * SIDE : (c + 1) * SIDE][:, INNER].mean(1, dtype=np.float32)
+    solid, means = strip[around].mean(1), strip.reshape(-1, SIDE, 3)[:, INNER].mean(1)
     first = below + int(filled[0])
     for top in range(first, max(below - 1, first - piece.length), -1):
         rows = range(top, top + piece.length)
-        if rows.stop <= len(tiles) and is_copy(solid - ground[rows, c], (tints - ground)[rows, c]):
+        if rows.stop <= len(tiles) and is_copy(
+            solid - ground[rows, c], means[rows] - ground[rows, c]
+        ):
             return rows
     return range(0)
 
@@ -228,7 +232,7 @@ def contents_of(picture: Picture, lattice: Lattice) -> Contents:
     if piece:
         top, bottom = int(np.floor(piece.row + 0.1)), int(np.ceil(piece.row + piece.length - 0.2))
         tiles[max(0, top) : bottom, piece.column] = False
-        tiles[ghost_rows(piece, flat, tiles, tints, ground), piece.column] = False
+        tiles[ghost_rows(piece, flat, tiles, ground), piece.column] = False
         clear[:, piece.column] = False
     clutter = cluttered(
         tiles, ratio * (apart(cells.mean((2, 3), dtype=np.float32), ground) + UNLIKE), piece

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.columns import LONGEST
+from vision.cells import Floats
 from vision.columns.contents import FILLED, SIDE, Contents, Mask, apart, contents_of, in_cells
 from vision.columns.kinds import USUAL_KINDS
 from vision.columns.spacing import Spacing
@@ -42,16 +43,19 @@ class Well:
         return float(self.spacing.score + seen + 0.8 * flying - self.faults)
 
     @property
+    def tilted(self) -> bool:
+        """As in a photo, whose blur widens tiles and whose noise passes for faint rulings."""
+        (x0, y0), (_, y1), _, (x3, _) = self.lattice.corners
+        return abs(y1 - y0) + abs(x3 - x0) > 0.1
+
+    @property
     def guessed(self) -> bool:
         """Its size rests on so few tiles that only a usual shape of cell would confirm it."""
         (x0, y0), (x1, y1), _, (x3, y3) = self.lattice.window(0, 0, 1, 1).corners
         stretch = abs(np.log(np.hypot(x1 - x0, y1 - y0) / np.hypot(x3 - x0, y3 - y0)))
         sparse = not self.ruled and self.contents.settled.sum() < 3
-        tilted = abs(y1 - y0) + abs(x3 - x0) > 0.01  # a photo, whose blur widens the tiles
-        unusual = (
-            tilted or stretch > 0.04 or self.faults > 0.2 or self.spacing.score < CLEAR_SPACING
-        )
-        return not self.spacing.whole or bool(sparse and unusual)
+        unclear = self.faults > 0.2 or self.spacing.score < CLEAR_SPACING
+        return not self.spacing.whole or bool(sparse and (self.tilted or unclear or stretch > 0.04))
 
     @property
     def convincing(self) -> bool:
@@ -121,14 +125,21 @@ def wall_coloured(contents: Contents) -> Mask:
     return found
 
 
-def odd_cells(contents: Contents) -> tuple[Mask, bool]:
+def on_boundaries(strength: Floats) -> Floats:
+    """From each cell's profile along its row, the most within two pixels of either of its ends."""
+    first, last = strength[..., :2].max(-1), strength[..., -2:].max(-1)
+    lines = np.maximum(np.pad(first, ((0, 0), (0, 1))), np.pad(last, ((0, 0), (1, 0))))
+    return np.asarray(np.maximum(lines[:, :-1], lines[:, 1:]), np.float32)
+
+
+def odd_cells(contents: Contents, whole: Mask) -> tuple[Mask, bool]:
     """Empty cells that a wall crosses, or that lack the others' rulings; and whether those show."""
     clear = contents.clear
     crossed = in_cells(contents.shown)[:, :, 1:-1, 1:-1].mean((2, 3)) > 0.08
     rim = np.abs(contents.cells[..., 1].astype(np.float32) - contents.colours[..., 1, None, None])
-    middle, ends = slice(3, SIDE - 3), [0, 1, -2, -1]
-    upright = rim[:, :, middle][..., ends].min(2).max(-1)
-    level = rim[..., middle][:, :, ends].min(3).max(-1)
+    middle = slice(3, SIDE - 3)
+    upright = on_boundaries(rim[:, :, middle].min(2))
+    level = on_boundaries(rim[..., middle].min(3).swapaxes(0, 1)).T
     lines = np.minimum(upright, level)
     inner = clear[1:-1, 1:-1] & ~contents.tiles[2:, 1:-1]
     usual = float(np.quantile(lines[1:-1, 1:-1][inner], 0.6)) if inner.any() else 0.0
@@ -136,7 +147,7 @@ def odd_cells(contents: Contents) -> tuple[Mask, bool]:
     filled = np.pad(contents.ratio > FILLED, 1)  # a tile's outline or glow reaches its neighbours
     touched = filled[1:-1, :-2] | filled[1:-1, 2:] | filled[2:, 1:-1]
     touched[:, [0, -1]] = False  # but there it may be the wall
-    return clear & ~touched & (crossed | (ruled & (lines < 0.15 * usual))), ruled
+    return clear & ~touched & (crossed & whole | (ruled & (lines < 0.15 * usual))), ruled
 
 
 def whole_cells(picture: Picture, lattice: Lattice) -> Mask:
@@ -152,13 +163,13 @@ def whole_cells(picture: Picture, lattice: Lattice) -> Mask:
 
 def examined(picture: Picture, spacing: Spacing) -> Well:
     contents = contents_of(picture, spacing.lattice)
-    odd, ruled = odd_cells(contents)
+    odd, ruled = odd_cells(contents, whole_cells(picture, spacing.lattice))
     tiles, runs, clear = contents.tiles, level_runs(contents), contents.clear
     faults = (
         0.35 * contents.strays.sum() ** 0.6 + 0.1 * contents.clutter.sum() ** 0.8,
         3 * lopsidedness(contents),
         0.1 * min(runs, 4) + 3 * runs / (tiles.sum() + 6),
-        5 * (odd & whole_cells(picture, spacing.lattice)).sum() / (clear.sum() + 1),
+        5 * odd.sum() / (clear.sum() + 1),
         0.2 * (wall_coloured(contents) & clear).sum(),
         0.2 * max(0, colour_count(contents) - USUAL_KINDS),
         seamless_floor(contents),
