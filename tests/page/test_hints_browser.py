@@ -124,7 +124,9 @@ def test_a_paste_or_a_drop_replaces_the_last_screenshot_and_a_bad_file_does_not(
         expect(hints.get_by_role("alert")).to_contain_text(cause)
         expect(hints.locator(".plan .stage")).to_be_visible()
         assert answer(hints) == good
-    upload(hints, SHOTS[0])
+    (tmp_path / "large.png").write_bytes(SHOTS[0].read_bytes() + bytes(3 * 2**20))
+    upload(hints, tmp_path / "large.png")  # it goes through the uploader, and not in a message
+    assert answer(hints)["board"] == label(SHOTS[0])["board"]
     expect(hints.get_by_role("alert")).to_have_count(0)
 
 

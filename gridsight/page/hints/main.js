@@ -8,7 +8,16 @@ import { Corners } from "./corners.js";
 import { PlanScreen } from "./plan.js";
 import { startScreen } from "./start.js";
 
-const SLOW = new Set(["sample", "corners", "game", "draw", "played", "screen", "alternative"]);
+const SLOW = new Set([
+  "file",
+  "sample",
+  "corners",
+  "game",
+  "draw",
+  "played",
+  "screen",
+  "alternative",
+]);
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 const PREFETCH = 150; // ms after a view, so that asking for the next picture does not delay this one
 
@@ -21,6 +30,10 @@ class Hints {
   constructor(limits) {
     this.intake = new Intake(limits, {
       onSent: () => this.#note(true, ""),
+      onSmall: (name, encoded) => {
+        this.#uploading = false; // from here on it is an action like any other
+        this.send("file", { name, encoded });
+      },
       onRefused: (sentence) => this.#note(false, sentence),
       onDrag: (over) => this.element.classList.toggle("dragging", over),
     });

@@ -1,5 +1,6 @@
 """What one visitor has on the page, and all that they can do to it. No Streamlit here."""
 
+from base64 import b64decode
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -127,6 +128,9 @@ class Visit:
         if shot and name == "corners":
             self.unread, self.favourite = shot.upload, shot.answer.state.game
         self.screen = name if self.unread or (self.draft and name == "plan") else "start"
+
+    def do_file(self, name: str, encoded: str) -> None:
+        self.take(name, b64decode(encoded))
 
     def do_sample(self, name: str) -> None:
         for file in gridsight.sample_files():

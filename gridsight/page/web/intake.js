@@ -1,10 +1,12 @@
-// The ways in for screenshots: files, the camera, a drop, a paste. All end in Streamlit's uploader,
-// which uploads.py puts on the page, hidden.
+// The ways in for screenshots: files, the camera, a drop, a paste. They end in Streamlit's
+// uploader, which uploads.py puts on the page, hidden.
 
 import { el } from "../board/dom.js";
 
 const UPLOADER = ".st-key-uploader input[type=file]";
 const TOO_LARGE = "application/x-too-large"; // uploads.py knows it too
+// Bytes. The uploader takes three round trips; a message takes one, but is a third larger.
+const SMALL = 2 * 2 ** 20;
 const RETRY = 100; // ms
 const PATIENCE = { once: 30_000, perFile: 5_000 };
 const UNREACHED = "The upload has not arrived: check that Gridsight still runs, and try again.";
@@ -13,9 +15,12 @@ export class Intake {
   canPaste = Boolean(navigator.clipboard?.read); // browsers keep this from plain http on a network
   canPhotograph = matchMedia("(pointer: coarse)").matches;
 
-  /** `limits` is { bytes, files }. With a limit of one file, the first of several is taken. */
-  constructor(limits, { onSent, onRefused, onDrag }) {
-    Object.assign(this, { limits, onSent, onRefused, onDrag });
+  /**
+   * `limits` is { bytes, files }. With a limit of one file, the first of several is taken.
+   * `onSmall(name, base64)`, if given, takes a small file in place of the uploader.
+   */
+  constructor(limits, { onSent, onRefused, onDrag, onSmall }) {
+    Object.assign(this, { limits, onSent, onRefused, onDrag, onSmall });
     this.chooser = this.#input({ multiple: limits.files > 1 });
     this.camera = this.#input({ capture: "environment" });
     this.element = el("div", { hidden: true }, this.chooser, this.camera);
@@ -73,7 +78,19 @@ export class Intake {
     const patience = PATIENCE.once + PATIENCE.perFile * files.length;
     this.deadline = setTimeout(() => this.onRefused(UNREACHED), patience);
     this.onSent(files.length);
-    this.#handOver(files);
+    if (this.onSmall && files[0].size > 0 && files[0].size <= SMALL) this.#encode(files);
+    else this.#handOver(files);
+  }
+
+  #encode(files) {
+    const reader = new FileReader();
+    reader.onerror = () => this.#handOver(files);
+    reader.onload = () => {
+      if (files !== this.latest) return;
+      this.arrived();
+      this.onSmall(files[0].name, reader.result.slice(reader.result.lastIndexOf(",") + 1));
+    };
+    reader.readAsDataURL(files[0]);
   }
 
   arrived() {
