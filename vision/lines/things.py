@@ -152,10 +152,11 @@ class Things:
     def stencilled(self) -> Floats:
         """Looks through one stencil for all, which no shadow or lit cell can widen.
 
-        It follows a round thing that is off centre, as a bouncing ball is.
+        It follows a plump thing that is off centre, as a bouncing ball is.
         """
         usual = median(self.centres, axis=0)
-        moved = (np.hypot(*(self.centres - usual).T) > 0.05) & self.all_round
+        x, y = np.abs(self.centres - usual).T
+        moved = (np.hypot(x, y) > 0.05) & (self.all_round | (x < 0.03) & (self.roundness > 0.87))
         x, y = np.where(moved[:, None], self.centres, usual).T[..., None, None]
         disc = np.hypot(X - x, Y - y) < CORE * np.median(self.radii)
         if self.all_round:

@@ -51,10 +51,11 @@ def window_lights(looks: Floats) -> bool:
 
 def run_through(seen: Likeness) -> slice:
     """The slots of the balls that are in a row with the pair."""
+    ball = seen.ball | seen.gaudy & np.roll(seen.ball, 1) & np.roll(seen.ball, -1)
     start = end = FIRST
-    while start and seen.ball[start - 1]:
+    while start and ball[start - 1]:
         start -= 1
-    while end < len(SLOTS) and seen.ball[end]:
+    while end < len(SLOTS) and ball[end]:
         end += 1
     if end == FIRST or end - start < 2:
         return slice(0, 0)
