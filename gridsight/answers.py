@@ -53,7 +53,7 @@ class Answer:
 
 def understood(file: str, data: bytes, request: Request) -> Answer:
     """Read an image, or parse a position: the bytes decide which."""
-    if not is_text(data):
+    if not data or not is_text(data):
         reading = api.read(
             data, request.game, box=request.box, size=request.size, **request.options
         )
