@@ -30,7 +30,7 @@ def draw_plan(
     shown = range(count) if step is None and game.together else range(first, min(first + 1, count))
     painter = Painter(backdrop(source, plan, first, crop, longest))
     marks = [(i, mark) for i in shown for mark in game.marks(plan.before(i), plan.steps[i])]
-    if any(isinstance(mark, Area) and mark.filled for _, mark in marks):
+    if game.together and count > first:
         painter.dim_board()
     marks.sort(
         key=lambda item: (LAYERS.index(type(item[1])), getattr(item[1], "role", "") == "act")
@@ -124,11 +124,11 @@ class Painter:
         inset = (0.07 if area.filled else 0.03) + 0.14 * depth
         paths = pen.outlines(self.lattice, area.cells, inset)
         if area.filled:
-            pen.tint(self.pixels, paths, pen.DARK, 0.5)
+            pen.tint(self.pixels, paths, colour, 0.5 if depth else 0.65)
             each = [
-                path for cell in area.cells for path in pen.outlines(self.lattice, [cell], inset)
+                path for cell in area.cells for path in pen.outlines(self.lattice, [cell], 0.14)
             ]
-            pen.tint(self.pixels, each, colour, 0.5 if depth else 0.75)
+            pen.tint(self.pixels, each, colour, 0.3)  # so that its cells can be counted
         pen.stroke(self.pixels, paths, colour, 0.075 * self.pitch)
 
     def arrow(self, path: tuple[Cell, ...], colour: RGB) -> None:

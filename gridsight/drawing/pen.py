@@ -74,7 +74,7 @@ def disc(pixels: Pixels, centre: Point, radius: float, colour: RGB) -> None:
 def lettering(text: str, height: int) -> Pixels:
     """The text as a mask. Pillow's own font needs no system fonts, but lacks the true minus."""
     font, text = ImageFont.load_default(max(6, height)), text.replace("−", "-").replace("×", "x")
-    bold = height // 28
+    bold = height // 28 if len(text) < 3 else 0  # thickened words run together
     left, top, right, bottom = map(int, font.getbbox(text, stroke_width=bold))
     mask = Image.new("L", (max(1, right - left), max(1, bottom - top)))
     ImageDraw.Draw(mask).text((-left, -top), text, 255, font, stroke_width=bold)
