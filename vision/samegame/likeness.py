@@ -40,15 +40,17 @@ def takes_frame(board: Rows) -> bool:
 def likeness(board: Rows, upright: bool) -> float:
     """From 0 to 1. `upright`: the picture is a phone's, as Block Blast's and Collapse's are."""
     (rows, columns), count = size(board), len(tiles(board))
-    longest, full = max(rows, columns), count > 0.85 * rows * columns
+    longest, full = max(rows, columns), board[0].count(EMPTY) < 0.3 * columns
     if count < 12 or len(falls(board)) > 0.2 * count or takes_background(board):
         return 0.3
     if columns <= 8 and not has_line(board):
         return 0.4
     if unrest(board):
         return 0.8 if longest > 10 else 0.45
-    if longest <= 8 and upright:
+    counts = Counter(tiles(board).values())
+    dealt = len(counts) > 2 and max(counts.values()) * len(counts) < 2 * count
+    if (longest <= 8 and upright) or (longest <= 10 and full and not dealt):
         return 0.45
     if count < 30 or longest < 10 or (full and longest == 10):
-        return 0.6 if upright else 0.8
+        return 0.55 if upright else 0.8
     return 0.97

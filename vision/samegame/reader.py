@@ -1,7 +1,7 @@
 """From the likely lattices to one Reading."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -42,6 +42,7 @@ class Attempt:
     stacks: Stacks
     palette: Palette
     window: tuple[slice, slice]
+    rank: int = 0  # of its lattice among those proposed
 
     @cached_property
     def lattice(self) -> Lattice:
@@ -116,9 +117,9 @@ def refined(picture: Picture, core: Lattice) -> Attempt | None:
 
 def best_attempt(picture: Picture, size: tuple[int, int] | None) -> Attempt:
     attempts = []
-    for attempt in candidates(picture, size):
+    for rank, attempt in enumerate(candidates(picture, size)):
         if attempt:
-            attempts.append(attempt)
+            attempts.append(replace(attempt, rank=rank))
             if attempt.quality >= CLEAN and (attempt.colour >= 0).sum() >= 20:
                 break
     if not attempts:
@@ -195,7 +196,9 @@ def warnings(attempt: Attempt, board: Rows) -> Iterator[str]:
 
 
 def fit(attempt: Attempt, board: Rows, upright: bool) -> float:
-    return attempt.quality**3 * likeness(board, upright) * (1 if attempt.stacks.scattered else 0.6)
+    """Each fallback lowers it: with enough of them, parts of other games' tiles make a board."""
+    fallbacks = bool(attempt.rank) + (not attempt.stacks.scattered)
+    return float(attempt.quality**3 * likeness(board, upright) * 0.6**fallbacks)
 
 
 def read(picture: Picture, hint: Hint) -> Reading[State]:

@@ -102,7 +102,8 @@ def multiples(picture: Picture, lattice: Lattice) -> tuple[int, int]:
         shifts = [SIDE * n for n in (1, 2, 3) if 2 * SIDE * n <= len(lines)]
         alike = np.array([correlation(lines[shift:], lines[:-shift]) for shift in shifts])
         gain = alike - CLEARLY * np.sqrt(np.arange(len(shifts)))
-        return int(gain.argmax()) + 1 if shifts else 1
+        clear = shifts and alike[gain.argmax()] > 2 * alike[0]
+        return int(gain.argmax()) + 1 if clear else 1
 
     down, across = best(edges), best(edges.T)
     width, height = cell_size(lattice)
