@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.core import Plan, State
 from engine.decoding import is_text
-from engine.errors import BadFile, BadPosition
+from engine.errors import BadFile
 from engine.grid import Json, name
 from gridsight import api
 from gridsight.files import IMAGE_SUFFIXES
@@ -58,12 +58,9 @@ def understood(file: str, data: bytes, request: Request) -> Answer:
             data, request.game, box=request.box, size=request.size, **request.options
         )
         return Answer(file, reading.state, reading)
-    try:
-        return Answer(file, parse(data, request.game, **request.options))
-    except BadPosition:
-        if Path(file).suffix.lower() in IMAGE_SUFFIXES:
-            raise BadFile("this is text, not an image: save or send the screenshot again") from None
-        raise
+    if Path(file).suffix.lower() in IMAGE_SUFFIXES:
+        raise BadFile("this is text, not an image: save or send the screenshot again")
+    return Answer(file, parse(data, request.game, **request.options))
 
 
 def failure(file: str, error: Exception) -> Json:

@@ -13,6 +13,7 @@ from engine.text import Typed, sort_lines, squashed
 from gridsight.games import GAMES, SPELLINGS, game_named
 from gridsight.games.game import Game
 
+FEWEST_ROWS = 3  # of a board that names no game: any one word would pass for a row of tiles
 NAME_THE_GAME = 'name the game with --game, a first line such as "samegame", or a "game" key'
 
 
@@ -51,7 +52,10 @@ def from_text(typed: Typed, name: str | None, options: Json) -> State:
     titles = [word for title in typed.titles for word in SPELLINGS if word == squashed(title)]
     try:
         said = typed.keys.get("game", titles[0] if titles else None)
-        game = named_game(said, name) or mentioned_game(typed) or guessed_game(position_of)
+        game = named_game(said, name) or mentioned_game(typed)
+        if not game and 0 < len(typed.rows) < FEWEST_ROWS:
+            raise BadPosition(f"this does not look like a board: if it is one, {NAME_THE_GAME}")
+        game = game or guessed_game(position_of)
         return built(game, position_of(game), options)
     except BadPosition as error:
         raise typed.located(error) from None

@@ -73,4 +73,4 @@ def batch(paths: tuple[str, ...], out: Path, jobs: int | None, as_json: bool, **
         raise click.ClickException(printable(f"{error}. {GO_ON * bool(earlier)}")) from None
     skipped = f" Skipped {sum(earlier)} done before." if any(earlier) else ""
     click.echo(printable(f"{tally(rows)}{skipped} See {out / 'index.html'}"), err=as_json)
-    sys.exit(any(row.status == "failed" for row in rows))
+    sys.exit(int(any(row.status == "failed" for row in rows)))

@@ -49,4 +49,4 @@ def read(images: tuple[str, ...], debug: Path | None, as_json: bool, **flags: An
         output.print_position(answer)
         if "debug" in record:
             output.note(f"Saved {record['debug']}")
-    sys.exit(failed)
+    sys.exit(int(failed))

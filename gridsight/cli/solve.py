@@ -49,7 +49,7 @@ def solve(file: str, out: Path | None, steps: bool, as_json: bool, **flags: Any)
     request = options.request_of(flags)
     check_out(file, out, steps, as_json)
     if file == "-" and as_json:
-        sys.exit(stream(request))
+        sys.exit(int(stream(request)))
     try:
         data = bounded(sys.stdin.buffer) if file == "-" else contents(file)
         answer = watched(understood(file, data, request), request)

@@ -96,6 +96,7 @@ def test_a_first_row_with_a_slip_is_not_dropped_as_a_title():
         ("#\n" * 5_000, "over 1,000 lines"),
         ("#" * 2**21, "over 1 MB"),
         ("", "no board"),
+        ("Dear reader", "does not look like a board"),
     ],
     ids=lambda value: value[-24:],
 )
