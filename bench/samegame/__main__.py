@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, help="boards, or pictures, in each part")
     parser.add_argument("--seconds", type=float, help="for each board")
     parser.add_argument("--threads", type=int, default=cores())
-    parser.add_argument("--seed", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=20_000)
     parser.add_argument(
         "--against", nargs="*", choices=("playouts", "nested"), default=["playouts"]
     )

@@ -139,13 +139,25 @@ def trust_lit_groups(palette: Palette) -> None:
             palette.merge(unsure, palette.colour[unsure][0], sure=True)
 
 
+def doubt_partly_lit(palette: Palette, tiles: Mask, clusters: Labels) -> None:
+    """A highlight covers a whole group. One that covers a part may be of another colour."""
+    for number in np.flatnonzero(np.bincount(clusters) > 1):
+        patch = np.zeros_like(tiles)
+        patch[tiles] = clusters == number
+        joined = palette.colour[patch][0] in palette.colour[touching(patch)]
+        if joined and len(components(patch)[1]) == 2:
+            palette.confidence[patch] = UNSURE
+
+
 def sort_tiles(survey: Survey, tiles: Mask, kind: Labels) -> Palette:
     places = np.argwhere(tiles).astype(np.float32)
     looks = steadied(levelled(survey.looks[tiles], kind[tiles], places), kind[tiles])
-    labels, confidence = without_splinters(cluster(looks, most=limits.COLOURS + SPARE), looks)
+    found = cluster(looks, most=limits.COLOURS + SPARE)
+    labels, confidence = without_splinters(found, looks)
     palette = Palette(np.full(tiles.shape, -1), np.ones(tiles.shape, "f4"), np.zeros_like(tiles))
     palette.colour[tiles], palette.confidence[tiles] = labels, confidence
     trust_lit_groups(palette)
+    doubt_partly_lit(palette, tiles, found.labels)
     sizes = np.bincount(labels)
     patches = [len(components(palette.colour == n)[1]) - 1 for n in range(len(sizes))]
     colours = [number for number, count in enumerate(patches) if count > 1]
