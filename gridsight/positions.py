@@ -13,6 +13,7 @@ from engine.text import Typed, sort_lines, squashed
 from gridsight.games import GAMES, SPELLINGS, game_named
 from gridsight.games.game import Game
 
+AROUND_JSON = re.compile(r"^[ \t]*(```|//).*", re.MULTILINE)  # a code fence, or a comment's line
 FEWEST_ROWS = 3  # of a board that names no game: any one word would pass for a row of tiles
 NAME_THE_GAME = 'name the game with --game, a first line such as "samegame", or a "game" key'
 
@@ -31,8 +32,9 @@ def parse(
     if len(source) > limits.TEXT_BYTES:
         raise BadPosition(TOO_LONG)
     text = (source if isinstance(source, str) else decode(source)).lstrip("\ufeff")
-    if text.lstrip().startswith("{"):
-        return from_json(load_json(text), game, options)
+    bare = AROUND_JSON.sub("", text)
+    if bare.lstrip().startswith("{"):
+        return from_json(load_json(bare), game, options)
     if re.match(r"\s*\[\s*\{", text):
         raise BadPosition(
             "this is a list of positions: give one, or one a line to `solve - --json`"
@@ -82,20 +84,19 @@ def mentioned_game(typed: Typed) -> Game[Any] | None:
 
 
 def guessed_game(position_of: Callable[[Game[Any]], Json]) -> Game[Any]:
-    """The one game that claims the position, or else the one whose rules it can follow."""
-    claiming, possible, errors = [], [], []
+    """The first game that claims the position, or else the only one whose rules it can follow."""
+    possible, errors = [], []
     for game in GAMES.values():
         try:
             position = position_of(game)
             if game.rules.claims(position):
-                claiming.append(game)
+                return game
             game.rules.from_json(position)
             possible.append(game)
         except BadPosition as error:
             errors.append((game, error))
-    for games in ([game for game in claiming if game in possible], claiming, possible):
-        if len(games) == 1:
-            return games[0]
+    if len(possible) == 1:
+        return possible[0]
     if possible:
         titles = " or ".join(game.title for game in possible)
         raise BadPosition(f"this could be {titles}: {NAME_THE_GAME}")

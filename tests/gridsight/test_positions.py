@@ -46,6 +46,7 @@ TYPED = {
     "UTF-16 with no BOM": CLEAN.encode("utf-16-be"),
     "Windows-1252": ("Größe acht\n" + CLEAN).encode("cp1252"),
     "JSON in UTF-16": json.dumps(POSITION, indent=2).encode("utf-16"),
+    "JSON from a chat": f"```json\n// mine\n{json.dumps(POSITION, indent=2)}\n```",
     "JSON with no game": json.dumps({"board": BOARD, "pieces": PIECES}),
 }
 
@@ -96,6 +97,7 @@ def test_a_first_row_with_a_slip_is_not_dropped_as_a_title():
         ("#\n" * 5_000, "over 1,000 lines"),
         ("#" * 2**21, "over 1 MB"),
         ("", "no board"),
+        ("1,0,0,1,1,0,0\n" * 8, "7 columns: give one of 8×8"),
         ("Dear reader", "does not look like a board"),
     ],
     ids=lambda value: value[-24:],
