@@ -18,6 +18,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import caching, event, runtime
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 HERE = Path(__file__).parent
@@ -29,7 +30,7 @@ def source_key(game: str) -> str:
 
     Numba's own cache misses a change in another file that a kernel calls or takes a constant from.
     """
-    files = [HERE / "bits.py", HERE / "compiled.py"]
+    files = [HERE / name for name in ("bits.py", "compiled.py", "lanes.py")]
     for layer in (HERE, HERE.parent / "engine"):
         files += [*layer.glob(f"{game}.py"), *sorted((layer / game).rglob("*.py"))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
@@ -56,7 +57,7 @@ def cache_folder(game: str) -> str:
 class QuickCache(caching.FunctionCache):  # type: ignore[misc]
     """Before it loads a kernel, Numba imports all that it would need to compile one.
 
-    That takes 0.2 s, and cached machine code needs only the runtime. A compile does its own imports.
+    That takes 0.2 s, and cached machine code needs only the runtime. A compile imports for itself.
     """
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
@@ -89,6 +90,24 @@ def kernel(function: F) -> F:
 def inlined(function: F) -> F:
     """A kernel that LLVM always inlines: for small hot functions that take arrays."""
     return jit(function, forceinline=True)
+
+
+# The three below cannot allocate, which spares them all counting of references.
+
+
+def entry(function: F) -> F:
+    """A kernel that allocates nothing."""
+    return jit(function, _nrt=False)
+
+
+def routine(function: F, **options: Any) -> F:
+    """A part of kernels. It is compiled into them, with no cache or wrapper of its own."""
+    return cast(F, register_jitable(_nrt=False, error_model="numpy", **options)(function))
+
+
+def step(function: F) -> F:
+    """A `routine` that is always inlined."""
+    return routine(function, forceinline=True)
 
 
 def on_compile(tell: Callable[[], None]) -> None:

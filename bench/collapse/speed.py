@@ -12,14 +12,14 @@ from solver.bits import below, random_stream
 from solver.budget import Budget, cores
 from solver.collapse import solve
 from solver.collapse.board import Planes, is_won, packed, special_cells, unpacked
-from solver.collapse.cells import Cells, count, first, inner
+from solver.collapse.cells import Cells, count, first
 from solver.collapse.rules import dealt, next_luck, paired, played
-from solver.compiled import kernel
+from solver.compiled import kernel, step
 
 COMPILED_SHARE = 500  # so many times as many moves, so that both take about as long
 
 
-@inner
+@step
 def any_of(cells: Cells, stream: NDArray[np.uint64]) -> Cells:
     for _ in range(below(stream, count(cells))):
         cells ^= first(cells)

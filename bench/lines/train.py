@@ -16,9 +16,9 @@ from bench.lines.selfplay import CLASSIC, Boards, crowd, opening, self_play
 from solver.compiled import kernel
 from solver.lines.bitboards import CELLS
 from solver.lines.features import LINE, PALETTE, SHARED
-from solver.lines.lanes import WIDTH, add
 from solver.lines.network import FILE, WEIGHTS, Weights, trained
 from solver.lines.rollouts import judge
+from solver.lines.rows import WIDTH, add
 from solver.lines.rules import free_cells, land, play
 from solver.lines.shortlist import FINISH, PROMISE, QUICK, correction, rough_score, score_cells
 from solver.lines.table import COLOURS, Table

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from engine.samegame import RULE_SETS, State
 from solver.bits import below, random_stream
 from solver.budget import on_threads
+from solver.compiled import entry, step
+from solver.lanes import count, digest, load, some
 from solver.samegame.board import (
     Board,
     Goal,
@@ -29,7 +31,6 @@ from solver.samegame.board import (
     points,
     remove,
 )
-from solver.samegame.lanes import count, digest, entry, load, some, step
 
 CODES = 2**16  # places in a policy
 ITERATIONS = 100  # at each level

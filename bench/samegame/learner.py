@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solver.lanes import UNITS
 from solver.samegame.board import Goal
 from solver.samegame.features import FEATURES, STAKES, Floats
-from solver.samegame.lanes import UNITS
 from solver.samegame.network import BIASES, OUTPUT, PRICES, ROWS, SECOND
 
 

@@ -14,6 +14,8 @@ import numpy as np
 
 from bench.report import show
 from bench.samegame.learner import Learner, Lessons
+from solver.compiled import entry, step
+from solver.lanes import some
 from solver.samegame.beam import BEST, Beam, advance, new_beam
 from solver.samegame.board import (
     CLEAR_BONUS,
@@ -27,7 +29,6 @@ from solver.samegame.board import (
     points,
 )
 from solver.samegame.features import FEATURES, STAKES, ranked
-from solver.samegame.lanes import entry, some, step
 from solver.samegame.network import PRICES, estimate, weights_file
 
 

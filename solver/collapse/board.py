@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from engine.collapse import ACROSS, CUBES, DOWN, NEW_ROCKET, OBSTACLES, TNT, bodies
 from engine.collapse.items import Harm, life
 from engine.grid import EMPTY, Cell, Grid, size, tiles
-from solver.collapse.cells import LANES, WORDS, Cells, from_words, inner, right, scratch, up, word
+from solver.collapse.cells import LANES, WORDS, Cells, from_words, right, scratch, up, word
+from solver.compiled import step
 
 Planes = NDArray[np.uint64]  # sets of cells outside a kernel: one row of words for each
 
@@ -102,18 +103,18 @@ def plane_of(cell: Cell, rows: int) -> Planes:
     return lanes.view(np.uint64)
 
 
-@inner
+@step
 def loaded(planes: Planes, index: int) -> Cells:
     return from_words(planes[index, 0], planes[index, 1], planes[index, 2])
 
 
-@inner
+@step
 def store(planes: Planes, index: int, cells: Cells) -> None:
     for n in range(WORDS):
         planes[index, n] = word(cells, n)
 
 
-@inner
+@step
 def unpacked(planes: Planes) -> Board:
     p = scratch()
     for index in range(PLANES):
@@ -123,29 +124,29 @@ def unpacked(planes: Planes) -> Board:
     return Board(p[0], cubes, specials, small, large)
 
 
-@inner
+@step
 def special_cells(specials: Specials) -> Cells:
     return specials.across | specials.down | specials.tnt
 
 
-@inner
+@step
 def anchors(large: Large) -> Cells:
     return large.ones | large.twos | large.fours | large.eights
 
 
-@inner
+@step
 def large_cells(large: Large) -> Cells:
     cells = anchors(large)
     cells |= up(cells)
     return cells | right(cells)
 
 
-@inner
+@step
 def occupied(board: Board) -> Cells:
     obstacles = board.small.cells | large_cells(board.large)
     return board.cubes.cells | special_cells(board.specials) | obstacles
 
 
-@inner
+@step
 def is_won(board: Board) -> bool:
     return not (board.small.cells | anchors(board.large))

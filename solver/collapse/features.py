@@ -14,7 +14,6 @@ from solver.collapse.cells import (
     first,
     grown,
     height,
-    inner,
     left,
     nothing,
     right,
@@ -25,6 +24,7 @@ from solver.collapse.cells import (
     width,
 )
 from solver.collapse.rules import alike, cross, feet, group_at, links, open_to_the_top
+from solver.compiled import step
 
 FEATURES = 76
 Counts = tuple[int, ...]
@@ -49,13 +49,13 @@ class Groups(NamedTuple):
     touching: int  # groups that leave a special, and lie beside another such
 
 
-@inner
+@step
 def targets_of(board: Board) -> Targets:
     small, large = board.small, large_cells(board.large)
     return Targets(small.cells | large, small.cells & ~small.soft, small.soft, large)
 
 
-@inner
+@step
 def groups_of(cubes: Cubes) -> Groups:
     east, north = links(cubes)
     west, south = right(east), up(north)
@@ -75,7 +75,7 @@ def groups_of(cubes: Cubes) -> Groups:
     return Groups(pairs, joints, rockets, tnts, rocket_count, tnt_count, touching)
 
 
-@inner
+@step
 def work_left(board: Board, targets: Targets) -> Counts:
     """How much is to be cleared."""
     small, (shut, ones, twos, fours, eights) = board.small, board.large
@@ -87,7 +87,7 @@ def work_left(board: Board, targets: Targets) -> Counts:
     )  # fmt: skip
 
 
-@inner
+@step
 def layout(board: Board, targets: Targets, coming: Cells) -> Counts:
     """How the obstacles are spread, and how hard they are to get at."""
     inside, every, hard = board.inside, targets.every, targets.hard
@@ -105,7 +105,7 @@ def layout(board: Board, targets: Targets, coming: Cells) -> Counts:
     )  # fmt: skip
 
 
-@inner
+@step
 def cube_counts(cubes: Cubes, groups: Groups, targets: Targets, coming: Cells) -> Counts:
     """The groups that there are, those that may form, and what their blasts would harm."""
     cells, odd, high = cubes
@@ -129,13 +129,13 @@ def cube_counts(cubes: Cubes, groups: Groups, targets: Targets, coming: Cells) -
     )  # fmt: skip
 
 
-@inner
+@step
 def joins(group: Cells, specials: Cells) -> int:
     """Can the special that these cubes leave land beside one of those?"""
     return int(bool((sideways(feet(group)) | upright(group)) & specials))
 
 
-@inner
+@step
 def prospects(board: Board, groups: Groups, targets: Targets) -> Counts:
     """What the specials that can be made next would join, and reach."""
     rockets, tnt = board.specials.across | board.specials.down, board.specials.tnt
@@ -149,7 +149,7 @@ def prospects(board: Board, groups: Groups, targets: Targets) -> Counts:
     )  # fmt: skip
 
 
-@inner
+@step
 def firepower(board: Board, targets: Targets) -> Counts:
     """The specials and combos on the board, and what all of them together would leave standing."""
     across, downward, tnt = board.specials
@@ -174,7 +174,7 @@ def firepower(board: Board, targets: Targets) -> Counts:
     )  # fmt: skip
 
 
-@inner
+@step
 def features(board: Board) -> Counts:
     targets, groups, coming = targets_of(board), groups_of(board.cubes), open_to_the_top(board)
     return (

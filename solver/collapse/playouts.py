@@ -4,23 +4,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.collapse.board import Board, Planes, is_won, loaded, store, unpacked
-from solver.collapse.cells import Cells, first, inner, nothing
+from solver.collapse.cells import Cells, first, nothing
 from solver.collapse.features import features
 from solver.collapse.network import Weights, estimate
 from solver.collapse.rules import dealt, distinct_taps, next_luck, played
-from solver.compiled import kernel
+from solver.compiled import kernel, step
 
 Floats = NDArray[np.float64]
 STUCK = 40.0  # the moves to go on a board where nothing can be tapped
 
 
-@inner
+@step
 def to_go(board: Board, weights: Weights) -> float:
     """The moves that a board still needs, before its refill. Only a won board needs under 1."""
     return 0.0 if is_won(board) else max(1.0, float(estimate(features(board), weights)))
 
 
-@inner
+@step
 def best_tap(board: Board, weights: Weights) -> tuple[Cells, float]:
     """The network's choice, and the moves to go after it."""
     taps, best, least = distinct_taps(board), nothing(), np.inf

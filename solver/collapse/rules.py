@@ -24,7 +24,6 @@ from solver.collapse.cells import (
     flooded,
     from_words,
     grown,
-    inner,
     left,
     nothing,
     right,
@@ -34,18 +33,19 @@ from solver.collapse.cells import (
     up,
     upright,
 )
+from solver.compiled import step
 
 SHUFFLES = 20  # tries, after which a board with no tap counts as lost
 STRIDE = np.uint64(0x9E3779B97F4A7C15)
 
 
-@inner
+@step
 def alike(cubes: Cubes, other: Cubes) -> Cells:
     """The cells in which both have a cube of the same colour."""
     return cubes.cells & other.cells & ~((cubes.odd ^ other.odd) | (cubes.high ^ other.high))
 
 
-@inner
+@step
 def links(cubes: Cubes) -> tuple[Cells, Cells]:
     """The cubes that match the one to their right, and those that match the one above."""
     cells, odd, high = cubes
@@ -53,26 +53,26 @@ def links(cubes: Cubes) -> tuple[Cells, Cells]:
     return alike(cubes, to_the_right), alike(cubes, Cubes(down(cells), down(odd), down(high)))
 
 
-@inner
+@step
 def paired(cubes: Cubes) -> Cells:
     rightward, upward = links(cubes)
     return rightward | right(rightward) | upward | up(upward)
 
 
-@inner
+@step
 def group_at(cubes: Cubes, cell: Cells) -> Cells:
     odd = cubes.odd if cubes.odd & cell else ~cubes.odd
     high = cubes.high if cubes.high & cell else ~cubes.high
     return flooded(cell, cubes.cells & odd & high)
 
 
-@inner
+@step
 def feet(cells: Cells) -> Cells:
     """The lowest cell of each upright run: where a special that is made in the run lands."""
     return cells & ~up(cells)
 
 
-@inner
+@step
 def distinct_taps(board: Board) -> Cells:
     """One tap for each different result."""
     taps, waiting = special_cells(board.specials), paired(board.cubes)
@@ -84,13 +84,13 @@ def distinct_taps(board: Board) -> Cells:
     return taps
 
 
-@inner
+@step
 def chipped(small: Small, hit: Cells) -> Small:
     keep = ~(hit & ~small.sturdy)
     return Small(small.cells & keep, small.sturdy & ~hit, small.soft & keep, small.loose & keep)
 
 
-@inner
+@step
 def one_less(large: Large, hit: Cells) -> Large:
     """Subtract 1 in binary from every open obstacle whose anchor is hit."""
     shut, ones, twos, fours, eights = large
@@ -100,25 +100,25 @@ def one_less(large: Large, hit: Cells) -> Large:
     return Large(shut, ones ^ a, twos ^ b, fours ^ c, eights ^ (c & ~fours))
 
 
-@inner
+@step
 def worn(large: Large, hit: Cells) -> Large:
     """Each open obstacle loses 1 for each of its cells that is hit."""
     large = one_less(one_less(large, hit), down(hit))
     return one_less(one_less(large, left(hit)), down(left(hit)))
 
 
-@inner
+@step
 def opened(large: Large, hit: Cells) -> Large:
     hit |= down(hit)
     return Large(large.shut & ~(hit | left(hit)), large.ones, large.twos, large.fours, large.eights)
 
 
-@inner
+@step
 def fewer(cubes: Cubes, gone: Cells) -> Cubes:
     return Cubes(cubes.cells & ~gone, cubes.odd & ~gone, cubes.high & ~gone)
 
 
-@inner
+@step
 def blasted(board: Board, tap: Cells) -> Board:
     group = group_at(board.cubes, tap)
     flanks, ends, large = sideways(group), upright(group), board.large
@@ -133,12 +133,12 @@ def blasted(board: Board, tap: Cells) -> Board:
     return Board(board.inside, fewer(board.cubes, group), specials, small, large)
 
 
-@inner
+@step
 def cross(cells: Cells) -> Cells:
     return rows(cells) | columns(cells)
 
 
-@inner
+@step
 def pattern(specials: Specials, centre: Cells, used: Cells) -> Cells:
     tnts = count(used & specials.tnt)
     if tnts > 1:
@@ -150,13 +150,13 @@ def pattern(specials: Specials, centre: Cells, used: Cells) -> Cells:
     return rows(centre) if centre & specials.across else columns(centre)
 
 
-@inner
+@step
 def first_read(cells: Cells) -> Cells:
     """The leftmost cell of the top row."""
     return first(cells & ~beneath(rows(cells)))
 
 
-@inner
+@step
 def exploded(board: Board, tap: Cells) -> Board:
     inside, cubes, specials, small, large = board
     used = flooded(tap, special_cells(specials))
@@ -177,12 +177,12 @@ def exploded(board: Board, tap: Cells) -> Board:
     return Board(inside, cubes, specials, small, large)
 
 
-@inner
+@step
 def lowered(cells: Cells, falling: Cells) -> Cells:
     return (cells & ~falling) | down(cells & falling)
 
 
-@inner
+@step
 def settled(board: Board) -> Board:
     """Everything that can fall goes down a row, in all columns at once, until nothing can."""
     inside, (cubes, odd, high), (across, downward, tnt), small, large = board
@@ -204,34 +204,34 @@ def settled(board: Board) -> Board:
     return Board(inside, Cubes(cubes, odd, high), Specials(across, downward, tnt), small, large)
 
 
-@inner
+@step
 def played(board: Board, tap: Cells) -> Board:
     return settled(blasted(board, tap) if tap & board.cubes.cells else exploded(board, tap))
 
 
-@inner
+@step
 def open_to_the_top(board: Board) -> Cells:
     taken = occupied(board)
     return board.inside & ~(taken | beneath(taken))
 
 
-@inner
+@step
 def next_luck(luck: np.uint64) -> np.uint64:
     return mixed(luck + STRIDE)
 
 
-@inner
+@step
 def noise(luck: np.uint64) -> Cells:
     return from_words(mixed(luck), mixed(luck + STRIDE), mixed(luck - STRIDE))
 
 
-@inner
+@step
 def coloured(cubes: Cubes, new: Cells, luck: np.uint64) -> Cubes:
     cells, odd, high = fewer(cubes, new)
     return Cubes(cells | new, odd | (new & noise(luck * STRIDE)), high | (new & noise(~luck)))
 
 
-@inner
+@step
 def dealt(board: Board, luck: np.uint64) -> Board:
     """The refill, which depends on `luck` alone, so that rival taps can meet the same one.
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from solver.compiled import kernel
 from solver.lines.features import ROWS, SHARED, describe
-from solver.lines.lanes import WIDTH, add, add_positive, assign
+from solver.lines.rows import WIDTH, add, add_positive, assign
 from solver.lines.rules import free_cells
 from solver.lines.shortlist import QUICK
 from solver.lines.table import Table

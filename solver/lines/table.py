@@ -15,7 +15,7 @@ from engine import limits
 from engine.grid import Cell, size, tiles
 from engine.lines import DYNAMITE, LINES, PRESETS, QUEUE_LIMIT, State, colours_of, windows
 from solver.lines.bitboards import CELLS, STRIDE, WORDS
-from solver.lines.lanes import WIDTH
+from solver.lines.rows import WIDTH
 
 Table = Any  # a record of TABLE
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solver.compiled import entry, step
+from solver.lanes import UNITS, load, some
 from solver.samegame.board import (
     Board,
     Goal,
@@ -25,7 +27,6 @@ from solver.samegame.board import (
     remove,
 )
 from solver.samegame.features import Floats, ranked
-from solver.samegame.lanes import UNITS, entry, load, some, step
 from solver.samegame.network import aligned, estimate
 
 SCORE_BITS = 20  # 900 tiles of one colour score 806,404

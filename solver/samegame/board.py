@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from engine.grid import Cell, Rows, tiles
 from engine.samegame import RuleSet
 from solver.bits import ONE, lowest, mixed
-from solver.samegame.lanes import (
+from solver.compiled import step
+from solver.lanes import (
     Lanes,
     before,
     count,
@@ -22,7 +23,6 @@ from solver.samegame.lanes import (
     load,
     rightward,
     some,
-    step,
     store,
     used,
 )

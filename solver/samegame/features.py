@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from solver.bits import lowest
+from solver.compiled import step
+from solver.lanes import Lanes, before, count, leftward, load, rightward, some, used, whole
 from solver.samegame.board import (
     Board,
     Numbers,
@@ -18,18 +20,6 @@ from solver.samegame.board import (
     group_at,
     occupied,
     points,
-)
-from solver.samegame.lanes import (
-    Lanes,
-    before,
-    count,
-    leftward,
-    load,
-    rightward,
-    some,
-    step,
-    used,
-    whole,
 )
 
 Floats = NDArray[np.float32]

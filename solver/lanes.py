@@ -1,34 +1,21 @@
 """Vectors as values in kernels, which Numba lacks.
 
 They are LLVM's own vectors, so they compile for any CPU: one AVX2 register holds all the tiles of
-one colour on a board of up to 16×16. Operators work lane by lane.
+one colour on a board of up to 16×16. Operators work lane by lane; a vector with any bit is true.
 """
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_jitable, register_model
+from numba.extending import intrinsic, models, overload, register_model
 
-from solver.compiled import jit
-
-F = TypeVar("F", bound=Callable[..., Any])
 Lanes = Any  # exists only inside kernels
 UNITS = 32  # lanes of a vector of floats; one of whole numbers has as many lanes as bits
 I32, I64 = ir.IntType(32), ir.IntType(64)
-
-
-def step(function: F) -> F:
-    """A part of a kernel. It cannot allocate, which spares it all counting of references."""
-    return cast(F, register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function))
-
-
-def entry(function: F) -> F:
-    """A kernel that is made of steps."""
-    return jit(function, _nrt=False)
 
 
 class LanesType(types.Type):  # type: ignore[misc]
@@ -52,11 +39,12 @@ def primitive(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Call
             return result(*kinds)(*kinds), lambda _, builder, __, values: emit(builder, *values)
 
         by_arity = (
+            lambda _: typed(),
             lambda _, a: typed(a),
             lambda _, a, b: typed(a, b),
             lambda _, a, b, c: typed(a, b, c),
         )
-        return cast(Callable[..., Any], intrinsic(by_arity[emit.__code__.co_argcount - 2]))
+        return cast(Callable[..., Any], intrinsic(by_arity[emit.__code__.co_argcount - 1]))
 
     return define
 
@@ -114,24 +102,37 @@ load = intrinsic(typed_load)  # (array, row): a row of a C array whose rows are 
 store = intrinsic(typed_store)  # (array, row, lanes)
 
 
+def shuffled(builder: Any, lanes: Any, source: Callable[[int], int]) -> Any:
+    """Each lane from another; a source beyond the vector is 0."""
+    count = len(lanes.type)
+    order = [source(i) if 0 <= source(i) < count else count for i in range(count)]
+    return builder.shuffle_vector(lanes, constant(lanes, 0), ir.VectorType(I32, count)(order))
+
+
+def nonzero(builder: Any, lanes: Any) -> Any:
+    return builder.icmp_unsigned("!=", lanes, constant(lanes, 0))
+
+
+def any_bit(builder: Any, lanes: Any) -> Any:
+    joined = call(builder, "vector.reduce.or", I64, words(builder, lanes))
+    return builder.icmp_unsigned("!=", joined, I64(0))
+
+
 @like_first
 def rightward(builder: Any, lanes: Any) -> Any:
     """Each lane moved to the next."""
-    order = [len(lanes.type), *range(len(lanes.type) - 1)]
-    indices = ir.Constant(ir.VectorType(I32, len(order)), order)
-    return builder.shuffle_vector(lanes, constant(lanes, 0), indices)
+    return shuffled(builder, lanes, lambda i: i - 1)
 
 
 @like_first
 def leftward(builder: Any, lanes: Any) -> Any:
-    indices = ir.Constant(ir.VectorType(I32, len(lanes.type)), [*range(1, len(lanes.type) + 1)])
-    return builder.shuffle_vector(lanes, constant(lanes, 0), indices)
+    return shuffled(builder, lanes, lambda i: i + 1)
 
 
 @like_first
 def whole(builder: Any, lanes: Any) -> Any:
     """All bits of each lane that has any."""
-    return builder.sext(builder.icmp_unsigned("!=", lanes, constant(lanes, 0)), lanes.type)
+    return builder.sext(nonzero(builder, lanes), lanes.type)
 
 
 @like_first
@@ -154,14 +155,10 @@ def lane_at(builder: Any, lanes: Any, index: Any) -> Any:
 @primitive(lambda _: types.uint64)
 def used(builder: Any, lanes: Any) -> Any:
     """A bit for each lane that is not 0."""
-    flags = builder.icmp_unsigned("!=", lanes, constant(lanes, 0))
-    return builder.zext(builder.bitcast(flags, ir.IntType(len(lanes.type))), I64)
+    return builder.zext(builder.bitcast(nonzero(builder, lanes), ir.IntType(len(lanes.type))), I64)
 
 
-@primitive(lambda _: types.boolean)
-def some(builder: Any, lanes: Any) -> Any:
-    joined = call(builder, "vector.reduce.or", I64, words(builder, lanes))
-    return builder.icmp_unsigned("!=", joined, I64(0))
+some = primitive(lambda _: types.boolean)(any_bit)
 
 
 @primitive(lambda _: types.int64)
@@ -199,29 +196,31 @@ def dot(builder: Any, a: Any, b: Any) -> Any:
     return call(builder, "vector.reduce.fadd", item, item(0), builder.fmul(a, b), fastmath=["fast"])
 
 
-def define_unary(symbol: Any, emit: Callable[[Any, Any], Any]) -> None:
-    function = like_first(emit)
+def define_unary(symbol: Any, function: Callable[..., Any]) -> None:
     overload(symbol)(lambda a: (lambda a: function(a)) if isinstance(a, LanesType) else None)
 
 
-def define_binary(symbol: Any, instruction: str) -> None:
+def define_binary(instruction: str, *symbols: Any) -> None:
     """The right operand may be a number, which stands for itself in every lane."""
 
     @like_first
     def function(builder: Any, a: Any, b: Any) -> Any:
         return getattr(builder, instruction)(a, b if b.type == a.type else spread(builder, a, b))
 
-    overload(symbol)(
-        lambda a, b: (lambda a, b: function(a, b)) if isinstance(a, LanesType) else None
-    )
+    for symbol in symbols:
+        overload(symbol)(
+            lambda a, b: (lambda a, b: function(a, b)) if isinstance(a, LanesType) else None
+        )
 
 
-define_unary(operator.invert, lambda builder, a: builder.xor(a, constant(a, -1)))
-define_unary(operator.neg, lambda builder, a: builder.sub(constant(a, 0), a))
-define_binary(operator.and_, "and_")
-define_binary(operator.or_, "or_")
-define_binary(operator.xor, "xor")
-define_binary(operator.add, "add")
-define_binary(operator.sub, "sub")
-define_binary(operator.lshift, "shl")
-define_binary(operator.rshift, "lshr")
+define_unary(bool, some)
+define_unary(operator.not_, primitive(lambda _: types.boolean)(lambda b, a: b.not_(any_bit(b, a))))
+define_unary(operator.invert, like_first(lambda builder, a: builder.xor(a, constant(a, -1))))
+define_unary(operator.neg, like_first(lambda builder, a: builder.sub(constant(a, 0), a)))
+define_binary("and_", operator.and_, operator.iand)
+define_binary("or_", operator.or_, operator.ior)
+define_binary("xor", operator.xor, operator.ixor)
+define_binary("add", operator.add)
+define_binary("sub", operator.sub)
+define_binary("shl", operator.lshift)
+define_binary("lshr", operator.rshift)
