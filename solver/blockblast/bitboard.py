@@ -4,9 +4,8 @@ A *place* is the top left corner of a piece's bounding box. A set of places is a
 one pass over a shape's cells finds all of them. A *gap* is an empty cell of a line.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +13,8 @@ from numpy.typing import NDArray
 from engine.blockblast import BLOCK, SHAPES, SIDE, Piece
 from engine.grid import EMPTY, Cell, Rows
 from solver.bits import ONE, ZERO, lowest, popcount
-from solver.compiled import jit
+from solver.compiled import step
 
-F = TypeVar("F", bound=Callable[..., Any])
 Bits = np.uint64
 Words = NDArray[np.uint64]
 
@@ -28,17 +26,6 @@ AS_DIGITS = str.maketrans({BLOCK: "1", EMPTY: "0"})
 # A shape is four words. Bit (i, n − 1) of ACROSS says that its row i has n cells; bit (n − 1, j) of
 # DOWN says so of its column j. CORNERS are its places on an empty board.
 CELLS, CORNERS, ACROSS, DOWN = range(4)
-
-
-def step(function: F) -> F:
-    """A kernel that only kernels call and that allocates nothing, so it counts no references."""
-    return jit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-
-
-def tiny(function: F) -> F:
-    """A `step` that is always inlined."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-    return jit(function, _nrt=False, **options)
 
 
 def board_bits(board: Rows) -> int:
@@ -71,12 +58,12 @@ KNOWN_WORDS = np.array([shape_words(piece) for piece in KNOWN], Bits)
 KINDS = len(KNOWN)
 
 
-@tiny
+@step
 def bit(index: int) -> Bits:
     return ONE << Bits(index)
 
 
-@tiny
+@step
 def places(board: Bits, shape: Words) -> Bits:
     """Where the shape fits."""
     found: Bits = shape[CORNERS]
@@ -87,7 +74,7 @@ def places(board: Bits, shape: Words) -> Bits:
     return found
 
 
-@tiny
+@step
 def full_lines(board: Bits) -> tuple[Bits, int]:
     """The cells of the full rows and columns, and the number of these lines."""
     rows = board & (board >> Bits(4))
@@ -99,12 +86,12 @@ def full_lines(board: Bits) -> tuple[Bits, int]:
     return rows * ROW | columns * COLUMN, popcount(rows) + popcount(columns)
 
 
-@tiny
+@step
 def settled(board: Bits) -> Bits:
     return board & ~full_lines(board)[0]
 
 
-@tiny
+@step
 def gap_counts(board: Bits) -> tuple[Bits, Bits]:
     """Each line's number of gaps, laid out as a shape's ACROSS and DOWN. No line may be full."""
     across = down = ZERO
@@ -114,7 +101,7 @@ def gap_counts(board: Bits) -> tuple[Bits, Bits]:
     return across, down
 
 
-@tiny
+@step
 def clearing(gaps: tuple[Bits, Bits], shape: Words) -> tuple[Bits, Bits, Bits]:
     """The places at which the shape, if it fits there, clears at least 1, 2 and 3 lines.
 
@@ -134,13 +121,13 @@ def clearing(gaps: tuple[Bits, Bits], shape: Words) -> tuple[Bits, Bits, Bits]:
     return one, two, three
 
 
-@tiny
+@step
 def swapped(board: Bits, mask: Bits, distance: Bits) -> Bits:
     differing = (board ^ (board >> distance)) & mask
     return board ^ differing ^ (differing << distance)
 
 
-@tiny
+@step
 def transposed(board: Bits) -> Bits:
     board = swapped(board, Bits(0x00AA00AA00AA00AA), Bits(7))
     board = swapped(board, Bits(0x0000CCCC0000CCCC), Bits(14))

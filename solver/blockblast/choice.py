@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.blockblast.bitboard import CELLS, KINDS, Bits, Words, step, tiny
+from solver.blockblast.bitboard import CELLS, KINDS, Bits, Words
 from solver.blockblast.features import SHOWN, Floats
 from solver.blockblast.goals import COMBO, DEATH, OBSERVED_CHANCES, Stakes
 from solver.blockblast.network import (
@@ -21,7 +21,7 @@ from solver.blockblast.network import (
 )
 from solver.blockblast.risk import ALL_KINDS, find_stuck, fitting, stuck_chance
 from solver.blockblast.search import NODE, STACK, Node, Nodes, Shortlist, search, target_cost
-from solver.compiled import kernel
+from solver.compiled import kernel, routine, step
 
 SHORTLIST = 64  # 12 already hold nearly every choice that the network makes among 600
 FINALISTS = 10
@@ -64,18 +64,18 @@ def new_desk(shortlist: int) -> Desk:
     )
 
 
-@tiny
+@step
 def entry(desk: Desk, index: int) -> Node:
     return desk.shortlist.nodes[desk.shortlist.entries[index]]
 
 
-@tiny
+@step
 def future_cost(ahead: Floats, stakes: Stakes) -> float:
     """The cost of a forecast, apart from the next tray's risk."""
     return float(DEATH * ahead[LATER] + stakes.combo * (ahead[DRY] - ahead[GAIN] / COMBO))
 
 
-@step
+@routine
 def appraise(count: int, stakes: Stakes, weights: Weights, desk: Desk) -> None:
     """Give each entry of the shortlist its forecast and its cost."""
     for i in range(count):
@@ -86,7 +86,7 @@ def appraise(count: int, stakes: Stakes, weights: Weights, desk: Desk) -> None:
         desk.costs[i] = now + DEATH * ahead[RISK] + future_cost(ahead, stakes)
 
 
-@step
+@routine
 def cheapest(costs: NDArray[np.float64], count: int) -> int:
     best = 0
     for i in range(count):
@@ -95,14 +95,14 @@ def cheapest(costs: NDArray[np.float64], count: int) -> int:
     return best
 
 
-@tiny
+@step
 def examine(board: Bits, stuck: Words, finalist: Any) -> None:
     find_stuck(board, stuck)
     finalist.board, finalist.risk = board, stuck_chance(stuck, OBSERVED_CHANCES)
     finalist.unfit = ALL_KINDS & ~fitting(board, ALL_KINDS)
 
 
-@tiny
+@step
 def pick_finalists(count: int, wanted: int, stakes: Stakes, desk: Desk, out: Nodes) -> int:
     """Work out the exact risk of the `wanted` cheapest ends, and of others that it could save."""
     found, best = 0, np.inf

@@ -16,10 +16,9 @@ from solver.blockblast.bitboard import (
     clearing,
     gap_counts,
     places,
-    step,
-    tiny,
     transposed,
 )
+from solver.compiled import routine, step
 
 Numbers = NDArray[np.int32]
 Floats = NDArray[np.float32]
@@ -45,12 +44,12 @@ INNER_2X2 = Bits(0x007F7F7F7F7F7F7F)
 INNER_3X3 = Bits(0x00003F3F3F3F3F3F)
 
 
-@tiny
+@step
 def line_pattern(board: Bits, row: int) -> Bits:
     return Bits(256 * row) + (board >> Bits(SIDE * row) & ROW)
 
 
-@tiny
+@step
 def count_patterns(board: Bits) -> tuple[Bits, Bits, Bits]:
     """The patterns for the numbers of empty 3×3 squares, of corners, and of chequered 2×2s."""
     free = ~(board | board >> ONE | board >> Bits(2))
@@ -65,7 +64,7 @@ def count_patterns(board: Bits) -> tuple[Bits, Bits, Bits]:
     )
 
 
-@tiny
+@step
 def glance(board: Bits, weights: Floats) -> float:
     """A rough cost, cheap enough for every end of the search."""
     turned = transposed(board)
@@ -76,7 +75,7 @@ def glance(board: Bits, weights: Floats) -> float:
     return float(total)
 
 
-@tiny
+@step
 def fits_twice(found: Bits, shape: Words) -> bool:
     """Are two of these places a whole bounding box apart?"""
     columns = found | found >> Bits(32)
@@ -87,7 +86,7 @@ def fits_twice(found: Bits, shape: Words) -> bool:
     return bool(below | beside)
 
 
-@tiny
+@step
 def outlook(board: Bits, gaps: tuple[Bits, Bits], shape: Words) -> int:
     found = places(board, shape)
     one, two, three = clearing(gaps, shape)
@@ -95,14 +94,14 @@ def outlook(board: Bits, gaps: tuple[Bits, Bits], shape: Words) -> int:
     return int((ROOM[popcount(found)] * 2 + fits_twice(found, shape)) * CLEAR_CLASSES + clears)
 
 
-@tiny
+@step
 def window_pattern(board: Bits, r: int, c: int) -> Bits:
     cells = board >> Bits(SIDE * r + c)
     inside = cells & Bits(0o7) | cells >> Bits(5) & Bits(0o70) | cells >> Bits(10) & Bits(0o700)
     return Bits(LINE_PATTERNS + 512 * (WINDOWS * r + c)) + inside
 
 
-@step
+@routine
 def list_patterns(board: Bits, row_of: NDArray[np.int16], shown: Numbers) -> None:
     """Write the network's row for each pattern: lines, then windows, then outlooks."""
     turned = transposed(board)

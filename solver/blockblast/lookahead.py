@@ -10,16 +10,7 @@ from numpy.typing import NDArray
 
 from engine.blockblast import SLOTS
 from solver.bits import ZERO, popcount
-from solver.blockblast.bitboard import (
-    KINDS,
-    KNOWN_WORDS,
-    Bits,
-    Words,
-    clearing,
-    gap_counts,
-    places,
-    step,
-)
+from solver.blockblast.bitboard import KINDS, KNOWN_WORDS, Bits, Words, clearing, gap_counts, places
 from solver.blockblast.choice import (
     Desk,
     Finalist,
@@ -34,7 +25,7 @@ from solver.blockblast.goals import Stakes
 from solver.blockblast.network import DRY, FORECASTS, GAIN, LATER, RISK, Weights
 from solver.blockblast.search import search
 from solver.budget import Budget, on_threads
-from solver.compiled import kernel
+from solver.compiled import kernel, routine
 
 Reals = NDArray[np.float64]
 DISCOUNT = 0.85  # a tray's weight against the one before
@@ -75,7 +66,7 @@ def sample_trays(
     return KNOWN_WORDS[kinds], odds.prod(axis=2)
 
 
-@step
+@routine
 def play_tray(
     board: Bits, tray: Words, stakes: Stakes, weights: Weights, desk: Desk, result: Floats
 ) -> int:

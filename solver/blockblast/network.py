@@ -16,8 +16,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from solver.blockblast.bitboard import Bits, step, tiny
+from solver.blockblast.bitboard import Bits
 from solver.blockblast.features import SHOWN, Floats, Numbers, list_patterns
+from solver.compiled import routine, step
 
 WIDTH = 64
 LAYER = WIDTH + 1  # a dense layer's rows: one for each input, then its bias
@@ -93,7 +94,7 @@ def add_rows_type(_: Any, table: Any, rows: Any, scales: Any, sums: Any, count: 
 add_rows = intrinsic(add_rows_type)
 
 
-@tiny
+@step
 def dense_layer(table: Floats, first_row: int, layers: Layers) -> None:
     """Feed the sums that are positive, and the bias, through the layer at `first_row`."""
     rows, scales, sums = layers
@@ -105,7 +106,7 @@ def dense_layer(table: Floats, first_row: int, layers: Layers) -> None:
     add_rows(table, rows, scales, sums, count + 1)
 
 
-@step
+@routine
 def forecast(board: Bits, weights: Weights, layers: Layers, result: Floats) -> None:
     list_patterns(board, weights.row_of, layers.rows)
     for i in range(SHOWN):

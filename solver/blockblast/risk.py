@@ -22,9 +22,8 @@ from solver.blockblast.bitboard import (
     gap_counts,
     places,
     settled,
-    step,
-    tiny,
 )
+from solver.compiled import routine, step
 
 ALL_KINDS = Bits(2**KINDS - 1)
 
@@ -43,7 +42,7 @@ def next_larger() -> Words:
 LARGER = next_larger()
 
 
-@step
+@routine
 def fitting(board: Bits, kinds: Bits) -> Bits:
     """Those of the shapes that fit somewhere."""
     found = ZERO
@@ -54,7 +53,7 @@ def fitting(board: Bits, kinds: Bits) -> Bits:
     return found
 
 
-@tiny
+@step
 def without_room(board: Bits, a: int, b: int, thirds: Bits) -> Bits:
     """Those of `thirds` that never fit beside a and b when no line clears."""
     firsts = places(board, KNOWN_WORDS[a])
@@ -68,7 +67,7 @@ def without_room(board: Bits, a: int, b: int, thirds: Bits) -> Bits:
     return thirds
 
 
-@tiny
+@step
 def stuck_with_larger(stuck: Words, kind: int, other: int) -> Bits:
     """The thirds that are stuck with `other` and every shape that contains `kind`."""
     thirds, larger = ALL_KINDS, LARGER[kind]
@@ -78,7 +77,7 @@ def stuck_with_larger(stuck: Words, kind: int, other: int) -> Bits:
     return thirds
 
 
-@step
+@routine
 def pack_side_by_side(board: Bits, stuck: Words) -> None:
     """Fill `stuck` for a ≤ b ≤ c as if lines never cleared, and with nothing elsewhere."""
     fit = fitting(board, ALL_KINDS)
@@ -93,7 +92,7 @@ def pack_side_by_side(board: Bits, stuck: Words) -> None:
             stuck[a, b] = thirds
 
 
-@tiny
+@step
 def toggle(stuck: Words, a: int, b: int, c: int, on: bool) -> None:
     """Mark one tray, in every order, as stuck or not."""
     for _ in range(3):
@@ -101,14 +100,14 @@ def toggle(stuck: Words, a: int, b: int, c: int, on: bool) -> None:
         a, b, c = b, c, a
 
 
-@step
+@routine
 def toggle_all(stuck: Words, a: int, b: int, thirds: Bits, on: bool) -> None:
     while thirds:
         toggle(stuck, a, b, lowest(thirds), on)
         thirds &= thirds - ONE
 
 
-@tiny
+@step
 def free_after(filled: Bits, a: int, partners: Bits, stuck: Words) -> Bits:
     """Strike out the trays that a clear saves once a lies in `filled`; return partners left."""
     gone = full_lines(filled)[0]
@@ -129,7 +128,7 @@ def free_after(filled: Bits, a: int, partners: Bits, stuck: Words) -> Bits:
     return left
 
 
-@step
+@routine
 def find_stuck(board: Bits, stuck: Words) -> None:
     """Fill `stuck` with the trays, in every order, that cannot be placed."""
     pack_side_by_side(board, stuck)
@@ -147,7 +146,7 @@ def find_stuck(board: Bits, stuck: Words) -> None:
             firsts &= firsts - ONE
 
 
-@step
+@routine
 def stuck_chance(stuck: Words, chances: NDArray[np.float64]) -> float:
     """The chance of a stuck tray when each piece is dealt by `chances`."""
     total = 0.0

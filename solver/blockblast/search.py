@@ -24,11 +24,10 @@ from solver.blockblast.bitboard import (
     full_lines,
     gap_counts,
     places,
-    step,
-    tiny,
 )
 from solver.blockblast.features import Floats, glance
 from solver.blockblast.goals import Stakes
+from solver.compiled import routine, step
 
 NODE = np.dtype(
     [
@@ -58,7 +57,7 @@ class Shortlist(NamedTuple):
     nodes: Nodes
 
 
-@tiny
+@step
 def admit(shortlist: Shortlist, key: float) -> int:
     """Drop the worst entry for one with this key, and return the index of its node."""
     keys, entries, _ = shortlist
@@ -74,7 +73,7 @@ def admit(shortlist: Shortlist, key: float) -> int:
     return entry
 
 
-@step
+@routine
 def target_cost(board: Bits, targets: Bits) -> float:
     cost = 0.0
     while targets:
@@ -86,13 +85,13 @@ def target_cost(board: Bits, targets: Bits) -> float:
     return cost
 
 
-@tiny
+@step
 def clear_gain(lines: int, earlier: int) -> float:
     """What a clear pays, and what it adds to the combo. A large one is best made last."""
     return max(1, lines * (lines - 1)) * (1 + 0.001 * earlier) + lines
 
 
-@tiny
+@step
 def repeats_a_slot(tray: Words, used: int, slot: int) -> bool:
     """Is the same shape still waiting in an earlier slot?"""
     repeats = False
@@ -101,7 +100,7 @@ def repeats_a_slot(tray: Words, used: int, slot: int) -> bool:
     return repeats
 
 
-@tiny
+@step
 def worth_trying(node: Node, tray: Words, slot: int, clears: Bits) -> Bits:
     """The places of this slot's piece that no other order covers."""
     found = places(node.board, tray[slot])
@@ -115,7 +114,7 @@ def worth_trying(node: Node, tray: Words, slot: int, clears: Bits) -> Bits:
     return found
 
 
-@tiny
+@step
 def glance_key(
     board: Bits, targets: Bits, gain: float, dry: bool, stakes: Stakes, weights: Floats
 ) -> float:
@@ -125,7 +124,7 @@ def glance_key(
     return float(key + DRY_LAST * (dry & (stakes.dry > 0)))
 
 
-@step
+@routine
 def expand(
     stack: Nodes, top: int, tray: Words, last: bool, stakes: Stakes, weights: Floats, out: Shortlist
 ) -> int:
@@ -164,7 +163,7 @@ def expand(
     return top
 
 
-@step
+@routine
 def search(
     board: Bits,
     targets: Bits,
