@@ -34,14 +34,14 @@ def screenshots(game: str) -> list[Path]:
     return real or gridsight.sample_files(game)
 
 
-def run(command: Sequence[str | Path]) -> str:
+def run(command: Sequence[str]) -> str:
     """With bytecode kept, as it is for anything installed."""
     usual = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
     return subprocess.run(command, check=True, capture_output=True, text=True, env=usual).stdout
 
 
 def startup(arguments: argparse.Namespace) -> None:
-    solve: list[str | Path] = [*COMMAND, "solve", gridsight.sample_files("blockblast")[0]]
+    solve = [*COMMAND, "solve", str(gridsight.sample_files("blockblast")[0])]
     commands = {"bare import": BARE_IMPORT, "solve shot.png": solve, "--help": [*COMMAND, "--help"]}
     run(solve)
     rounds = [[timed(partial(run, command)) for command in commands.values()] for _ in range(11)]

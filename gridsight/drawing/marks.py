@@ -11,8 +11,8 @@ from engine.grid import Cell
 class Area:
     """Cells with one outline, in the step's colour.
 
-    "act" is where the player acts (bold), "goes" what vanishes (dashed and lightened), "builds" what
-    the move prepares (dashed), "hit" what is damaged (a cross on each cell).
+    "act" is where the player acts (bold), "goes" what vanishes (dashed and lightened), "builds"
+    what the move prepares (dashed), "hit" what is damaged (a cross on each cell).
     """
 
     cells: Collection[Cell]

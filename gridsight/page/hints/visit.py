@@ -107,7 +107,7 @@ class Visit:
     def open_shot(self, shot: Shot) -> None:
         draft = Draft.of(shot.answer.state, shot=shot)
         if self.draft:
-            draft = draft.after(self.draft, self.slides and self.slides.plan)
+            draft = draft.after(self.draft, self.slides.plan if self.slides else None)
         self.drafts.clear()
         self.open(draft)
 
