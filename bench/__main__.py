@@ -1,14 +1,13 @@
-"""Run every benchmark of docs/benchmarks.md, or only the speed ratios."""
+"""Run every benchmark of docs/benchmarks.md, or the parts named."""
 
 import argparse
 import subprocess
 import sys
-from pathlib import Path
 
-from bench.report import chosen_parts
+from bench.report import SHARED, chosen_parts
 from gridsight.games import GAMES
 
-LEVELS = Path(__file__).parents[2] / "shared" / "data" / "levels" / "chalice"
+LEVELS = SHARED / "data" / "levels" / "chalice"
 REAL_LEVELS = ["--levels", str(LEVELS)] if LEVELS.is_dir() else []
 RUNS = {
     "speed": [
@@ -19,15 +18,14 @@ RUNS = {
     ],
     "strength": [
         ["blockblast", "strength"],
-        ["collapse", "strength", *REAL_LEVELS, "--seconds", "0.05", "--seed", "2000"],
-        ["collapse", "chances", "--seconds", "0.03"],
+        ["samegame", "standard", "clear"],
+        ["lines", "strength", "survival", "--seconds", "0.02"],
+        ["lines", "time", "specials"],
         ["columns", "strength"],
+        ["collapse", "strength", *REAL_LEVELS],
+        ["collapse", "chances", "--seconds", "0.03"],
     ],
-    "reading": [
-        ["reading", "accuracy"],
-        ["collapse", "reading", "--cases", "150", "--seed", "3000"],
-        ["columns", "reading", "--seed", "2", "--pictures", "200"],
-    ],
+    "reading": [["reading", "drawn", "clones"]],
 }
 
 

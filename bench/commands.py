@@ -13,7 +13,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import gridsight
-from bench.report import chosen_parts, show, timed
+from bench.report import SHARED, chosen_parts, show, timed
 from gridsight.files import IMAGE_SUFFIXES
 from vision.loading import load
 
@@ -25,12 +25,12 @@ PEAK_MEMORY = (
     "subprocess.run(sys.argv[1:], capture_output=True);"
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
-SHARED = Path(__file__).parents[2] / "shared" / "screenshots"
+SCREENSHOTS = SHARED / "screenshots"
 
 
 def screenshots(game: str) -> list[Path]:
     """The real ones where they are at hand, or else our samples."""
-    real = [path for path in sorted(SHARED.glob(f"{game}/*")) if path.suffix in IMAGE_SUFFIXES]
+    real = [path for path in sorted(SCREENSHOTS.glob(f"{game}/*")) if path.suffix in IMAGE_SUFFIXES]
     return real or gridsight.sample_files(game)
 
 

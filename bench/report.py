@@ -5,8 +5,10 @@ import math
 import statistics
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 Z = 1.96  # intervals are 95 %
+SHARED = Path(__file__).parents[2] / "shared"  # real screenshots and levels, which do not ship
 
 
 def timed(work: Callable[[], object], repeats: int = 1) -> float:

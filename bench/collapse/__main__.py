@@ -1,11 +1,10 @@
-"""`python -m bench.collapse [speed] [strength] [chances] [reading]`"""
+"""`python -m bench.collapse [speed] [strength] [chances]`"""
 
 import argparse
 import json
 from pathlib import Path
 from random import Random
 
-from bench.collapse.reading import reading
 from bench.collapse.speed import speed
 from bench.collapse.strength import chances, strength
 from bench.report import chosen_parts
@@ -19,9 +18,9 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=20, help="of each level")
     parser.add_argument("--seconds", type=float, default=0.1, help="of CPU time for each tap")
     parser.add_argument("--moves", type=int, default=500, help="for speed, from each level")
-    parser.add_argument("--cases", type=int, default=200, help="random levels, or screenshots")
+    parser.add_argument("--cases", type=int, default=200, help="random levels")
     parser.add_argument("--seed", type=int, default=1000, help="the first")
-    parts, args = chosen_parts(parser, ("speed", "strength", "chances", "reading"))
+    parts, args = chosen_parts(parser, ("speed", "strength", "chances"))
     levels = [shipped(number) for number in range(1, LEVELS + 1)]
     if args.levels:
         levels = [json.loads(file.read_bytes()) for file in sorted(args.levels.glob("*.json"))]
@@ -33,8 +32,6 @@ def main() -> None:
         strength(levels, range(args.seed, args.seed + args.games), args.seconds)
     if "chances" in parts:
         chances(range(args.seed, args.seed + args.cases), args.seconds)
-    if "reading" in parts:
-        reading(range(args.seed, args.seed + args.cases))
 
 
 if __name__ == "__main__":

@@ -1,24 +1,18 @@
-"""Columns' benchmarks: `python -m bench.columns [speed] [strength] [reading]`."""
+"""Columns' benchmarks: `python -m bench.columns [speed] [strength]`."""
 
 import argparse
-from collections import Counter
 from collections.abc import Callable
 from itertools import islice
 from random import Random
 
 import numpy as np
 
-import gridsight
 from bench.columns.baseline import greedy
 from bench.report import chosen_parts, mean, share, show, timed
 from engine.columns import DIFFICULTIES, MODES, RULES, State, moves, outcome, play
 from engine.core import Plan
-from engine.errors import NoBoard
 from engine.grid import Json
-from gridsight.labels import mismatch
 from gridsight.selfplay import turns
-from samples.drawer.columns import draw
-from samples.drawer.damage import damaged
 from solver.budget import Budget
 from solver.columns import solve
 from solver.columns.encoding import piece_of, terms_of, well_of
@@ -97,37 +91,17 @@ def strength(args: argparse.Namespace) -> None:
         show(f"{mode}: ratio of points a piece", f"{means[0] / means[1]:.2f}")
 
 
-def verdict(seed: int) -> str:
-    image, label = draw(seed)
-    image, *_ = damaged(Random(seed), image, tuple(label["box"]))
-    try:
-        reading = gridsight.read(image, State.game)
-    except NoBoard:
-        return "refused"
-    if mismatch(label, reading.to_json()):
-        return "wrong and silent" if reading.sure else "wrong and flagged"
-    return "right" if reading.sure else "right with a false alarm"
-
-
-def reading(args: argparse.Namespace) -> None:
-    """On drawn screenshots of many looks, from other seeds than the tests use."""
-    seeds = range(10_000 * args.seed, 10_000 * args.seed + args.pictures)
-    for name, count in Counter(map(verdict, seeds)).most_common():
-        show(name, share(count, args.pictures))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--positions", type=int, default=200)
-    parser.add_argument("--pictures", type=int, default=300)
     parser.add_argument("--games", type=int, default=50)
     parser.add_argument("--seconds", type=float, default=0, help="0: the two known pieces only")
     parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
     parser.add_argument("--difficulty", choices=DIFFICULTIES, default="hard")
     parser.add_argument("--length", type=int, choices=(1, 2, 3), default=3)
     parser.add_argument("--bombs", action="store_true")
-    every = {part.__name__: part for part in (speed, strength, reading)}
+    every = {part.__name__: part for part in (speed, strength)}
     parts, args = chosen_parts(parser, list(every))
     for part in parts:
         every[part](args)

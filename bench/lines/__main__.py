@@ -1,4 +1,4 @@
-"""`python -m bench.lines [speed] [strength] [survival] [time] [specials] [reading]`"""
+"""`python -m bench.lines [speed] [strength] [survival] [time] [specials]`"""
 
 import argparse
 import statistics
@@ -10,7 +10,6 @@ from itertools import islice
 from random import Random
 
 from bench.lines.greedy import greedy
-from bench.lines.reading import accuracy
 from bench.report import chosen_parts, mean, share, show, timed
 from engine.core import Plan
 from engine.grid import EMPTY
@@ -113,7 +112,6 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "survival": survival,
     "time": more_time,
     "specials": specials,
-    "reading": lambda args: accuracy(range(1000 * args.seed, 1000 * args.seed + args.pictures)),
 }
 
 
@@ -122,7 +120,6 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=50)
     parser.add_argument("--moves", type=int, default=1000, help="stop a game after this many")
     parser.add_argument("--seconds", type=float, default=0.005, help="CPU time for a move")
-    parser.add_argument("--pictures", type=int, default=150)
     parser.add_argument("--seed", type=int, default=1)
     parts, args = chosen_parts(parser, list(PARTS))
     for part in parts:

@@ -2,27 +2,17 @@
 
 import argparse
 import json
-from collections import Counter
 from pathlib import Path
 from random import Random
 
-import numpy as np
-
-from bench.report import chosen_parts, mean, share, show, timed
+from bench.report import SHARED, chosen_parts, mean, share, show, timed
 from bench.samegame import baselines
 from engine.core import Plan
-from engine.errors import NoBoard
 from engine.samegame import RULES, State
-from gridsight.labels import mismatch
-from samples.drawer.damage import damaged
-from samples.drawer.samegame import draw
 from solver.budget import Budget, cores
 from solver.samegame import solve
-from vision.picture import Picture
-from vision.reading import Hint
-from vision.samegame import read
 
-STANDARD = Path(__file__).parents[3] / "shared" / "data" / "samegame-standard20.json"
+STANDARD = SHARED / "data" / "samegame-standard20.json"
 LONGER = 30  # times the time, for the boards that were not emptied
 
 
@@ -84,31 +74,10 @@ def clear(args: argparse.Namespace) -> None:
     show(f"  more in {LONGER} times the time", f"{more} of {len(left)}")
 
 
-def outcome_of_reading(seed: int) -> str:
-    """Every second picture is damaged."""
-    image, label = draw(seed)
-    if seed % 2:
-        image, _, _ = damaged(Random(seed), image, label["box"])
-    try:
-        reading = read(Picture(np.asarray(image)), Hint())
-    except NoBoard:
-        return "refused"
-    if mismatch(label, reading.to_json()):
-        return "wrong and silent" if reading.sure else "wrong but flagged"
-    return "right" if reading.sure else "right but flagged"
-
-
-def reading(args: argparse.Namespace) -> None:
-    count = args.games or 300
-    outcomes = Counter(outcome_of_reading(args.seed + n) for n in range(count))
-    for outcome, hits in outcomes.most_common():
-        show(f"drawn pictures {outcome}", share(hits, count))
-
-
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, strength, standard, clear, reading)}
+    parts = {part.__name__: part for part in (speed, strength, standard, clear)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, help="boards, or pictures, in each part")
+    parser.add_argument("--games", type=int, help="boards in each part")
     parser.add_argument("--seconds", type=float, help="for each board")
     parser.add_argument("--threads", type=int, default=cores())
     parser.add_argument("--seed", type=int, default=20_000)

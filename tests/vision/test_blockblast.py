@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from random import Random
 
@@ -5,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bench.reading import outcomes
+from bench.reading.outcomes import outcome
 from engine.blockblast import SHAPES, State
 from engine.errors import NoBoard
 from engine.grid import size, tiles, with_tiles
@@ -40,6 +41,10 @@ def screen(state=STATE, theme=CLASSIC, layout=PHONE):
 
 def reading_of(image, hint=NO_HINT):
     return read(load(image), hint)
+
+
+def outcomes(draw, seeds):
+    return Counter(outcome(*draw(seed)) for seed in seeds)
 
 
 def test_generated_screens_are_read_and_none_is_wrong_in_silence():

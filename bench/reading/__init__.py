@@ -1,0 +1,1 @@
+"""The readers: their speed, and their accuracy on pictures that we make."""

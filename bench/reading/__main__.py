@@ -1,0 +1,70 @@
+"""`python -m bench.reading [speed] [scaling] [drawn] [clones]`
+
+speed    reading Block Blast against Pillow's decoding of the same phone-sized PNG files
+scaling  its time and memory at ten times the pixels
+drawn    every reader on pictures from samples/drawer, each after one kind of damage
+clones   the readers on web clones of the games, drawn by Chromium
+"""
+
+import argparse
+import json
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+import cv2
+
+from bench.browser import chromium
+from bench.reading.clones import shot
+from bench.reading.clones.games import CLONES
+from bench.reading.drawn import KINDS
+from bench.reading.outcomes import OUTCOMES, Labelled, outcome
+from bench.reading.speed import phone_sized, scaling, speed
+from bench.report import SHARED, chosen_parts, show
+
+
+def accuracy(
+    source: str, kinds: Mapping[str, Callable[[int], Labelled]], args: argparse.Namespace
+) -> None:
+    for kind in [kind for kind in kinds if kind in (args.only or kinds)]:
+        counts: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+        for seed in range(args.seed, args.seed + args.pictures):
+            image, label = kinds[kind](seed)
+            for named, count in counts.items():
+                count[outcome(image, label, named)] += 1
+            if args.save:
+                args.save.mkdir(parents=True, exist_ok=True)
+                image.save(args.save / f"{source}-{kind}-{seed}.png", compress_level=1)
+                (args.save / f"{source}-{kind}-{seed}.json").write_text(json.dumps(label))
+        for named, count in counts.items():
+            title = f"{args.pictures} {source}, {kind}, game {'named' if named else 'not named'}"
+            show(
+                title, "; ".join(f"{count[key]} {OUTCOMES[key]}" for key in OUTCOMES if count[key])
+            )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--screenshots", type=Path, default=SHARED / "screenshots" / "blockblast")
+    parser.add_argument("--repeats", type=int, default=5, help="timings of each file")
+    parser.add_argument("--pictures", type=int, default=200, help="of each kind")
+    parser.add_argument("--seed", type=int, default=200_000, help="the first picture's")
+    parser.add_argument("--only", nargs="+", choices=KINDS, help="kinds of picture")
+    parser.add_argument("--save", type=Path, help="a folder for the pictures and their labels")
+    parts, args = chosen_parts(parser, ("speed", "scaling", "drawn", "clones"))
+    cv2.setNumThreads(1)  # as Pillow decodes on one
+    for timing in (speed, scaling):
+        if timing.__name__ in parts:
+            timing(phone_sized(args.screenshots), args.repeats)
+    if "drawn" in parts:
+        accuracy("drawn", KINDS, args)
+    if "clones" in parts:
+        with chromium() as browser:
+            accuracy("clones", {game: partial(shot, browser, game) for game in CLONES}, args)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+"""Reading Block Blast against Pillow's decoding of the same files, and at ten times the pixels."""
+
+import io
+import statistics
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from bench.report import show, timed
+from vision.blockblast import read
+from vision.loading import load
+from vision.picture import Picture, Pixels
+from vision.reading import Hint
+
+
+def read_pixels(pixels: Pixels) -> None:
+    read(Picture(pixels), Hint())  # a new Picture, which remembers nothing
+
+
+def decode(data: bytes) -> None:
+    Image.open(io.BytesIO(data)).load()
+
+
+def phone_sized(folder: Path) -> list[bytes]:
+    files = []
+    for path in sorted(folder.glob("*.png")):
+        with Image.open(path) as image:
+            if image.format == "PNG" and image.height > max(2000, 1.9 * image.width):
+                files.append(path.read_bytes())
+    if not files:
+        raise SystemExit(f"{folder} holds no phone-sized PNG screenshot: give --screenshots")
+    return files
+
+
+def speed(files: list[bytes], repeats: int) -> None:
+    decoding, reading = [], []
+    for data in files:
+        pixels = load(data).pixels
+        decoding.append(timed(partial(decode, data), repeats))
+        reading.append(timed(partial(read_pixels, pixels), repeats))
+    ratios = [ours / theirs for ours, theirs in zip(reading, decoding, strict=True)]
+    show(
+        f"Pillow's decoding, mean of {len(files)} files",
+        f"{statistics.fmean(decoding) * 1e3:.1f} ms",
+    )
+    show("reading, decoding excluded", f"{statistics.fmean(reading) * 1e3:.1f} ms")
+    show("reading ÷ decoding, all files (target: at most 1)", f"{sum(reading) / sum(decoding):.2f}")
+    show("  by file: median, worst", f"{statistics.median(ratios):.2f}, {max(ratios):.2f}")
+
+
+def peak_bytes(pixels: Pixels) -> int:
+    """The most that a reading holds in arrays, the picture itself included."""
+    tracemalloc.start()
+    read_pixels(pixels)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak + pixels.nbytes
+
+
+def scaling(files: list[bytes], repeats: int) -> None:
+    costs = np.zeros((2, 2))
+    for data in files[::6]:
+        small = load(data).pixels
+        large = np.asarray(cv2.resize(small, None, fx=10**0.5, fy=10**0.5), np.uint8)
+        costs += [(timed(partial(read_pixels, p), repeats), peak_bytes(p)) for p in (small, large)]
+    time, memory = costs[1] / costs[0]
+    show("time at ten times the pixels (target: at most 10)", f"{time:.1f}×")
+    show("memory at ten times the pixels (target: at most 10)", f"{memory:.1f}×")
