@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from bench.browser import CHROMIUM, chromium
 from tests.helpers import SHARED
 
 settings.register_profile(
@@ -23,3 +24,11 @@ def shared():
         reason = "needs the real screenshots and tools in ../shared"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on PATH")
+    with chromium() as running:
+        yield running

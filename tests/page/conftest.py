@@ -1,22 +1,12 @@
-"""One server and one Chromium for all of the page's tests."""
-
-import os
+"""One server for all of the page's tests."""
 
 import pytest
 from playwright.sync_api import expect
 
-from bench.browser import CHROMIUM, DESKTOP, PHONE, chromium, serving
+from bench.browser import DESKTOP, PHONE, serving
 
 PATIENCE = 90_000  # ms; a game's first plan may wait for its solver to compile
 expect.set_options(timeout=PATIENCE)
-
-
-@pytest.fixture(scope="session")
-def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on PATH")
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture(scope="session")

@@ -90,6 +90,14 @@ def test_tiles_of_one_colour_are_told_by_shape():
     assert reading.evidence[12, 0].method == "shape"
 
 
+@pytest.mark.parametrize("cell", [20, 24])
+def test_two_shapes_of_each_colour_are_told_apart(cell):
+    state = replace(STATE, board=(*BOARD[:10], "bf.ce.", *BOARD[11:]))
+    look = replace(LOOK, body="gem", cell=(cell, cell), colours=(drawer.HUES[:3] * 3)[:7])
+    image, label = drawer.screenshot(Random(cell), look, state)
+    assert mismatch(label, reading_of(image).to_json()) is None
+
+
 def with_score(size):
     image, label = shot()
     write(image, (label["box"][0] + 72, label["box"][1] + 12), "SCORE 1200", size, (255, 255, 255))

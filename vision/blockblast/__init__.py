@@ -7,7 +7,7 @@ from engine.errors import NoBoard
 from engine.grid import counted, falls, size
 from vision.blockblast.board import Board
 from vision.blockblast.locating import MAY_GO_ON, RULED, marked, searched
-from vision.blockblast.tray import Tray
+from vision.blockblast.tray import Seen, Tray
 from vision.lattice import Found
 from vision.picture import Picture
 from vision.reading import Hint, Reading
@@ -55,15 +55,21 @@ def board_warnings(picture: Picture, found: Found, board: Board, tray: Tray) -> 
         )
 
 
+def within_a_cell(seen: Seen) -> bool:
+    return max(seen.candidate.area.width, seen.candidate.area.height) < 1
+
+
 def fit(found: Found, board: Board, tray: Tray) -> float:
     """A tray of pieces beside an 8×8 grid is this game. A bare board may be another's."""
     at_rest = not full_lines(board.rows) and len(board.doubtful) < SIDE
     alone = found.continued < MAY_GO_ON
+    if board.square < 0.5 and all(map(within_a_cell, tray.pieces)):
+        return 0.3  # balls, and those of a ninth row or column taken for pieces
     if alone and at_rest and tray.proof > bool(tray.warnings):
         return 0.98
     if board.square < 0.5:
         return 0.3
-    if alone and found.ruled >= RULED and tray.proof > 1:
+    if found.ruled >= RULED and tray.proof > 1:
         return 0.85
     if not (alone and at_rest and found.framed > 0.7 and not board.doubtful):
         return 0.45

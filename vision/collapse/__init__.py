@@ -12,7 +12,7 @@ from vision.collapse.doubts import SURE, confidences, unsettled, warnings
 from vision.collapse.locating import LARGEST, SMALLEST, locate
 from vision.collapse.paints import SWATCHES, Paint, Zone
 from vision.collapse.survey import Survey
-from vision.collapse.tiles import BLOCKS
+from vision.collapse.tiles import BLOCKS, CUBE_PAINTS
 from vision.geometry import Lattice
 from vision.picture import Picture
 from vision.reading import Evidence, Hint, Reading
@@ -59,9 +59,19 @@ def fit(survey: Survey) -> float:
     )  # at half its pitch, any grid is all boxes
     if not small or not (usual or (colours and own >= 3)) or not (obstacle.any() or own):
         return 0.4 * sound
-    if sound > 0.9 and (heaped >= 6 or own >= 3):
+    # Grey empty cells pass for a heap of stones, and shiny purple balls for vases.
+    stones_only = not own and (codes[obstacle] == "s").all()
+    if sound > 0.9 and (heaped >= 6 or own >= 3) and has_square_cubes(survey) and not stones_only:
         return 0.95
     return 0.8 * sound**2 * (1 - min(1.0, 3 * float(unsettled(survey).mean())))
+
+
+def has_square_cubes(survey: Survey) -> bool:
+    corners = [
+        survey.sheet.share(Zone.CORNERS, paint)[survey.codes == code]
+        for code, paint in CUBE_PAINTS.items()
+    ]
+    return bool(np.concatenate(corners).mean() > 0.8)
 
 
 def evidence(lattice: Lattice, survey: Survey, confidence: Floats) -> dict[Cell, Evidence]:

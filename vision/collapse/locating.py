@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from vision.cells import colours, patches
 from vision.collapse.paints import Sheet
 from vision.collapse.survey import Survey, empty_rows, extent, surveyed
 from vision.geometry import Box, Lattice
-from vision.lattice import find_lattices, pitches, snapped
+from vision.lattice import at_pitch, find_lattices, in_window, pitches, snapped
 from vision.lattice.tiling import Window
 from vision.picture import Picture
 from vision.reading import Hint
@@ -97,6 +98,14 @@ def planes(picture: Picture) -> Iterator[Lattice]:
             )
 
 
+def further_planes(picture: Picture) -> Iterator[Lattice]:
+    """A window on a desktop; and twice the pitch, since wide gaps give a tile two edges a cell."""
+    yield from picture.once(in_window)
+    for width, height in pitches(picture)[:1]:
+        if doubled := at_pitch(picture, 2 * width, 2 * height):
+            yield doubled
+
+
 def sizes_within(picture: Picture, box: Box) -> list[tuple[int, int]]:
     """The rows and columns that a marked box may hold, the likeliest first."""
     width, height = box[2] - box[0], box[3] - box[1]
@@ -110,7 +119,7 @@ def candidates(picture: Picture, hint: Hint) -> Iterator[Located]:
         for size in [hint.size] if hint.size else sizes_within(picture, hint.box):
             yield as_given(picture, snapped(picture, Lattice.in_box(hint.box, *size)))
         return
-    for rough in planes(picture):
+    for rough in chain(planes(picture), further_planes(picture)):
         located = trimmed(picture, rough)
         if located and hint.size in (None, located.lattice.size):
             yield located

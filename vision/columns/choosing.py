@@ -8,7 +8,7 @@ import numpy as np
 from engine.columns import State
 from engine.grid import size as board_size
 from vision.cells import halved, halvings, patches
-from vision.columns.contents import apart
+from vision.columns.contents import Contents, apart
 from vision.columns.judging import SAME_TILE, SLIVER, Well, examined
 from vision.columns.spacing import (
     FEWEST_COLUMNS,
@@ -109,6 +109,19 @@ def extensions(picture: Picture, well: Well) -> Iterator[Lattice]:
             yield wider
 
 
+def has_odd_top(contents: Contents) -> bool:
+    """Do the top row's empty cells differ from those below, as a caption over the well does?"""
+    top, rest = (contents.cells[rows][contents.clear[rows]] for rows in (0, slice(1, 5)))
+    if not len(top) or len(rest) < 2:
+        return False
+    top_gaps, rest_gaps = (
+        apart(cells[:, None].astype(np.float32), rest.astype(np.float32)).mean((2, 3))
+        for cells in (top, rest)
+    )
+    usual = np.median(np.sort(rest_gaps)[:, 1])  # from each to the one most like it
+    return bool(np.median(top_gaps.min(1)) > 2 * usual + 8)
+
+
 def grown(picture: Picture, well: Well) -> Well:
     """A ruling, or the gap between two rows of tiles, may have been taken for a wall."""
     for lattice in extensions(picture, well):
@@ -118,6 +131,8 @@ def grown(picture: Picture, well: Well) -> Well:
         least = 2 if lattice.rows == well.lattice.rows else lattice.columns / 2
         least *= not well.ruled or well.tilted
         tidy = larger.contents.clutter.sum() <= well.contents.clutter.sum() + 3
+        taller = lattice.box[1] < well.lattice.box[1] - lattice.pitch / 2
+        tidy &= not (taller and has_odd_top(larger.contents))
         if tidy and larger.faults < well.faults + 0.1 + 0.04 * min(more, 5) and more >= least:
             return grown(picture, replace(larger, walled=well.walled))
     return well

@@ -96,6 +96,16 @@ def seamless_floor(contents: Contents) -> float:
     return 2 * max(0.0, float((np.ptp(across, axis=1).max(-1) < SAME_TILE).mean()) - 0.4)
 
 
+def foreign_floor(contents: Contents) -> float:
+    """How far the lowest row has colours that no tile above it has, as buttons under a well do."""
+    floor = contents.colours[-1][contents.tiles[-1]]
+    above = contents.colours[:-1][contents.tiles[:-1]]
+    if len(floor) < 4 or len(above) < 12:  # chance would explain it
+        return 0.0
+    unseen = apart(floor[:, None], above).min(1) > 2.5 * SAME_TILE
+    return 3 * max(0.0, float(unseen.mean()) - 0.6)
+
+
 def lopsidedness(contents: Contents) -> float:
     """How much tiles differ from one side to the other, as those of a shifted lattice do."""
     tiles = contents.tiles
@@ -173,6 +183,7 @@ def examined(picture: Picture, spacing: Spacing) -> Well:
         0.2 * (wall_coloured(contents) & clear).sum(),
         0.2 * max(0, colour_count(contents) - USUAL_KINDS),
         seamless_floor(contents),
+        foreign_floor(contents),
         0.5 * tiles[0].sum(),  # the game would be over
         3 * (not tiles.any() and not contents.piece),
     )

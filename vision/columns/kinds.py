@@ -15,9 +15,11 @@ from vision.picture import Pixels
 # ΔE. A well holds few tiles, too few to measure their noise, and a game's colours lie far apart.
 APART = 14.0
 NEAR = 1.35  # times that: two colours so close may be one
-# Shares of a tile's contrast, as the root mean square over its pixels. A disc and a square are 0.3
-# apart, which counts in a clean picture. A shape that only one tile has must differ by more.
+# Shares of a tile's contrast, as the root mean square over its pixels. Two copies of one tile are
+# up to 0.24 apart, a triangle and a square 0.35. A shape of only one tile must differ by more.
 OTHER_SHAPE, ODD_SHAPE = (0.25, 0.42), 0.5
+# Once a game is seen to tell kinds by shape, less is enough: a disc and a hexagon are 0.16 apart.
+FINER_SHAPE = 0.15
 USUAL_KINDS = 7  # with more, a kind of one tile is likely a misreading
 UNSURE = 0.3  # the confidence of a tile that may be of another kind
 
@@ -65,7 +67,9 @@ def shape_gaps(faces: Faces) -> Floats:
     light = faces.pixels.max(-1).astype(np.float32) + faces.pixels.min(-1)
     usual = (light * faces.own).sum((1, 2)) / faces.own.sum((1, 2))
     form = faces.own * np.clip(light / (usual[:, None, None] + 1), 0.3, 1.7)
-    span = SIDE - 2
+    # Sampling falls differently on each tile's outline, which this slight blur hides.
+    form = (form[:, 1:, 1:] + form[:, 1:, :-1] + form[:, :-1, 1:] + form[:, :-1, :-1]) / 4
+    span = SIDE - 3
     views = [
         form[:, y : y + span, x : x + span].reshape(len(form), -1).astype(np.float32) / span
         for y in range(3)
@@ -83,20 +87,35 @@ def linked(alike: NDArray[np.bool_]) -> Labels:
     return labels
 
 
-def split_by_shape(colours: Labels, gaps: Floats, judges: int) -> Labels:
-    """The first `judges` tiles settle which shapes there are; the others choose among them."""
+def split_by_shape(colours: Labels, gaps: Floats, judges: int, most: float = 0) -> Labels:
+    """The first `judges` tiles settle which shapes there are; the others choose among them.
+
+    Tiles of one shape differ by less than `most`, if given, or else by what their noise explains.
+    """
     if judges < 2:
         return colours
     gaps = np.where(colours[:, None] == colours, gaps, np.inf)
     among = gaps[:judges, :judges] + np.diag(np.full(judges, np.inf))
     nearest = among.min(1)
     noise = np.median(nearest[np.isfinite(nearest)]) if np.isfinite(nearest).any() else np.inf
-    alike = (among < np.clip(4 * noise, *OTHER_SHAPE)) | np.eye(judges, dtype=bool)
-    close = np.flatnonzero(nearest < ODD_SHAPE)
+    alike = (among < (most or np.clip(4 * noise, *OTHER_SHAPE))) | np.eye(judges, dtype=bool)
+    close = np.flatnonzero(nearest < (most or ODD_SHAPE))
     alike[close, among[close].argmin(1)] = True
     labels, beside = linked(alike | alike.T), gaps[judges:, :judges]
     chosen = np.where(np.isinf(beside.min(1)), judges + colours[judges:], labels[beside.argmin(1)])
     return np.asarray(np.unique([*labels, *chosen], return_inverse=True)[1], np.intp)
+
+
+def shapes_of(colours: Labels, gaps: Floats, judges: int) -> tuple[Labels, NDArray[np.bool_]]:
+    """Each tile's kind, and whether a slightly stricter or laxer eye would sort it otherwise."""
+    coarse = split_by_shape(colours, gaps, judges)
+    kinds = np.flatnonzero(np.bincount(coarse) > 1)
+    if len(kinds) == len(np.unique(colours[np.isin(coarse, kinds)])):  # no colour has two
+        return coarse, np.zeros(len(colours), bool)
+    strict, fine, lax = (
+        split_by_shape(colours, gaps, judges, factor * FINER_SHAPE) for factor in (0.8, 1, 1.25)
+    )
+    return fine, np.bincount(strict)[strict] != np.bincount(lax)[lax]
 
 
 def kinds_of(faces: Faces, settled: int, flying: int, pitch: float) -> Kinds:
@@ -110,7 +129,8 @@ def kinds_of(faces: Faces, settled: int, flying: int, pitch: float) -> Kinds:
     # A falling piece may be lit up, and the next lies on another background: neither is trusted
     # to show a new shape while there are colours enough to tell the kinds by.
     judges = settled + flying * (colours.count < min(DIFFICULTIES.values()))
-    shapes = split_by_shape(labels, shape_gaps(faces) / small, judges)
+    shapes, wavering = shapes_of(labels, shape_gaps(faces) / small, judges)
+    confidence[wavering] = UNSURE
     sizes = np.bincount(shapes)[shapes]
     by_shape = sizes < colours.sizes[labels]
     if shapes.max() >= limits.COLOURS:

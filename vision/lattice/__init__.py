@@ -17,9 +17,19 @@ from vision.lattice.outlines import Rectangle, rectangles
 from vision.lattice.perspective import is_straight, straightened_view
 from vision.lattice.pitch import likely_pitches
 from vision.lattice.tiling import Tiling, tiling
+from vision.lattice.windows import colourful_part, cut_out
 from vision.picture import Picture
 
-__all__ = ["Found", "find_lattices", "fitted", "frames", "pitches", "snapped"]
+__all__ = [
+    "Found",
+    "at_pitch",
+    "find_lattices",
+    "fitted",
+    "frames",
+    "in_window",
+    "pitches",
+    "snapped",
+]
 
 Size = tuple[int, int]  # rows, columns
 BEYOND_DOUBT = 0.85  # a score that ends the search
@@ -46,6 +56,23 @@ def pitches(picture: Picture) -> list[tuple[float, float]]:
     view = picture.once(plain_view)
     x, y, _ = view.matrix.diagonal().tolist()
     return [(x * width, y * height) for width, height in picture.once(view_pitches, view)]
+
+
+def at_pitch(picture: Picture, width: float, height: float) -> Lattice | None:
+    """The grid of cells of this size, in the picture's pixels, that spans most tiles."""
+    view = picture.once(plain_view)
+    x, y, _ = view.matrix.diagonal().tolist()
+    lines = picture.once(tiling_of, view, (width / x, height / y))
+    _, window = lines.extent()
+    return view.lattice(lines.box(window), *window[2:]) if min(window[2:]) >= 2 else None
+
+
+def in_window(picture: Picture) -> tuple[Lattice, ...]:
+    """The likeliest grid in a desktop's most colourful window, if there is such a window."""
+    if not (box := colourful_part(picture)):
+        return ()
+    part, back = cut_out(picture, box)
+    return tuple(back(found.lattice) for found in find_lattices(part)[:1])
 
 
 def frames(picture: Picture) -> list[Box]:

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.cells import Floats, flattened
+from vision.cells import Floats, flattened, quantile
 from vision.geometry import Lattice
 from vision.lattice.edges import Edges, Reals, both_edges, through
-from vision.lattice.tiling import along, clarity, side_contrasts
+from vision.lattice.tiling import MID_CELL, along, clarity, side_contrasts
 from vision.picture import Picture
 
 SIDE = 20  # pixels a cell in the close-up
@@ -82,9 +82,22 @@ def frame_seen(edges: Edges, lines: Reals, cross_lines: Reals) -> list[float]:
 
 
 def beyond(edges: Edges, lines: Reals, cross_lines: Reals) -> list[Floats]:
-    """How strongly the inner lines show past each of their ends, clear of any frame."""
-    strips = cross_lines[0] - OUTSIDE[::-1] * SIDE, cross_lines[-1] + OUTSIDE * SIDE
-    return [side_contrasts(edges, lines, strip)[0, 1:-1] for strip in strips]
+    """How strongly the inner lines show past each of their ends, clear of any frame.
+
+    A line of writing has edges there too, but it has more between them than the grid's cells do.
+    """
+
+    def mid_cell(starts: Reals, ends: Reals) -> Floats:
+        places = MID_CELL[:, None] * (lines[1] - lines[0]) + lines[:-1]
+        return np.asarray(along(edges.strips(starts, ends), places).max(1), np.float32)
+
+    usual = quantile(mid_cell(cross_lines[:-1], cross_lines[1:]), 0.9)
+    found = []
+    for strip in (cross_lines[0] - OUTSIDE[::-1] * SIDE, cross_lines[-1] + OUTSIDE * SIDE):
+        excess = (mid_cell(strip[:1], strip[1:])[0] - usual).clip(0)
+        sides = side_contrasts(edges, lines, strip)[0, 1:-1]
+        found.append(sides - np.minimum(excess[1:] + excess[:-1], 2 * sides.clip(0)) / 2)
+    return found
 
 
 def at_border(picture: Picture, lattice: Lattice) -> list[bool]:

@@ -15,6 +15,7 @@ from vision import cells
 from vision.colours import APART, SURE, Floats, Labels, distances, letters
 from vision.geometry import Box, Lattice
 from vision.lattice import find_lattices, snapped
+from vision.lattice.windows import cut_out
 from vision.picture import Picture
 from vision.reading import Evidence, Hint, Reading
 from vision.samegame.likeness import likeness, takes_background, takes_frame
@@ -22,7 +23,7 @@ from vision.samegame.masks import components
 from vision.samegame.palette import UNSURE, Palette, sort_tiles, tint
 from vision.samegame.stacks import Stacks, find_stacks, marked_stacks
 from vision.samegame.survey import OFFSETS, Survey, kinds, surveyed, widened
-from vision.samegame.tuning import cut_out, proposals, tuned
+from vision.samegame.tuning import proposals, tuned
 
 TRIED = 4  # lattices
 FEWEST = 6  # tiles
@@ -115,6 +116,17 @@ def refined(picture: Picture, core: Lattice) -> Attempt | None:
     return second if second and second.weight >= 0.97 * first.weight else first
 
 
+def undivided(picture: Picture, attempt: Attempt | None) -> Attempt | None:
+    """At half the pitch every tile is read as four, which no deal gives."""
+    if attempt is None or (attempt.colour >= 0).sum() < 4 * FEWEST:
+        return attempt
+    colour = attempt.colour
+    wholes = colour[::2, ::2]
+    if not np.array_equal(wholes.repeat(2, axis=0).repeat(2, axis=1), colour):
+        return attempt
+    return attempted(picture, Lattice(len(wholes), wholes.shape[1], attempt.lattice.corners))
+
+
 def best_attempt(picture: Picture, size: tuple[int, int] | None) -> Attempt:
     attempts = []
     for rank, attempt in enumerate(candidates(picture, size)):
@@ -130,7 +142,8 @@ def best_attempt(picture: Picture, size: tuple[int, int] | None) -> Attempt:
 def candidates(picture: Picture, size: tuple[int, int] | None) -> Iterator[Attempt | None]:
     if size:
         return (attempted(picture, one.lattice, True) for one in find_lattices(picture, size)[:3])
-    return (refined(picture, lattice) for lattice in islice(proposals(picture), TRIED))
+    lattices = islice(proposals(picture), TRIED)
+    return (undivided(picture, refined(picture, lattice)) for lattice in lattices)
 
 
 def in_box(picture: Picture, box: Box, size: tuple[int, int] | None) -> Attempt | None:
@@ -191,7 +204,8 @@ def warnings(attempt: Attempt, board: Rows) -> Iterator[str]:
         yield "one colour may be empty cells or another game's obstacles: check the board"
     if takes_frame(board):
         yield "a side of the board is all of one colour, and may be its frame: check the edges"
-    if attempt.stacks.cut_off:
+    few = (attempt.colour >= 0).sum() < 30
+    if attempt.stacks.cut_off or (attempt.rank and few):  # a part of a board can pass for one
         yield "the board may go on beyond what was read: check its edges, or mark it"
 
 

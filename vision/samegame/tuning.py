@@ -1,16 +1,16 @@
 """Correcting a lattice by what a board of mixed colours offers, whatever the tiles' outlines."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from vision.cells import flattened
-from vision.geometry import Box, Lattice
-from vision.lattice import find_lattices, pitches
-from vision.lattice.edges import largest_channel, plain_view
+from vision.geometry import Lattice
+from vision.lattice import find_lattices, in_window, pitches
+from vision.lattice.edges import largest_channel
 from vision.picture import Picture
 
 SIDE = 12  # pixels a cell
@@ -130,47 +130,8 @@ def within(picture: Picture, lattice: Lattice) -> Lattice | None:
     return lattice.window(rows[0], columns[0], len(rows), len(columns)) if seen.any() else None
 
 
-def colourful_part(picture: Picture) -> Box | None:
-    """Round the largest patch of changing colours, if that is a small part of a large picture."""
-    view = picture.once(plain_view)
-    scale = float(view.matrix[0, 0])
-    if scale < 1.5:
-        return None
-    red, green, blue = cv2.split(view.pixels)
-    chroma = cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))
-    steps = cv2.morphologyEx(chroma, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    dense = cv2.blur((steps > 25).view(np.uint8) * np.uint8(255), (15, 15)) > 75
-    count, _, stats, _ = cv2.connectedComponentsWithStats(dense.view(np.uint8))
-    if count < 2:
-        return None
-    x, y, width, height, _ = (scale * stats[1 + stats[1:, -1].argmax()]).tolist()
-    if min(width, height) < 100 or width * height > 0.2 * picture.width * picture.height:
-        return None
-    margin = 0.1 * max(width, height)
-    return (
-        round(x - margin),
-        round(y - margin),
-        round(x + width + margin),
-        round(y + height + margin),
-    )
-
-
-def cut_out(picture: Picture, box: Box) -> tuple[Picture, Callable[[Lattice], Lattice]]:
-    """A part of the picture, and the way back for a lattice that is found in it."""
-    x0, y0 = max(box[0], 0), max(box[1], 0)
-
-    def back(lattice: Lattice) -> Lattice:
-        a, b, c, d = ((x + x0, y + y0) for x, y in lattice.corners)
-        return Lattice(*lattice.size, (a, b, c, d))
-
-    return Picture(np.ascontiguousarray(picture.pixels[y0 : box[3], x0 : box[2]])), back
-
-
 def found_lattices(picture: Picture) -> Iterator[Lattice]:
-    """A window on a desktop first, since it is lost in the finder's small copy of the whole."""
-    if box := colourful_part(picture):
-        part, back = cut_out(picture, box)
-        yield from (back(found.lattice) for found in find_lattices(part)[:1])
+    yield from picture.once(in_window)
     yield from (found.lattice for found in find_lattices(picture))
 
 
