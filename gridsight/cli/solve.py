@@ -57,20 +57,27 @@ def solve(file: str, out: Path | None, steps: bool, as_json: bool, **flags: Any)
         output.report_failure(file, error, as_json)
         sys.exit(1)
     assert answer.plan
-    if as_json:
-        output.emit(answer.to_json())
-    else:
-        output.print_position(answer)
-        print_plan(answer.plan)
-    if out:
-        from gridsight.drawing.saving import save_plan
+    try:
+        if as_json:
+            output.emit(answer.to_json())
+        else:
+            output.print_position(answer)
+            print_plan(answer.plan)
+    finally:  # also when a pipe closes early, as that of `| head` does
+        if out:
+            save(answer, out, steps, keep=file)
 
-        try:
-            saved = save_plan(answer.reading or answer.state, answer.plan, out, steps, keep=file)
-        except CannotWrite as error:
-            raise click.ClickException(str(error)) from None
-        rest = f", and each step: {saved[1]} to {saved[-1].name}" if saved[1:] else ""
-        output.note(f"Saved {out}{rest}")
+
+def save(answer: Answer, out: Path, steps: bool, keep: str) -> None:
+    from gridsight.drawing.saving import save_plan
+
+    assert answer.plan
+    try:
+        saved = save_plan(answer.reading or answer.state, answer.plan, out, steps, keep=keep)
+    except CannotWrite as error:
+        raise click.ClickException(str(error)) from None
+    rest = f", and each step: {saved[1]} to {saved[-1].name}" if saved[1:] else ""
+    output.note(f"Saved {out}{rest}")
 
 
 def check_out(file: str, out: Path | None, steps: bool, as_json: bool) -> None:

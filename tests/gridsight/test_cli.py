@@ -180,3 +180,15 @@ def test_play_prints_a_line_a_game(game):
     assert [one["seed"] for one in games] == [0, 1]
     assert all(0 < one["turns"] <= 6 and one["score"] >= 0 for one in games)
     assert all(("won" in one) == GAMES[game].winnable for one in games)
+
+
+def test_the_picture_is_saved_though_nobody_reads_the_output(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    out = tmp_path / "hints.png"
+    run = subprocess.run(
+        [*COMMAND, "solve", SHOT, "--out", out], stdout=writer, stderr=subprocess.PIPE, text=True
+    )
+    os.close(writer)
+    assert Image.open(out).size >= Image.open(SHOT).size
+    assert "Traceback" not in run.stderr
