@@ -42,7 +42,7 @@ def draw_plan(
     if isinstance(source, Reading) and plan.start.board == source.state.board and not first:
         painter.doubt(source)
     if not count:
-        painter.captions.append("No move")
+        painter.captions.append(game.summary(plan)[0].partition(":")[0].rstrip("."))  # the cause
     elif len(shown) > 1 and is_crowded(plan):
         painter.captions.append("Play in order: a cleared line makes room")
     painter.write_captions()

@@ -61,3 +61,17 @@ def test_a_typed_position_gets_a_drawn_board_with_its_move(game):
 def test_a_step_that_does_not_exist_is_named(reading):
     with pytest.raises(IndexError, match="no step 9"):
         gridsight.overlay(reading, gridsight.solve(reading.state), 9)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "caption"),
+    [(None, "There are no pieces to place"), ([["##"], None, None], "No piece fits")],
+)
+def test_a_picture_with_no_move_says_why(monkeypatch, pieces, caption):
+    written = []
+    monkeypatch.setattr(
+        "gridsight.drawing.pen.label", lambda _, __, text, *___: written.append(text)
+    )
+    state = gridsight.parse({"board": ["#.#.#.#.", ".#.#.#.#"] * 4, "pieces": pieces}, "blockblast")
+    gridsight.overlay(state, gridsight.solve(state))
+    assert written == [caption]
