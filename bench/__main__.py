@@ -18,7 +18,7 @@ RUNS = {
     ],
     "strength": [
         ["blockblast", "strength"],
-        ["samegame", "standard", "clear"],
+        ["samegame", "standard", "clear", "--against", "playouts", "nested"],
         ["lines", "strength", "survival", "--seconds", "0.02"],
         ["lines", "time", "specials"],
         ["columns", "strength"],
