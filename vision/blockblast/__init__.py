@@ -12,6 +12,8 @@ from vision.lattice import Found
 from vision.picture import Picture
 from vision.reading import Hint, Reading
 
+CLEAR_GRID = 0.9  # a lattice's score: real boards have 1.15 or more, parts of others up to 0.8
+
 
 def read(picture: Picture, hint: Hint) -> Reading[State]:
     if hint.size not in (None, (SIDE, SIDE)):
@@ -66,7 +68,10 @@ def fit(found: Found, board: Board, tray: Tray) -> float:
     if board.square < 0.5 and all(map(within_a_cell, tray.pieces)):
         return 0.3  # balls, and those of a ninth row or column taken for pieces
     if alone and at_rest and tray.proof > bool(tray.warnings):
-        return 0.98
+        # A corner of another game's board makes a faint grid, and the tiles beside it a tray.
+        if board.square < 0.5:
+            return 0.6
+        return 0.98 if found.score > CLEAR_GRID else 0.6 if found.continued > 0.25 else 0.85
     if board.square < 0.5:
         return 0.3
     if found.ruled >= RULED and tray.proof > 1:

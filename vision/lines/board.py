@@ -148,7 +148,7 @@ def fit(found: Found, floor: Floor, colours: int) -> float:
     things = floor.things[floor.balls]
     if hanging < 2 or colours < 2 or np.median(things.solidity) < 0.6 or disorder(floor) > 0.3:
         return 0.2
-    if floor.alien.mean() > 0.12:
+    if floor.alien.mean() > 0.12 or hanging < 0.25 * balls.sum() * (1 - balls.mean()):
         return 0.4
     if floor.tiled or floor.ball_area > 0.72 or np.median(things.roundness) < 0.93:
         return 0.45 if floor.lattice.size == (8, 8) or floor.tiled else 0.8

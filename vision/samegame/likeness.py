@@ -1,5 +1,6 @@
 """How much a board looks like SameGame's, and not like another game's that was read as one."""
 
+import math
 from collections import Counter
 
 from engine.grid import EMPTY, Rows, falls, size, tiles
@@ -23,6 +24,20 @@ def takes_background(board: Rows) -> bool:
         return False
     largest = max(map(len, groups(board)), default=0)
     return largest > max(16, counts.total() * (0.3 if len(counts) == 3 else 0.15))
+
+
+def unfair(board: Rows) -> bool:
+    """A board with no empty cell is a fresh deal. Has one colour far more than its share?"""
+    counts = Counter("".join(board))
+    share = 1 / len(counts)
+    spread = math.sqrt(counts.total() * share * (1 - share))
+    return EMPTY not in counts and max(counts.values()) > counts.total() * share + 4 * spread
+
+
+def unmatched(board: Rows) -> bool:
+    """Are there nearly as many colours as tiles, as when each cell holds parts of several?"""
+    counts = Counter(tiles(board).values())
+    return len(counts) > 5 and counts.total() < 2.5 * len(counts)
 
 
 def takes_frame(board: Rows) -> bool:
@@ -52,5 +67,9 @@ def likeness(board: Rows, upright: bool) -> float:
     if (longest <= 8 and upright) or (longest <= 10 and full and not dealt):
         return 0.45
     if count < 30 or longest < 10 or (full and longest == 10):
-        return 0.55 if upright else 0.8
-    return 0.97
+        return 0.55 if upright or unfair(board) else 0.8
+    if unfair(board):
+        return 0.6
+    # A crowded Color Lines board has many colours and no gap; so has Collapse, on a narrow board.
+    crowded = EMPTY not in "".join(board) and (len(counts) > 5 or columns < 10)
+    return 0.85 if crowded or not has_line(board) else 0.97

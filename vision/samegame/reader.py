@@ -18,7 +18,8 @@ from vision.lattice import find_lattices, snapped
 from vision.lattice.windows import cut_out
 from vision.picture import Picture
 from vision.reading import Evidence, Hint, Reading
-from vision.samegame.likeness import likeness, takes_background, takes_frame
+from vision.samegame.backdrop import faded, phantoms
+from vision.samegame.likeness import likeness, takes_background, takes_frame, unfair, unmatched
 from vision.samegame.masks import components
 from vision.samegame.palette import UNSURE, Palette, sort_tiles, tint
 from vision.samegame.stacks import Stacks, find_stacks, marked_stacks
@@ -79,6 +80,14 @@ class Attempt:
         return float(self.quality**2 * (self.colour >= 0).sum() ** 0.5)
 
 
+def sorted_stacks(survey: Survey, stacks: Stacks, kind: Labels) -> tuple[Stacks, Palette]:
+    palette = sort_tiles(survey, stacks.tiles, kind)
+    tiles = stacks.tiles & ~phantoms(survey, palette.colour)
+    if 0 < tiles.sum() < stacks.tiles.sum():
+        return replace(stacks, tiles=tiles), sort_tiles(survey, tiles, kind)
+    return stacks, palette
+
+
 def attempted(picture: Picture, core: Lattice, fixed: bool = False) -> Attempt | None:
     """Unless the core is `fixed`, the board may reach beyond it."""
     whole = slice(0, core.rows), slice(0, core.columns)
@@ -88,7 +97,7 @@ def attempted(picture: Picture, core: Lattice, fixed: bool = False) -> Attempt |
     in_core[place] = True
     attempts = []
     for stacks in find_stacks(survey, kind, in_core, fixed):
-        palette = sort_tiles(survey, stacks.tiles, kind)
+        stacks, palette = sorted_stacks(survey, stacks, kind)
         if fixed or (stacks.tiles.sum() >= FEWEST and len(palette.numbers) > 1):
             attempts.append(Attempt(survey, stacks, palette, whole if fixed else stacks.window))
             if attempts[-1].quality >= CLEAN and stacks.tiles.sum() >= 0.4 * in_core.sum():
@@ -202,6 +211,10 @@ def warnings(attempt: Attempt, board: Rows) -> Iterator[str]:
         yield fault
     if takes_background(board):
         yield "one colour may be empty cells or another game's obstacles: check the board"
+    elif unfair(board):
+        yield "one colour is unusually common: check that it is not two colours, or empty cells"
+    if unmatched(board):
+        yield "hardly any tiles are alike, so the grid may be wrong: check it, or mark the board"
     if takes_frame(board):
         yield "a side of the board is all of one colour, and may be its frame: check the edges"
     few = (attempt.colour >= 0).sum() < 30
@@ -220,7 +233,8 @@ def read(picture: Picture, hint: Hint) -> Reading[State]:
     if attempt is None or (attempt.quality < 0.3 and not hint.box):
         raise NoBoard(NOT_FOUND)
     board = board_of(attempt)
-    unsure = {(int(r), int(c)) for r, c in np.argwhere(attempt.confidence < SURE)}
+    pale = faded(attempt.survey, attempt.stacks.tiles)[attempt.window]
+    unsure = {(int(r), int(c)) for r, c in np.argwhere((attempt.confidence < SURE) | pale)}
     restless = falls(board) or {cell for cell in slides(board) if cell[0] == len(board) - 1}
     return Reading(
         State(board),

@@ -152,6 +152,13 @@ def goes_on(tiles: Mask, possible: Mask) -> bool:
     return any(line.sum() > 2 and seen[line].mean() > 0.6 for line, seen in lines)
 
 
+def stack_beside(tiles: Mask, known: Mask) -> bool:
+    """Do known tiles hang next to the board? Those under them may be lit, and were missed."""
+    inside = bounds(tiles)
+    beside = touching(inside) & inside.any(axis=1, keepdims=True)
+    return bool((known & beside).sum(axis=0).max() >= 2)
+
+
 def find_stacks(survey: Survey, kind: Labels, core: Mask, fixed: bool) -> Iterator[Stacks]:
     """The likeliest first. If `fixed`, the survey is known to be of the board and no more."""
     kind = by_shape(survey, without_plain(survey, kind), core)
@@ -199,4 +206,5 @@ def completed(survey: Survey, kind: Labels, sizes: Labels, known: Mask, inside: 
     rare = clutter.sum() <= max(2, 0.1 * (inside & ~tiles).sum())  # or else a picture is behind
     unsure = clutter & below(tiles) & rare | single & sky & (sizes <= SMALL_PATCH)
     unsure[:top] |= (tiles & ~known)[:top]  # the score is often written there
-    return Stacks(tiles, unsure, goes_on(tiles, ~sky & (shaped | alike & busy)))
+    cut_off = goes_on(tiles, ~sky & (shaped | alike & busy)) or stack_beside(tiles, known & shaped)
+    return Stacks(tiles, unsure, cut_off)
