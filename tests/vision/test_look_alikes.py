@@ -44,3 +44,42 @@ def test_a_drawn_picture_is_read_at_its_true_pitch(game, seed):
 
 def test_two_rows_of_a_larger_board_are_not_surely_the_board():
     assert outcome(*KINDS["samegame"](5041)) != "silent"
+
+
+@pytest.mark.parametrize(
+    ("game", "seed"),
+    [
+        pytest.param("lines", 200015, id="hollows are no colour of SameGame"),
+        pytest.param("lines", 200046, id="nor are bare cells"),
+        pytest.param("lines", 200258, id="a corner of a large board is no Block Blast"),
+        pytest.param("samegame", 200019, id="nor are parts of tiles"),
+        pytest.param("columns", 200089, id="nor are a well and three buttons"),
+        pytest.param("columns", 200034, id="a wide well with no run is no SameGame"),
+        pytest.param("samegame", 200027, id="the backdrop between stacks is no colour"),
+        pytest.param("samegame", 200153, id="nor is the backdrop on top of them"),
+    ],
+)
+def test_a_drawn_picture_is_read_with_no_game_named(game, seed):
+    assert outcome(*KINDS[game](seed), named=False) in RIGHT
+
+
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [
+        pytest.param("samegame", 200090, id="a group paled to the backdrop"),
+        pytest.param("samegame", 200172, id="an outer stack on a lit group"),
+        pytest.param("samegame", 200253, id="cells of four tiles each"),
+        pytest.param("samegame", 200257, id="stacks on a ruled floor"),
+        pytest.param("collapse", 200175, id="a last row on busy scenery"),
+        pytest.param("collapse", 200056, id="cubes in a small window"),
+        pytest.param("columns", 200013, id="one piece in a bare well"),
+        pytest.param("blockblast-photo", 200042, id="dim pieces on panels"),
+    ],
+)
+def test_a_hard_picture_is_not_misread_in_silence(kind, seed, named):
+    assert outcome(*KINDS[kind](seed), named) != "silent"
+
+
+def test_a_caption_on_the_well_is_not_surely_a_row(browser):
+    assert outcome(*shot(browser, "columns", 200001)) != "silent"

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from engine.blockblast import SIDE, State, full_lines
 from engine.errors import NoBoard
-from engine.grid import counted, falls, size
+from engine.grid import EMPTY, counted, falls, size
+from vision.blockblast.background import length
 from vision.blockblast.board import Board
 from vision.blockblast.locating import MAY_GO_ON, RULED, marked, searched
 from vision.blockblast.tray import Seen, Tray
@@ -48,6 +51,8 @@ def board_warnings(picture: Picture, found: Found, board: Board, tray: Tray) -> 
         yield "the board's outline is unclear: check the grid, or mark the board"
     if board.margin < 2:
         yield "blocks and empty cells look much alike: check that they are not swapped"
+    if any(like_a_panel(seen, board) for seen in tray.pieces):
+        yield "a piece has the empty cells' colour, and may be its slot: check the pieces"
     if full_lines(board.rows):
         yield "a line is full, so it may be clearing: wait a moment, and take the screenshot again"
     if board.doubtful:
@@ -55,6 +60,13 @@ def board_warnings(picture: Picture, found: Found, board: Board, tray: Tray) -> 
             f"{counted(len(board.doubtful), 'cell')} may be covered by a dragged piece, a banner "
             "or an effect: check the board, or take the screenshot when it is still"
         )
+
+
+def like_a_panel(seen: Seen, board: Board) -> bool:
+    """A dim piece hardly shows on its slot's panel, which is then read as a square of blocks."""
+    empty = [one.colour for (r, c), one in board.evidence.items() if board.rows[r][c] == EMPTY]
+    plain = EMPTY not in "".join(seen.shape.piece) and (seen.shape.seams or 1) < 0.35
+    return bool(plain and empty and length(np.median(empty, axis=0) - seen.candidate.colour) < 25)
 
 
 def within_a_cell(seen: Seen) -> bool:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.collapse import State
+from engine.collapse import CUBES, State
 from engine.limits import BOARDS
 from vision.cells import colours, patches
-from vision.collapse.paints import Sheet
+from vision.collapse.paints import Sheet, Zone
+from vision.collapse.shapes import distance
 from vision.collapse.survey import Survey, empty_rows, extent, surveyed
 from vision.geometry import Box, Lattice
 from vision.lattice import at_pitch, find_lattices, in_window, pitches, snapped
@@ -21,6 +23,7 @@ SMALLEST, LARGEST = 6, BOARDS[State.game][1][0]  # cells a side, unless the user
 MARGIN = 3  # cells round a lattice in which the board may go on
 ATTEMPTS = 3  # to trim a lattice and fit it again
 FEWEST_TILES = 12
+SAME_SHADE = 20  # grey levels
 ENOUGH = 0.9  # the share of known cells that ends the search
 
 
@@ -56,14 +59,35 @@ def is_promising(picture: Picture, rough: Lattice) -> bool:
     return bool(np.mean((brightest > 80) & (dullest < 0.75 * brightest)) > 0.3)
 
 
+def cube_shades(survey: Survey, window: Window) -> NDArray[np.str_]:
+    """For each cell, the cube in the window that has its colour, or "" if none has."""
+    inside = survey.window(*window)
+    cubes = np.isin(inside.codes, list(CUBES)) & (inside.solid > 0.6)
+    if not cubes.any():
+        return np.full(survey.codes.shape, "")
+    shades = survey.sheet.mean(Zone.HEART)
+    top, left, rows, columns = window
+    apart = distance(shades[:, :, None], shades[top : top + rows, left : left + columns][cubes])
+    return np.where(apart.min(axis=-1) < SAME_SHADE, inside.codes[cubes][apart.argmin(-1)], "")
+
+
 def goes_on(survey: Survey, window: Window) -> bool:
-    """Has a row or column just outside some sure tiles, or hardly anything but likely ones?"""
+    """Has a row or column just outside some sure tiles, or hardly anything but likely ones?
+
+    On busy scenery cubes have no clear outline, so a line of several cubes' colours counts too.
+    """
     top, left, rows, columns = window
     down, across = slice(top, top + rows), slice(left, left + columns)
     sure = np.pad(survey.solid > 0.6, (0, 1))
     likely = np.pad(survey.tiled & (survey.match > 0.9), (0, 1))
+    shades = np.pad(cube_shades(survey, window), (0, 1), constant_values="")
     sides = (top - 1, across), (top + rows, across), (down, left - 1), (down, left + columns)
-    return any(sure[side].mean() > 0.35 or likely[side].mean() > 0.8 for side in sides)
+    return any(
+        sure[side].mean() > 0.35
+        or likely[side].mean() > 0.8
+        or ((shades[side] != "").mean() > 0.8 and len(set(shades[side]) - {""}) > 2)
+        for side in sides
+    )
 
 
 def trimmed(picture: Picture, rough: Lattice) -> Located | None:

@@ -17,7 +17,7 @@ from engine.grid import EMPTY, Cell, counted, tiles, with_tiles
 from vision.cells import median, patches, ring, sample_points
 from vision.colours import SURE
 from vision.columns import preview
-from vision.columns.choosing import HOPELESS, is_twin, ranked_wells
+from vision.columns.choosing import HOPELESS, has_odd_top, is_twin, ranked_wells
 from vision.columns.contents import FILLED, SIDE
 from vision.columns.judging import Well, with_rows
 from vision.columns.kinds import UNSURE, Faces, Kinds, kinds_of
@@ -102,13 +102,20 @@ def evidence_of(well: Well, seen: Tiles) -> dict[Cell, Evidence]:
     return found
 
 
+def rival(other: Well, well: Well) -> bool:
+    """With only a piece in a bare well, its edges are all that speaks for one size or another."""
+    if well.sparse and other.faults < 1:
+        return other.spacing.score > well.spacing.score - 1.5 * CLOSE
+    return other.score > well.score - CLOSE
+
+
 def size_warnings(well: Well, others: list[Well], hint: Hint) -> Iterator[str]:
     rows, columns = size = well.lattice.size
     assumed = f"{rows} rows and {columns} columns are assumed: if not, give the size (--size)"
-    rivals = [w for w in others if w.lattice.size != size and w.score > well.score - CLOSE]
+    rivals = [w for w in others if w.lattice.size != size and rival(w, well)]
     if not well.walled and not hint.box:
         yield f"the well's walls cannot be seen, so its place and {assumed} and mark it (--box)"
-    elif not hint.size and (rivals or well.guessed):
+    elif not hint.size and (rivals or well.guessed or has_odd_top(well.contents)):
         yield f"the well's size cannot be seen clearly, so {assumed}"
     if any(is_twin(well, other) for other in others):
         yield "two wells are in play, and the left one is read: mark the other (--box) to read it"

@@ -49,13 +49,17 @@ class Well:
         return abs(y1 - y0) + abs(x3 - x0) > 0.1
 
     @property
+    def sparse(self) -> bool:
+        return not self.ruled and bool(self.contents.settled.sum() < 3)
+
+    @property
     def guessed(self) -> bool:
         """Its size rests on so few tiles that only a usual shape of cell would confirm it."""
         (x0, y0), (x1, y1), _, (x3, y3) = self.lattice.window(0, 0, 1, 1).corners
         stretch = abs(np.log(np.hypot(x1 - x0, y1 - y0) / np.hypot(x3 - x0, y3 - y0)))
-        sparse = not self.ruled and self.contents.settled.sum() < 3
         unclear = self.faults > 0.2 or self.spacing.score < CLEAR_SPACING
-        return not self.spacing.whole or bool(sparse and (self.tilted or unclear or stretch > 0.04))
+        odd = self.tilted or unclear or stretch > 0.04
+        return not self.spacing.whole or bool(self.sparse and odd)
 
     @property
     def convincing(self) -> bool:

@@ -145,10 +145,12 @@ def fit(found: Found, floor: Floor, colours: int) -> float:
     """Only in this game do small solid things of several colours hang on a bare grid."""
     balls = floor.balls.reshape(floor.lattice.size)
     hanging = int((balls[:-1] & ~balls[1:]).sum())  # where tiles fall, at most a piece hangs
+    heap = balls[balls.any(axis=1)]  # a grid may reach below the floor that such tiles rest on
+    piled = (heap[:-1] & ~heap[1:]).sum() < 0.25 * heap[:-1].sum() * (~heap).sum() / (heap.size + 1)
     things = floor.things[floor.balls]
     if hanging < 2 or colours < 2 or np.median(things.solidity) < 0.6 or disorder(floor) > 0.3:
         return 0.2
-    if floor.alien.mean() > 0.12 or hanging < 0.25 * balls.sum() * (1 - balls.mean()):
+    if floor.alien.mean() > 0.12 or (piled and balls.sum() >= 12):
         return 0.4
     if floor.tiled or floor.ball_area > 0.72 or np.median(things.roundness) < 0.93:
         return 0.45 if floor.lattice.size == (8, 8) or floor.tiled else 0.8

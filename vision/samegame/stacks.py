@@ -153,10 +153,10 @@ def goes_on(tiles: Mask, possible: Mask) -> bool:
 
 
 def stack_beside(tiles: Mask, known: Mask) -> bool:
-    """Do known tiles hang next to the board? Those under them may be lit, and were missed."""
+    """Does a known tile hang next to the board? Those under it may be lit, and were missed."""
     inside = bounds(tiles)
     beside = touching(inside) & inside.any(axis=1, keepdims=True)
-    return bool((known & beside).sum(axis=0).max() >= 2)
+    return bool((known & beside).any())
 
 
 def find_stacks(survey: Survey, kind: Labels, core: Mask, fixed: bool) -> Iterator[Stacks]:

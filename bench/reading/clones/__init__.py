@@ -9,6 +9,22 @@ from playwright.sync_api import Browser
 from bench.reading.clones.games import CLONES
 from bench.reading.outcomes import Labelled
 
+HAS_EMOJI = """() => {
+    const drawn = (text) => {
+        const canvas = document.createElement("canvas");
+        canvas.getContext("2d").fillText(text, 10, 20);
+        return canvas.toDataURL();
+    };
+    return drawn("🍐") !== drawn("🍇");
+}"""
+
+
+def require_emoji(browser: Browser) -> None:
+    """Some clones' tiles are emoji. With no font for them, all look alike and belie the label."""
+    with browser.new_page() as page:
+        if not page.evaluate(HAS_EMOJI):
+            raise SystemExit("the clones need an emoji font: install fonts-noto-color-emoji")
+
 
 def shot(browser: Browser, game: str, seed: int) -> Labelled:
     look, html, label = CLONES[game](Random(seed))
