@@ -51,7 +51,7 @@ def main() -> None:
     parser.add_argument("--screenshots", type=Path, default=SHARED / "screenshots" / "blockblast")
     parser.add_argument("--repeats", type=int, default=5, help="timings of each file")
     parser.add_argument("--pictures", type=int, default=100, help="of each kind")
-    parser.add_argument("--seed", type=int, default=300_000, help="the first picture's")
+    parser.add_argument("--seed", type=int, default=400_000, help="the first picture's")
     parser.add_argument("--only", nargs="+", choices=KINDS, help="kinds of picture")
     parser.add_argument("--save", type=Path, help="a folder for the pictures and their labels")
     parts, args = chosen_parts(parser, ("speed", "scaling", "drawn", "clones"))

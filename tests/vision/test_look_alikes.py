@@ -15,6 +15,9 @@ RIGHT = "right", "false alarm"
         pytest.param("blockblast", 18, id="a score line is no ninth row"),
         pytest.param("blockblast", 13, id="grey empty cells are no stones"),
         pytest.param("lines", 24, id="a column of balls is no tray"),
+        pytest.param("blockblast", 300019, id="a piece and its slot are not two pieces"),
+        pytest.param("blockblast", 300099, id="a tray in the page's middle, off the board's"),
+        pytest.param("lines", 300087, id="a pale ball is not its outline's glow"),
         pytest.param("columns", 11, id="a button is no row of tiles"),
         pytest.param("columns", 18, id="two buttons are no row of tiles"),
         pytest.param("columns", 51, id="a caption is no empty row"),
@@ -74,6 +77,7 @@ def test_a_drawn_picture_is_read_with_no_game_named(game, seed):
         pytest.param("collapse", 200175, id="a last row on busy scenery"),
         pytest.param("collapse", 200056, id="cubes in a small window"),
         pytest.param("columns", 200013, id="one piece in a bare well"),
+        pytest.param("blockblast", 300004, id="a speck far from the board's middle"),
         pytest.param("blockblast-photo", 200042, id="dim pieces on panels"),
     ],
 )

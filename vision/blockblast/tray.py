@@ -86,9 +86,19 @@ def odds_by_scale(one: Candidate) -> Reals:
     return np.asarray(np.array([shape.odds for shape in one.shapes])[:, None] - misfit, np.float64)
 
 
+def distinct(candidates: list[Candidate]) -> list[Candidate]:
+    """A piece is found twice if its slot is a thing too: by itself, and as the slot's content."""
+    kept: list[Candidate] = []
+    for one in sorted(candidates, key=lambda one: -max(shape.odds for shape in one.shapes)):
+        a = one.area
+        if not any(a.grown(0.15).holds(b.area) and b.area.grown(0.15).holds(a) for b in kept):
+            kept.append(one)
+    return kept
+
+
 def read_line(candidates: list[Candidate]) -> Line:
     """The best three or fewer, at the size of cell that suits them all."""
-    candidates = [one for one in candidates if one.shapes]
+    candidates = distinct([one for one in candidates if one.shapes])
     if not candidates:
         return Line()
     tables = [odds_by_scale(one) for one in candidates]
@@ -168,17 +178,29 @@ def best_lines(
             yield better
 
 
-def in_slots(pieces: tuple[Seen, ...], axis: int) -> tuple[tuple[Seen | None, ...], bool]:
+def nearest_slots(places: Reals) -> tuple[float, tuple[int, ...]]:
+    """For one or two pieces in order: how far the worse one lies from its slot, and the slots."""
+    ways = [(0,), (1,), (2,)] if len(places) == 1 else [(0, 1), (0, 2), (1, 2)]
+    return min((float(np.abs(SLOT_CENTRES[list(way)] - places).max()), way) for way in ways)
+
+
+def in_slots(
+    pieces: tuple[Seen, ...], axis: int, visible: Area
+) -> tuple[tuple[Seen | None, ...], bool]:
     """The pieces by slot, and whether each lies plainly in its own."""
     ordered = sorted(pieces, key=lambda seen: seen.candidate.area.centre[axis])
     if len(ordered) == SLOTS:
         return tuple(ordered), True
     places = np.array([seen.candidate.area.centre[axis] for seen in ordered])
-    places = places.clip(SLOT_CENTRES[0], SLOT_CENTRES[-1])  # a tray can be wider than the board
-    ways = [(0,), (1,), (2,)] if len(ordered) == 1 else [(0, 1), (0, 2), (1, 2)]
-    miss, way = min((np.abs(SLOT_CENTRES[list(way)] - places).max(), way) for way in ways)
+    # A tray can be wider than the board.
+    miss, way = nearest_slots(places.clip(SLOT_CENTRES[0], SLOT_CENTRES[-1]))
+    plain = miss < 0.9 and np.abs(places - SIDE / 2).min() < SIDE / 2 + 1
+    # A panel beside the board moves it off the page's middle, where the tray stays.
+    page_miss, page_way = nearest_slots(places + SIDE / 2 - visible.centre[0])
+    if not axis and page_way != way and page_miss < min(0.6, nearest_slots(places)[0] - 0.3):
+        way, plain = page_way, False
     taken = dict(zip(way, ordered, strict=True))
-    return tuple(taken.get(slot) for slot in range(SLOTS)), bool(miss < 0.9)
+    return tuple(taken.get(slot) for slot in range(SLOTS)), bool(plain)
 
 
 def doubts(
@@ -234,7 +256,7 @@ def is_stray(thing: Area, pieces: list[Seen], axis: int, level: float) -> bool:
 
 def visible_area(picture: Picture, board: Lattice) -> Area:
     """How far the picture reaches along the board's middle row and column."""
-    steps = np.arange(-8, 16, 0.04)
+    steps = np.arange(-24, 32, 0.04)
     spans = []
     for points in (board.points(SIDE / 2, steps), board.points(steps, SIDE / 2)):
         inside = steps[((points >= 0) & (points <= (picture.width, picture.height))).all(1)]
@@ -257,7 +279,7 @@ def tray_at(picture: Picture, board: Lattice, place: Place, visible: Area) -> Tr
     masks = {"The tray": around.pixels, "The tray's edges": around.edges(around.faintest) * 255}
     tray = Tray(masks=masks)
     for line in best_lines(around, place.axis, examine):
-        slots, plain = in_slots(line.pieces, place.axis)
+        slots, plain = in_slots(line.pieces, place.axis, visible)
         warnings = list(doubts(slots, around, place.axis, visible))
         if not plain:
             warnings.append("the pieces lie between the tray's slots: check which slot is used")
