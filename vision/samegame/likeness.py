@@ -35,9 +35,9 @@ def unfair(board: Rows) -> bool:
 
 
 def unmatched(board: Rows) -> bool:
-    """Are there nearly as many colours as tiles, as when each cell holds parts of several?"""
+    """Are there many colours of a few tiles each, as when a cell holds parts of several tiles?"""
     counts = Counter(tiles(board).values())
-    return len(counts) > 5 and counts.total() < 2.5 * len(counts)
+    return len(counts) > 5 and counts.total() < 4 * len(counts)
 
 
 def takes_frame(board: Rows) -> bool:
