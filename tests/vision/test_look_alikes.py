@@ -45,10 +45,6 @@ def test_a_drawn_picture_is_read_at_its_true_pitch(game, seed):
     assert outcome(*KINDS[game](seed)) in RIGHT
 
 
-def test_two_rows_of_a_larger_board_are_not_surely_the_board():
-    assert outcome(*KINDS["samegame"](5041)) != "silent"
-
-
 @pytest.mark.parametrize(
     ("game", "seed"),
     [
@@ -70,6 +66,7 @@ def test_a_drawn_picture_is_read_with_no_game_named(game, seed):
 @pytest.mark.parametrize(
     ("kind", "seed"),
     [
+        pytest.param("samegame", 5041, id="two rows of a larger board"),
         pytest.param("samegame", 200090, id="a group paled to the backdrop"),
         pytest.param("samegame", 200172, id="an outer stack on a lit group"),
         pytest.param("samegame", 200253, id="cells of four tiles each"),

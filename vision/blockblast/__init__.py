@@ -10,12 +10,13 @@ from engine.grid import EMPTY, counted, falls, size
 from vision.blockblast.background import length
 from vision.blockblast.board import Board
 from vision.blockblast.locating import MAY_GO_ON, RULED, marked, searched
+from vision.blockblast.pieces import FUSED
 from vision.blockblast.tray import Seen, Tray
 from vision.lattice import Found
 from vision.picture import Picture
 from vision.reading import Hint, Reading
 
-CLEAR_GRID = 0.9  # a lattice's score: real boards have 1.15 or more, parts of others up to 0.8
+OWN_GRID = 0.9  # a lattice's score: real boards have 1.15 or more, parts of others up to 0.8
 
 
 def read(picture: Picture, hint: Hint) -> Reading[State]:
@@ -64,9 +65,10 @@ def board_warnings(picture: Picture, found: Found, board: Board, tray: Tray) -> 
 
 def like_a_panel(seen: Seen, board: Board) -> bool:
     """A dim piece hardly shows on its slot's panel, which is then read as a square of blocks."""
+    if EMPTY in "".join(seen.shape.piece) or (seen.shape.seams or 1) >= FUSED:
+        return False
     empty = [one.colour for (r, c), one in board.evidence.items() if board.rows[r][c] == EMPTY]
-    plain = EMPTY not in "".join(seen.shape.piece) and (seen.shape.seams or 1) < 0.35
-    return bool(plain and empty and length(np.median(empty, axis=0) - seen.candidate.colour) < 25)
+    return bool(empty and length(np.median(empty, axis=0) - seen.candidate.colour) < 25)
 
 
 def within_a_cell(seen: Seen) -> bool:
@@ -77,15 +79,13 @@ def fit(found: Found, board: Board, tray: Tray) -> float:
     """A tray of pieces beside an 8×8 grid is this game. A bare board may be another's."""
     at_rest = not full_lines(board.rows) and len(board.doubtful) < SIDE
     alone = found.continued < MAY_GO_ON
-    if board.square < 0.5 and all(map(within_a_cell, tray.pieces)):
-        return 0.3  # balls, and those of a ninth row or column taken for pieces
-    if alone and at_rest and tray.proof > bool(tray.warnings):
-        # A corner of another game's board makes a faint grid, and the tiles beside it a tray.
-        if board.square < 0.5:
-            return 0.6
-        return 0.98 if found.score > CLEAR_GRID else 0.6 if found.continued > 0.25 else 0.85
-    if board.square < 0.5:
-        return 0.3
+    proved = alone and at_rest and tray.proof > bool(tray.warnings)
+    if board.square < 0.5:  # balls; those of a ninth row or column pass for small pieces
+        return 0.6 if proved and not all(map(within_a_cell, tray.pieces)) else 0.3
+    if proved and found.score > OWN_GRID:
+        return 0.98
+    if proved:  # a corner of another game's board makes a faint grid, and the tiles by it a tray
+        return 0.6 if found.continued > 0.25 else 0.85
     if found.ruled >= RULED and tray.proof > 1:
         return 0.85
     if not (alone and at_rest and found.framed > 0.7 and not board.doubtful):

@@ -23,6 +23,7 @@ CLOSE_UP = 72  # pixels along a thing's longer side
 PATCH = 12  # pixels a cell of a piece
 SPECK = np.ones((3, 3), np.uint8)
 MOST_CELLS = 9  # in any known piece; a slot's own small grid has 16 or 25
+FUSED = 0.35  # seams under this are no lines between cells
 SHADOW = 0.6  # a drop shadow leaves at least this much of the backdrop's light
 
 
@@ -37,7 +38,7 @@ class Shape:
         """Rough log odds that the thing is this piece, and not something else."""
         notched = any(EMPTY in row for row in self.piece)  # as buttons and panels are not
         known = 1.5 * notched if self.piece in OBSERVED else -2.0
-        parted = 0.0 if self.seams is None else 6 * (min(self.seams, 0.75) - 0.35)
+        parted = 0.0 if self.seams is None else 6 * (min(self.seams, 0.75) - FUSED)
         cells = "".join(self.piece).count(BLOCK)
         known -= 2 * (cells > MOST_CELLS)
         return 2.5 + 0.6 * math.log(min(cells, 4)) + known + parted - 12 * self.blur

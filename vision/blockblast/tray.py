@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from engine.blockblast import OBSERVED, SIDE, SLOTS
-from vision.blockblast.pieces import USUAL_SCALE, Candidate, Shape, candidate
+from vision.blockblast.pieces import FUSED, USUAL_SCALE, Candidate, Shape, candidate
 from vision.blockblast.things import DETAIL, Area, Surroundings
 from vision.geometry import Lattice
 from vision.lattice.edges import Reals
@@ -74,7 +74,7 @@ class Tray:
     def fused(self) -> bool:
         """Does this theme draw no line between blocks?"""
         parted = [seen.shape.seams for seen in self.pieces if seen.shape.seams is not None]
-        return max(parted, default=1) < 0.35
+        return max(parted, default=1) < FUSED
 
 
 def odds_by_scale(one: Candidate) -> Reals:
@@ -195,10 +195,10 @@ def in_slots(
     # A tray can be wider than the board.
     miss, way = nearest_slots(places.clip(SLOT_CENTRES[0], SLOT_CENTRES[-1]))
     plain = miss < 0.9 and np.abs(places - SIDE / 2).min() < SIDE / 2 + 1
-    # A panel beside the board moves it off the page's middle, where the tray stays.
-    page_miss, page_way = nearest_slots(places + SIDE / 2 - visible.centre[0])
-    if not axis and page_way != way and page_miss < min(0.6, nearest_slots(places)[0] - 0.3):
-        way, plain = page_way, False
+    if not axis:  # a panel beside the board moves it off the page's middle, where the tray stays
+        page_miss, page_way = nearest_slots(places + SIDE / 2 - visible.centre[0])
+        if page_way != way and page_miss < min(0.6, nearest_slots(places)[0] - 0.3):
+            way, plain = page_way, False
     taken = dict(zip(way, ordered, strict=True))
     return tuple(taken.get(slot) for slot in range(SLOTS)), bool(plain)
 

@@ -59,16 +59,14 @@ def is_promising(picture: Picture, rough: Lattice) -> bool:
     return bool(np.mean((brightest > 80) & (dullest < 0.75 * brightest)) > 0.3)
 
 
-def cube_shades(survey: Survey, window: Window) -> NDArray[np.str_]:
-    """For each cell, the cube in the window that has its colour, or "" if none has."""
-    inside = survey.window(*window)
-    cubes = np.isin(inside.codes, list(CUBES)) & (inside.solid > 0.6)
+def cube_shades(survey: Survey, inside: tuple[slice, slice]) -> NDArray[np.str_]:
+    """For each cell, the cube `inside` that has its colour, or "" if none has."""
+    cubes = np.isin(survey.codes[inside], list(CUBES)) & (survey.solid[inside] > 0.6)
     if not cubes.any():
         return np.full(survey.codes.shape, "")
-    shades = survey.sheet.mean(Zone.HEART)
-    top, left, rows, columns = window
-    apart = distance(shades[:, :, None], shades[top : top + rows, left : left + columns][cubes])
-    return np.where(apart.min(axis=-1) < SAME_SHADE, inside.codes[cubes][apart.argmin(-1)], "")
+    shades, codes = survey.sheet.mean(Zone.HEART), survey.codes[inside][cubes]
+    apart = distance(shades[:, :, None], shades[inside][cubes])
+    return np.where(apart.min(axis=-1) < SAME_SHADE, codes[apart.argmin(-1)], "")
 
 
 def goes_on(survey: Survey, window: Window) -> bool:
@@ -80,7 +78,7 @@ def goes_on(survey: Survey, window: Window) -> bool:
     down, across = slice(top, top + rows), slice(left, left + columns)
     sure = np.pad(survey.solid > 0.6, (0, 1))
     likely = np.pad(survey.tiled & (survey.match > 0.9), (0, 1))
-    shades = np.pad(cube_shades(survey, window), (0, 1), constant_values="")
+    shades = np.pad(cube_shades(survey, (down, across)), (0, 1), constant_values="")
     sides = (top - 1, across), (top + rows, across), (down, left - 1), (down, left + columns)
     return any(
         sure[side].mean() > 0.35

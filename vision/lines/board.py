@@ -10,6 +10,7 @@ from engine.limits import BOARDS
 from vision.geometry import Box, Lattice
 from vision.lattice import Found, find_lattices, fitted, frames
 from vision.lines.floor import Floor, extent, floor_of
+from vision.lines.things import Flags
 from vision.picture import Picture
 from vision.reading import Hint
 
@@ -141,16 +142,25 @@ def find_board(picture: Picture, hint: Hint) -> tuple[Found, Floor, bool]:
     )
 
 
+def hanging(balls: Flags) -> int:
+    return int((balls[:-1] & ~balls[1:]).sum())
+
+
+def piled(balls: Flags) -> bool:
+    """Do far fewer hang than chance would have?"""
+    heap = balls[balls.any(axis=1)]  # a grid may reach below the floor that tiles rest on
+    chance = heap[:-1].sum() * (~heap).sum() / (heap.size + 1)
+    return bool(heap.sum() >= 12 and hanging(heap) < 0.25 * chance)
+
+
 def fit(found: Found, floor: Floor, colours: int) -> float:
     """Only in this game do small solid things of several colours hang on a bare grid."""
     balls = floor.balls.reshape(floor.lattice.size)
-    hanging = int((balls[:-1] & ~balls[1:]).sum())  # where tiles fall, at most a piece hangs
-    heap = balls[balls.any(axis=1)]  # a grid may reach below the floor that such tiles rest on
-    piled = (heap[:-1] & ~heap[1:]).sum() < 0.25 * heap[:-1].sum() * (~heap).sum() / (heap.size + 1)
     things = floor.things[floor.balls]
-    if hanging < 2 or colours < 2 or np.median(things.solidity) < 0.6 or disorder(floor) > 0.3:
+    fallen = hanging(balls) < 2  # where tiles fall, at most a piece hangs
+    if fallen or colours < 2 or np.median(things.solidity) < 0.6 or disorder(floor) > 0.3:
         return 0.2
-    if floor.alien.mean() > 0.12 or (piled and balls.sum() >= 12):
+    if floor.alien.mean() > 0.12 or piled(balls):
         return 0.4
     if floor.tiled or floor.ball_area > 0.72 or np.median(things.roundness) < 0.93:
         return 0.45 if floor.lattice.size == (8, 8) or floor.tiled else 0.8

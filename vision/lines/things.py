@@ -16,7 +16,7 @@ Y, X = ((np.indices((SIDE, SIDE)) + 0.5) / SIDE - 0.5).astype(np.float32)  # in 
 RADIUS = np.hypot(X, Y)
 SQUARE = np.maximum(np.abs(X), np.abs(Y))
 FACE = (SQUARE < 0.46) & (RADIUS < 0.5)  # where a ball can be
-MIDDLE = RADIUS < 0.2
+HEART = RADIUS < 0.2
 CORNERS = (SQUARE < 0.43) & (RADIUS > 0.49)  # where none is, and no ruling either
 GLOW = 0.24  # shadows and glows differ from the floor by less than this share of what a ball does
 # A look is each channel's means between these quantiles. They do not change with a ball's size or
@@ -78,7 +78,7 @@ class Things:
         peak = np.sort(contrast.reshape(len(patches), SIDE * SIDE))[:, -12, None, None]
         marked = opened(contrast > np.maximum(faintest, GLOW * peak))
         # A pale ball with a thin dark outline would be taken for that outline's glow.
-        pale = ~marked[:, MIDDLE].any(1) & ((contrast[:, MIDDLE] > faintest).mean(1) > 0.9)
+        pale = ~marked[:, HEART].any(1) & ((contrast[:, HEART] > faintest).mean(1) > 0.9)
         marked[pale] = opened(contrast[pale] > faintest)
         return cls(patches, floors[:, floors.shape[1] // 2, floors.shape[2] // 2], contrast, marked)
 

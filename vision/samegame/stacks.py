@@ -144,19 +144,17 @@ def beyond_gaps(tiles: Mask, others: Mask, sky: Mask, floor: int) -> Mask:
     return found
 
 
-def goes_on(tiles: Mask, possible: Mask) -> bool:
-    """Do possible tiles lie along most of one side of the board?"""
+def goes_on(tiles: Mask, possible: Mask, known: Mask) -> bool:
+    """Do possible tiles lie along most of one side of the board, or a known one left or right?
+
+    The tiles under that one may be lit, and were missed.
+    """
     inside = bounds(tiles)
     rim = touching(inside)
+    if (known & rim)[inside.any(axis=1)].any():
+        return True
     lines = [*zip(rim, possible, strict=True), *zip(rim.T, possible.T, strict=True)]
     return any(line.sum() > 2 and seen[line].mean() > 0.6 for line, seen in lines)
-
-
-def stack_beside(tiles: Mask, known: Mask) -> bool:
-    """Does a known tile hang next to the board? Those under it may be lit, and were missed."""
-    inside = bounds(tiles)
-    beside = touching(inside) & inside.any(axis=1, keepdims=True)
-    return bool((known & beside).any())
 
 
 def find_stacks(survey: Survey, kind: Labels, core: Mask, fixed: bool) -> Iterator[Stacks]:
@@ -206,5 +204,4 @@ def completed(survey: Survey, kind: Labels, sizes: Labels, known: Mask, inside: 
     rare = clutter.sum() <= max(2, 0.1 * (inside & ~tiles).sum())  # or else a picture is behind
     unsure = clutter & below(tiles) & rare | single & sky & (sizes <= SMALL_PATCH)
     unsure[:top] |= (tiles & ~known)[:top]  # the score is often written there
-    cut_off = goes_on(tiles, ~sky & (shaped | alike & busy)) or stack_beside(tiles, known & shaped)
-    return Stacks(tiles, unsure, cut_off)
+    return Stacks(tiles, unsure, goes_on(tiles, ~sky & (shaped | alike & busy), known & shaped))
