@@ -1,6 +1,7 @@
 from collections import Counter
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from samples.drawer import columns as drawer
 from samples.drawer.damage import damaged
 from samples.drawer.scene import write
 from tests.helpers import SAMPLES
-from vision.columns import read
+from vision.columns import read, rival
 from vision.picture import Picture
 from vision.reading import Hint
 
@@ -221,3 +222,12 @@ def test_seeded_looks_as_people_send_them():
         counts["right" if not wrong else "silent" if reading.sure else "flagged"] += 1
     assert counts["silent"] == 0
     assert counts["right"] >= 56
+
+
+@pytest.mark.parametrize(
+    ("score", "edges", "expected"), [(4.95, 1.5, True), (4.0, 2.2, True), (4.0, 1.5, False)]
+)
+def test_a_bare_well_has_a_rival_by_its_score_or_by_its_edges(score, edges, expected):
+    well = SimpleNamespace(sparse=True, score=5.0, spacing=SimpleNamespace(score=2.3))
+    other = SimpleNamespace(faults=0, score=score, spacing=SimpleNamespace(score=edges))
+    assert rival(other, well) == expected

@@ -103,10 +103,9 @@ def evidence_of(well: Well, seen: Tiles) -> dict[Cell, Evidence]:
 
 
 def rival(other: Well, well: Well) -> bool:
-    """With only a piece in a bare well, its edges are all that speaks for one size or another."""
-    if well.sparse and other.faults < 1:
-        return other.spacing.score > well.spacing.score - 1.5 * CLOSE
-    return other.score > well.score - CLOSE
+    """With only a piece in a bare well, a size that the edges fit as well is a rival too."""
+    by_edges = other.faults < 1 and other.spacing.score > well.spacing.score - 1.5 * CLOSE
+    return other.score > well.score - CLOSE or (well.sparse and by_edges)
 
 
 def size_warnings(well: Well, others: list[Well], hint: Hint) -> Iterator[str]:
