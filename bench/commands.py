@@ -15,7 +15,7 @@ from pathlib import Path
 import gridsight
 from bench.report import SHARED, chosen_parts, show, timed
 from gridsight.files import IMAGE_SUFFIXES
-from vision.loading import load
+from gridsight.vision.loading import load
 
 COMMAND = [sys.executable, "-m", "gridsight"]
 BARE_IMPORT = [sys.executable, "-c", "import click, cv2, numba, numpy, PIL.Image, platformdirs"]

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
-from engine.grid import Cell, Grid, Json
-from engine.text import Notation
+from gridsight.engine.grid import Cell, Grid, Json
+from gridsight.engine.text import Notation
 
 Outcome = Literal["won", "lost", "over"]  # "over": the end of a game that cannot be won
 

@@ -5,8 +5,8 @@ import json
 import re
 from typing import Any
 
-from engine import limits
-from engine.errors import BadPosition
+from gridsight.engine import limits
+from gridsight.engine.errors import BadPosition
 
 TOO_LONG = f"the text is over {limits.TEXT_BYTES >> 20} MB: give one position at a time"
 BYTE_ORDER_MARKS = {  # UTF-32's begins with UTF-16's, so it comes first

@@ -7,9 +7,9 @@ import json
 from collections.abc import Callable, Collection
 from typing import Any
 
-from engine import limits
-from engine.errors import BadPosition
-from engine.grid import Cell, Json, Rows, counted, name
+from gridsight.engine import limits
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import Cell, Json, Rows, counted, name
 
 
 def shown(value: object) -> str:

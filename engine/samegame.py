@@ -7,10 +7,10 @@ from random import Random
 from string import ascii_lowercase, digits
 from typing import ClassVar
 
-from engine import core, fields, limits
-from engine.core import Outcome, Phase, Rules, Step
-from engine.errors import BadPosition, IllegalMove
-from engine.grid import (
+from gridsight.engine import core, fields, limits
+from gridsight.engine.core import Outcome, Phase, Rules, Step
+from gridsight.engine.errors import BadPosition, IllegalMove
+from gridsight.engine.grid import (
     EMPTY,
     Cell,
     Grid,

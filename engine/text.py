@@ -9,10 +9,10 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 
-from engine import limits
-from engine.decoding import load_json
-from engine.errors import BadPosition
-from engine.grid import EMPTY, Json
+from gridsight.engine import limits
+from gridsight.engine.decoding import load_json
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import EMPTY, Json
 
 KEY = re.compile(r'[\s"]*([A-Za-z][A-Za-z_ ]*?)"?\s*[:=](.*)')
 DELIMITER = re.compile(r"[,;\t|]")

@@ -4,16 +4,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine.core import Plan, State
-from engine.decoding import is_text
-from engine.errors import BadFile
-from engine.grid import Json, name
 from gridsight import api
+from gridsight.engine.core import Plan, State
+from gridsight.engine.decoding import is_text
+from gridsight.engine.errors import BadFile
+from gridsight.engine.grid import Json, name
 from gridsight.files import IMAGE_SUFFIXES
 from gridsight.positions import parse
 
 if TYPE_CHECKING:
-    from vision.reading import Reading
+    from gridsight.vision.reading import Reading
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,19 @@ from dataclasses import replace
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
-from engine import limits
-from engine.core import Plan, S, State
-from engine.errors import BadFile, BadPosition
+from gridsight.engine import limits
+from gridsight.engine.core import Plan, S, State
+from gridsight.engine.errors import BadFile, BadPosition
 from gridsight.files import contents
 from gridsight.games import GAMES, game_named
 from gridsight.positions import with_options
-from solver.budget import Budget, cores
+from gridsight.solver.budget import Budget, cores
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
     from PIL.Image import Image
 
-    from vision.reading import Reading
+    from gridsight.vision.reading import Reading
 
 
 def read(
@@ -36,8 +36,8 @@ def read(
     Raises BadFile or NoBoard. Check `doubtful` and `warnings` before you trust the result.
     """
     from gridsight.recognition import read_any_game
-    from vision.loading import load
-    from vision.reading import checked_hint
+    from gridsight.vision.loading import load
+    from gridsight.vision.reading import checked_hint
 
     row = None if game is None else game_named(game)
     picture = load(contents(source) if isinstance(source, str | os.PathLike) else source)

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from engine import limits
-from engine.errors import BadFile, CannotWrite
+from gridsight.engine import limits
+from gridsight.engine.errors import BadFile, CannotWrite
 
 if TYPE_CHECKING:
     from PIL.Image import Image

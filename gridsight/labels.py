@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
-from engine.grid import EMPTY, Json, name
+from gridsight.engine.grid import EMPTY, Json, name
 from gridsight.games import GAMES
 
 UNKNOWN = "?"

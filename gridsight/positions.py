@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from engine import limits
-from engine.core import State
-from engine.decoding import TOO_LONG, decode, load_json
-from engine.errors import BadPosition
-from engine.grid import Json
-from engine.text import Typed, sort_lines, squashed
+from gridsight.engine import limits
+from gridsight.engine.core import State
+from gridsight.engine.decoding import TOO_LONG, decode, load_json
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import Json
+from gridsight.engine.text import Typed, sort_lines, squashed
 from gridsight.games import GAMES, SPELLINGS, game_named
 from gridsight.games.game import Game
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from engine.errors import BadPosition, NoBoard
+from gridsight.engine.errors import BadPosition, NoBoard
 from gridsight.games import GAMES
-from vision.glance import likely_games
-from vision.picture import Picture
-from vision.reading import Hint, Reading
+from gridsight.vision.glance import likely_games
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Hint, Reading
 
 # Levels of Reading.fit.
 CERTAIN = 0.9

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
-from engine.core import Plan, Rules, S, Step
+from gridsight.engine.core import Plan, Rules, S, Step
 
 
 def turns(

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.compiled import inlined
+from gridsight.solver.compiled import inlined
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)

@@ -21,7 +21,7 @@ from numba.core import caching, event, runtime
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
-HERE = Path(__file__).parent
+HERE = Path(__file__).resolve().parent
 SETTING_CACHE = Lock()
 
 
@@ -31,6 +31,7 @@ def source_key(game: str) -> str:
     Numba's own cache misses a change in another file that a kernel calls or takes a constant from.
     """
     files = [HERE / name for name in ("bits.py", "compiled.py", "lanes.py")]
+    files.append(HERE.parent / "engine" / "limits.py")
     for layer in (HERE, HERE.parent / "engine"):
         files += [*layer.glob(f"{game}.py"), *sorted((layer / game).rglob("*.py"))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
@@ -70,8 +71,8 @@ class QuickCache(caching.FunctionCache):  # type: ignore[misc]
 
 def jit(function: F, **options: Any) -> F:
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    layer, _, rest = function.__module__.partition(".")
-    if layer != __package__:  # a benchmark's or a test's kernel, which no key covers
+    outside, _, rest = function.__module__.partition(f"{__package__}.")
+    if outside:  # a benchmark's or a test's kernel, which no key covers
         return cast(F, compiled)
     with SETTING_CACHE:
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, cache_folder(rest.split(".")[0])

@@ -1,6 +1,7 @@
 """Data flows one way, and only the table of games knows them by name."""
 
 import ast
+import re
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ import pytest
 from gridsight.games import GAMES
 from tests.helpers import ROOT
 
-OURS = {"engine", "solver", "vision", "gridsight", "bench", "samples", "tests"}
+OURS = {"engine", "solver", "vision", "gridsight", "bench", "samples", "training", "tests"}
 MAY_IMPORT = {
     "engine": {"engine"},
     "solver": {"engine", "solver"},
@@ -23,6 +24,11 @@ def nodes(path):
 
 
 def imports(path):
+    """Each imported name, from its layer on."""
+    return [re.sub(r"^gridsight\.(?=(engine|solver|vision)\b)", "", n) for n in full_names(path)]
+
+
+def full_names(path):
     for node in nodes(path):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -40,6 +46,13 @@ def sources(layer):
 def test_a_layer_imports_only_those_below_it(layer):
     for path in sources(layer):
         assert {name.split(".")[0] for name in imports(path)} & OURS <= MAY_IMPORT[layer], path
+
+
+def test_the_layers_are_imported_as_parts_of_gridsight():
+    for top in ("bench", "samples", "tests", *MAY_IMPORT):
+        for path in sources(top):
+            tops = {name.split(".")[0] for name in full_names(path)}
+            assert not tops & {"engine", "solver", "vision"}, path
 
 
 def test_the_engine_is_plain_python():
@@ -82,5 +95,5 @@ def test_help_imports_nothing_heavy():
 
 def test_solving_one_game_loads_no_other_games_solver():
     loaded = modules_after("import gridsight as g; g.solve(g.parse(g.GAMES['blockblast'].blank))")
-    assert {game for game in GAMES if f"solver.{game}" in loaded} <= {"blockblast"}
+    assert {game for game in GAMES if f"gridsight.solver.{game}" in loaded} == {"blockblast"}
     assert "cv2" not in loaded

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.grid import Cell
-from vision.geometry import Lattice, Point
-from vision.picture import Picture, Pixels
+from gridsight.engine.grid import Cell
+from gridsight.vision.geometry import Lattice, Point
+from gridsight.vision.picture import Picture, Pixels
 
 Floats = NDArray[np.float32]
 

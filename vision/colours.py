@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine import limits
+from gridsight.engine import limits
 
 Floats = NDArray[np.float32]
 Labels = NDArray[np.intp]

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.grid import Cell
-from vision.picture import Pixels
+from gridsight.engine.grid import Cell
+from gridsight.vision.picture import Pixels
 
 Point = tuple[float, float]  # (x, y) in the upright image; a pixel's centre is at +0.5
 Box = tuple[int, int, int, int]  # x0, y0, x1, y1

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.limits import BOARDS
-from vision.cells import colours, patches
-from vision.lattice import at_a_glance, find_lattices, fitted
-from vision.picture import Picture
+from gridsight.engine.limits import BOARDS
+from gridsight.vision.cells import colours, patches
+from gridsight.vision.lattice import at_a_glance, find_lattices, fitted
+from gridsight.vision.picture import Picture
 
 CLEAR_GRID = 0.8  # a lattice's score
 ALIKE = 20  # levels in each channel, between cells of one colour

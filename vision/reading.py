@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic
 
-from engine import fields, limits
-from engine.core import S
-from engine.errors import BadPosition
-from engine.grid import Cell, Json
-from vision.geometry import Box, Lattice, Point
-from vision.picture import Picture, Pixels
+from gridsight.engine import fields, limits
+from gridsight.engine.core import S
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import Cell, Json
+from gridsight.vision.geometry import Box, Lattice, Point
+from gridsight.vision.picture import Picture, Pixels
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ from random import Random
 from bench.blockblast.baselines import compiled_classic, most_points
 from bench.blockblast.classic import classic
 from bench.report import Z, chosen_parts, mean, share, show, timed
-from engine.blockblast import GOALS, RULES, SLOTS, Move, State, deal
-from engine.core import Plan
-from solver.blockblast.plans import best_plan, moves_of, ranked
-from solver.budget import Budget
+from gridsight.engine.blockblast import GOALS, RULES, SLOTS, Move, State, deal
+from gridsight.engine.core import Plan
+from gridsight.solver.blockblast.plans import best_plan, moves_of, ranked
+from gridsight.solver.budget import Budget
 
 Player = Callable[[State], list[Move]]
 GAME_TRAYS = 300

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.blockblast.classic import ISOLATED, LINE, TOUCH, TRAPPED
-from engine.blockblast import SIDE, SLOTS, Move, State, line_points
-from engine.blockblast.rules import EMPTY_BOARD_BONUS
-from solver.bits import ONE, lowest, popcount
-from solver.blockblast.bitboard import (
+from gridsight.engine.blockblast import SIDE, SLOTS, Move, State, line_points
+from gridsight.engine.blockblast.rules import EMPTY_BOARD_BONUS
+from gridsight.solver.bits import ONE, lowest, popcount
+from gridsight.solver.blockblast.bitboard import (
     CELLS,
     COLUMN,
     Bits,
@@ -19,7 +19,7 @@ from solver.blockblast.bitboard import (
     places,
     shape_words,
 )
-from solver.compiled import inlined, kernel
+from gridsight.solver.compiled import inlined, kernel
 
 ORDERS = np.array(list(permutations(range(SLOTS))))
 clear_points = kernel(line_points)

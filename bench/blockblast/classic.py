@@ -2,8 +2,8 @@
 
 from itertools import permutations
 
-from engine.blockblast import BLOCK, SIDE, Move, State
-from engine.grid import Cell, tiles
+from gridsight.engine.blockblast import BLOCK, SIDE, Move, State
+from gridsight.engine.grid import Cell, tiles
 
 Board = list[list[bool]]
 Choice = tuple[float, list[Move]]

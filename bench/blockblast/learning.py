@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.blockblast import SIDE
-from solver.blockblast.bitboard import Words, transposed
-from solver.blockblast.choice import Desk, entry
-from solver.blockblast.features import (
+from gridsight.engine.blockblast import SIDE
+from gridsight.solver.blockblast.bitboard import Words, transposed
+from gridsight.solver.blockblast.choice import Desk, entry
+from gridsight.solver.blockblast.features import (
     SHOWN,
     Floats,
     Numbers,
@@ -17,9 +17,18 @@ from solver.blockblast.features import (
     line_pattern,
     list_patterns,
 )
-from solver.blockblast.goals import DEATH, Stakes
-from solver.blockblast.network import DRY, FORECASTS, GAIN, LATER, LAYER, RISK, WIDTH, add_rows
-from solver.compiled import jit, kernel
+from gridsight.solver.blockblast.goals import DEATH, Stakes
+from gridsight.solver.blockblast.network import (
+    DRY,
+    FORECASTS,
+    GAIN,
+    LATER,
+    LAYER,
+    RISK,
+    WIDTH,
+    add_rows,
+)
+from gridsight.solver.compiled import jit, kernel
 
 WORST_SURPRISE = 25.0  # a sample this many times its forecast pulls no harder for being more
 

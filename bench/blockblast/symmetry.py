@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.blockblast import FAMILIES, SIDE
-from engine.blockblast.shapes import FAMILY_OF
-from solver.blockblast.bitboard import KNOWN
-from solver.blockblast.features import (
+from gridsight.engine.blockblast import FAMILIES, SIDE
+from gridsight.engine.blockblast.shapes import FAMILY_OF
+from gridsight.solver.blockblast.bitboard import KNOWN
+from gridsight.solver.blockblast.features import (
     GLANCE_PATTERNS,
     LINE_PATTERNS,
     OUTLOOKS,

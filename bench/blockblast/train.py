@@ -12,13 +12,13 @@ import numpy as np
 
 from bench.blockblast.learning import Adam, add_glance_gradient, add_gradient, forward, patterns_of
 from bench.blockblast.symmetry import digits, glance_classes, network_rows
-from engine.blockblast import GOALS, SIDE
-from solver.blockblast.bitboard import Bits, Words
-from solver.blockblast.choice import Desk, cheapest, entry, new_desk
-from solver.blockblast.features import GLANCE_PATTERNS, LINE_PATTERNS, Floats
-from solver.blockblast.goals import STAKES, Stakes
-from solver.blockblast.lookahead import Reals, awkwardness, play_tray, sample_trays
-from solver.blockblast.network import (
+from gridsight.engine.blockblast import GOALS, SIDE
+from gridsight.solver.blockblast.bitboard import Bits, Words
+from gridsight.solver.blockblast.choice import Desk, cheapest, entry, new_desk
+from gridsight.solver.blockblast.features import GLANCE_PATTERNS, LINE_PATTERNS, Floats
+from gridsight.solver.blockblast.goals import STAKES, Stakes
+from gridsight.solver.blockblast.lookahead import Reals, awkwardness, play_tray, sample_trays
+from gridsight.solver.blockblast.network import (
     FORECASTS,
     GAIN,
     LAYER,
@@ -29,8 +29,8 @@ from solver.blockblast.network import (
     load,
     weights_file,
 )
-from solver.blockblast.risk import find_stuck, stuck_chance
-from solver.compiled import kernel
+from gridsight.solver.blockblast.risk import find_stuck, stuck_chance
+from gridsight.solver.compiled import kernel
 
 GAMES = 512
 TRAYS = 4  # sampled for each board

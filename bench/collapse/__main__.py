@@ -8,8 +8,8 @@ from random import Random
 from bench.collapse.speed import speed
 from bench.collapse.strength import chances, strength
 from bench.report import chosen_parts
-from engine.collapse import LEVELS, RULES
-from engine.collapse.levels import shipped
+from gridsight.engine.collapse import LEVELS, RULES
+from gridsight.engine.collapse.levels import shipped
 
 
 def main() -> None:

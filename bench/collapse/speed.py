@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.report import show, timed
-from engine.collapse import RULES, State, deal, outcome, play
-from solver.bits import below, random_stream
-from solver.budget import Budget, cores
-from solver.collapse import solve
-from solver.collapse.board import Planes, is_won, packed, special_cells, unpacked
-from solver.collapse.cells import Cells, count, first
-from solver.collapse.rules import dealt, next_luck, paired, played
-from solver.compiled import kernel, step
+from gridsight.engine.collapse import RULES, State, deal, outcome, play
+from gridsight.solver.bits import below, random_stream
+from gridsight.solver.budget import Budget, cores
+from gridsight.solver.collapse import solve
+from gridsight.solver.collapse.board import Planes, is_won, packed, special_cells, unpacked
+from gridsight.solver.collapse.cells import Cells, count, first
+from gridsight.solver.collapse.rules import dealt, next_luck, paired, played
+from gridsight.solver.compiled import kernel, step
 
 COMPILED_SHARE = 500  # so many times as many moves, so that both take about as long
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from bench.report import mean, share, show
-from engine.collapse import RULES, SPECIALS, Move, State, groups, outcome, play
-from engine.core import Plan
-from engine.grid import Json, tiles
+from gridsight.engine.collapse import RULES, SPECIALS, Move, State, groups, outcome, play
+from gridsight.engine.core import Plan
+from gridsight.engine.grid import Json, tiles
 from gridsight.selfplay import turns
+from gridsight.solver.collapse import load_kernels
+from gridsight.solver.collapse.search import Search
 from samples.drawer.collapse.levels import random_level
-from solver.collapse import load_kernels
-from solver.collapse.search import Search
 
 Player = Callable[[State], Plan[State]]
 BANDS = 5

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 
 from bench.collapse.speed import any_of
 from bench.report import show
+from gridsight.solver.bits import below, random_stream
+from gridsight.solver.collapse import network
+from gridsight.solver.collapse.board import Planes, packed, unpacked
+from gridsight.solver.collapse.features import FEATURES, features
+from gridsight.solver.collapse.network import HIDDEN, Weights
+from gridsight.solver.collapse.playouts import best_tap
+from gridsight.solver.collapse.rules import dealt, distinct_taps, next_luck, played
+from gridsight.solver.compiled import kernel
 from samples.drawer.collapse.levels import random_level
-from solver.bits import below, random_stream
-from solver.collapse import network
-from solver.collapse.board import Planes, packed, unpacked
-from solver.collapse.features import FEATURES, features
-from solver.collapse.network import HIDDEN, Weights
-from solver.collapse.playouts import best_tap
-from solver.collapse.rules import dealt, distinct_taps, next_luck, played
-from solver.compiled import kernel
 
 Table = NDArray[np.float32]
 LEVELS = 30_000

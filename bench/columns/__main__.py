@@ -9,15 +9,15 @@ import numpy as np
 
 from bench.columns.baseline import greedy
 from bench.report import chosen_parts, mean, share, show, timed
-from engine.columns import DIFFICULTIES, MODES, RULES, State, moves, outcome, play
-from engine.core import Plan
-from engine.grid import Json
+from gridsight.engine.columns import DIFFICULTIES, MODES, RULES, State, moves, outcome, play
+from gridsight.engine.core import Plan
+from gridsight.engine.grid import Json
 from gridsight.selfplay import turns
-from solver.budget import Budget
-from solver.columns import solve
-from solver.columns.encoding import piece_of, terms_of, well_of
-from solver.columns.well import WEIGHTED, Ints, Terms, drop
-from solver.compiled import kernel
+from gridsight.solver.budget import Budget
+from gridsight.solver.columns import solve
+from gridsight.solver.columns.encoding import piece_of, terms_of, well_of
+from gridsight.solver.columns.well import WEIGHTED, Ints, Terms, drop
+from gridsight.solver.compiled import kernel
 
 Player = Callable[[State], Plan[State]]
 REPEATS = 200  # of the compiled placements, to make their time measurable

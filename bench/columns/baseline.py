@@ -1,9 +1,9 @@
 """The greedy player: most tiles now, else the lowest column."""
 
-from engine.columns import RULES, Move, State, heights, turns
-from engine.core import Plan
-from solver.columns.encoding import piece_of, terms_of, well_of
-from solver.columns.well import TILES, drop
+from gridsight.engine.columns import RULES, Move, State, heights, turns
+from gridsight.engine.core import Plan
+from gridsight.solver.columns.encoding import piece_of, terms_of, well_of
+from gridsight.solver.columns.well import TILES, drop
 
 
 def greedy(state: State) -> Plan[State]:

@@ -13,15 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.report import show
-from engine.columns import MODES, RULES
-from engine.columns.state import COLUMNS
-from solver.bits import below, random_stream
-from solver.columns.encoding import terms_of, well_of
-from solver.columns.features import HIDDEN, INPUTS, PATTERNS, Scratch, new_scratch
-from solver.columns.planning import Table, new_table
-from solver.columns.search import value_moves
-from solver.columns.value import LEAK, UNIT, WEIGHTS_FILE, Weights, estimate
-from solver.columns.well import (
+from gridsight.engine.columns import MODES, RULES
+from gridsight.engine.columns.state import COLUMNS
+from gridsight.solver.bits import below, random_stream
+from gridsight.solver.columns.encoding import terms_of, well_of
+from gridsight.solver.columns.features import HIDDEN, INPUTS, PATTERNS, Scratch, new_scratch
+from gridsight.solver.columns.planning import Table, new_table
+from gridsight.solver.columns.search import value_moves
+from gridsight.solver.columns.value import LEAK, UNIT, WEIGHTS_FILE, Weights, estimate
+from gridsight.solver.columns.well import (
     CLOCK,
     LOST,
     STATUS,
@@ -37,7 +37,7 @@ from solver.columns.well import (
     run_chain,
     store,
 )
-from solver.compiled import kernel
+from gridsight.solver.compiled import kernel
 
 GAME_PIECES = 400
 # In points. It is low since training knows one piece, and play survives more by knowing two.

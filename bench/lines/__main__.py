@@ -11,18 +11,18 @@ from random import Random
 
 from bench.lines.greedy import greedy
 from bench.report import chosen_parts, mean, share, show, timed
-from engine.core import Plan
-from engine.grid import EMPTY
-from engine.lines import RULES, State
+from gridsight.engine.core import Plan
+from gridsight.engine.grid import EMPTY
+from gridsight.engine.lines import RULES, State
 from gridsight.selfplay import turns
-from solver.budget import Budget
-from solver.compiled import kernel
-from solver.lines import solve
-from solver.lines.network import Weights, trained
-from solver.lines.rollouts import REPLIES, judge
-from solver.lines.search import table_of
-from solver.lines.shortlist import shortlist
-from solver.lines.table import SHORTLIST, Table
+from gridsight.solver.budget import Budget
+from gridsight.solver.compiled import kernel
+from gridsight.solver.lines import solve
+from gridsight.solver.lines.network import Weights, trained
+from gridsight.solver.lines.rollouts import REPLIES, judge
+from gridsight.solver.lines.search import table_of
+from gridsight.solver.lines.shortlist import shortlist
+from gridsight.solver.lines.table import SHORTLIST, Table
 
 Player = Callable[[State], Plan[State]]
 CLASSIC = State(colors=7, preset="classic")

@@ -1,9 +1,9 @@
 """The baseline: make the longest open run."""
 
-from engine.core import Plan
-from engine.grid import EMPTY, Cell, inside, tiles
-from engine.lines import RULES, Move, State
-from engine.lines.balls import DIRECTIONS
+from gridsight.engine.core import Plan
+from gridsight.engine.grid import EMPTY, Cell, inside, tiles
+from gridsight.engine.lines import RULES, Move, State
+from gridsight.engine.lines.balls import DIRECTIONS
 
 
 def open_run(state: State, cell: Cell, ball: str) -> frozenset[Cell]:

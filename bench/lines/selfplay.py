@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from engine.grid import EMPTY
-from engine.lines import State
-from solver.bits import below
-from solver.compiled import kernel
-from solver.lines.features import describe
-from solver.lines.network import DISCOUNT, GAME_OVER, Weights
-from solver.lines.rollouts import REPLIES, judge
-from solver.lines.rules import draw_queue, free_cells, land, play, undo, wide
-from solver.lines.table import Table, laid_out
+from gridsight.engine.grid import EMPTY
+from gridsight.engine.lines import State
+from gridsight.solver.bits import below
+from gridsight.solver.compiled import kernel
+from gridsight.solver.lines.features import describe
+from gridsight.solver.lines.network import DISCOUNT, GAME_OVER, Weights
+from gridsight.solver.lines.rollouts import REPLIES, judge
+from gridsight.solver.lines.rules import draw_queue, free_cells, land, play, undo, wide
+from gridsight.solver.lines.table import Table, laid_out
 
 CLASSIC = State(colors=7, preset="classic")
 EPISODE = 64  # turns, after which the game may be given extra balls

@@ -13,15 +13,22 @@ from typing import Any
 import numpy as np
 
 from bench.lines.selfplay import CLASSIC, Boards, crowd, opening, self_play
-from solver.compiled import kernel
-from solver.lines.bitboards import CELLS
-from solver.lines.features import LINE, PALETTE, SHARED
-from solver.lines.network import FILE, WEIGHTS, Weights, trained
-from solver.lines.rollouts import judge
-from solver.lines.rows import WIDTH, add
-from solver.lines.rules import free_cells, land, play
-from solver.lines.shortlist import FINISH, PROMISE, QUICK, correction, rough_score, score_cells
-from solver.lines.table import COLOURS, Table
+from gridsight.solver.compiled import kernel
+from gridsight.solver.lines.bitboards import CELLS
+from gridsight.solver.lines.features import LINE, PALETTE, SHARED
+from gridsight.solver.lines.network import FILE, WEIGHTS, Weights, trained
+from gridsight.solver.lines.rollouts import judge
+from gridsight.solver.lines.rows import WIDTH, add
+from gridsight.solver.lines.rules import free_cells, land, play
+from gridsight.solver.lines.shortlist import (
+    FINISH,
+    PROMISE,
+    QUICK,
+    correction,
+    rough_score,
+    score_cells,
+)
+from gridsight.solver.lines.table import COLOURS, Table
 
 LAYERS = ("rows", "mix", "bias", "out")
 BATCH = 256

@@ -6,7 +6,7 @@ import re
 from PIL import Image
 
 import gridsight
-from engine.grid import Json
+from gridsight.engine.grid import Json
 from gridsight.labels import mismatch
 
 Labelled = tuple[Image.Image, Json]

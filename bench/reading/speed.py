@@ -11,10 +11,10 @@ import numpy as np
 from PIL import Image
 
 from bench.report import show, timed
-from vision.blockblast import read
-from vision.loading import load
-from vision.picture import Picture, Pixels
-from vision.reading import Hint
+from gridsight.vision.blockblast import read
+from gridsight.vision.loading import load
+from gridsight.vision.picture import Picture, Pixels
+from gridsight.vision.reading import Hint
 
 
 def read_pixels(pixels: Pixels) -> None:

@@ -7,10 +7,10 @@ from random import Random
 
 from bench.report import SHARED, chosen_parts, mean, share, show, timed
 from bench.samegame import baselines
-from engine.core import Plan
-from engine.samegame import RULES, State
-from solver.budget import Budget, cores
-from solver.samegame import solve
+from gridsight.engine.core import Plan
+from gridsight.engine.samegame import RULES, State
+from gridsight.solver.budget import Budget, cores
+from gridsight.solver.samegame import solve
 
 STANDARD = SHARED / "data" / "samegame-standard20.json"
 LONGER = 30  # times the time, for the boards that were not emptied

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.samegame import RULE_SETS, State
-from solver.bits import below, random_stream
-from solver.budget import on_threads
-from solver.compiled import entry, step
-from solver.lanes import count, digest, load, some
-from solver.samegame.board import (
+from gridsight.engine.samegame import RULE_SETS, State
+from gridsight.solver.bits import below, random_stream
+from gridsight.solver.budget import on_threads
+from gridsight.solver.compiled import entry, step
+from gridsight.solver.lanes import count, digest, load, some
+from gridsight.solver.samegame.board import (
     Board,
     Goal,
     Numbers,

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.lanes import UNITS
-from solver.samegame.board import Goal
-from solver.samegame.features import FEATURES, STAKES, Floats
-from solver.samegame.network import BIASES, OUTPUT, PRICES, ROWS, SECOND
+from gridsight.solver.lanes import UNITS
+from gridsight.solver.samegame.board import Goal
+from gridsight.solver.samegame.features import FEATURES, STAKES, Floats
+from gridsight.solver.samegame.network import BIASES, OUTPUT, PRICES, ROWS, SECOND
 
 
 class Lessons(NamedTuple):

@@ -14,10 +14,10 @@ import numpy as np
 
 from bench.report import show
 from bench.samegame.learner import Learner, Lessons
-from solver.compiled import entry, step
-from solver.lanes import some
-from solver.samegame.beam import BEST, Beam, advance, new_beam
-from solver.samegame.board import (
+from gridsight.solver.compiled import entry, step
+from gridsight.solver.lanes import some
+from gridsight.solver.samegame.beam import BEST, Beam, advance, new_beam
+from gridsight.solver.samegame.board import (
     CLEAR_BONUS,
     Board,
     Goal,
@@ -28,8 +28,8 @@ from solver.samegame.board import (
     movable,
     points,
 )
-from solver.samegame.features import FEATURES, STAKES, ranked
-from solver.samegame.network import PRICES, estimate, weights_file
+from gridsight.solver.samegame.features import FEATURES, STAKES, ranked
+from gridsight.solver.samegame.network import PRICES, estimate, weights_file
 
 
 class Course(NamedTuple):

@@ -1,9 +1,16 @@
 """Block Blast: an 8×8 board, a tray of three pieces, and lines that clear."""
 
-from engine.blockblast.dealers import DEALERS, chance, new, placeable
-from engine.blockblast.rules import fits, full_lines, line_points, moves, outcome, play
-from engine.blockblast.shapes import FAMILIES, OBSERVED, SHAPES, Piece, shape_name, trimmed
-from engine.blockblast.state import (
+from gridsight.engine.blockblast.dealers import DEALERS, chance, new, placeable
+from gridsight.engine.blockblast.rules import fits, full_lines, line_points, moves, outcome, play
+from gridsight.engine.blockblast.shapes import (
+    FAMILIES,
+    OBSERVED,
+    SHAPES,
+    Piece,
+    shape_name,
+    trimmed,
+)
+from gridsight.engine.blockblast.state import (
     BLOCK,
     GOALS,
     SIDE,
@@ -14,7 +21,7 @@ from engine.blockblast.state import (
     from_json,
     move_from_json,
 )
-from engine.core import Rules
+from gridsight.engine.core import Rules
 
 RULES = Rules(State, from_json, claims, move_from_json, new, moves, play, chance, outcome)
 deal = RULES.deal

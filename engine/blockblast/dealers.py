@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from engine import fields
-from engine.blockblast.rules import moves, play
-from engine.blockblast.shapes import OBSERVED, SHAPES
-from engine.blockblast.state import GOALS, SLOTS, State, Tray
-from engine.core import Step
-from engine.grid import Json, Rows
+from gridsight.engine import fields
+from gridsight.engine.blockblast.rules import moves, play
+from gridsight.engine.blockblast.shapes import OBSERVED, SHAPES
+from gridsight.engine.blockblast.state import GOALS, SLOTS, State, Tray
+from gridsight.engine.core import Step
+from gridsight.engine.grid import Json, Rows
 
 
 def placeable(state: State) -> bool:

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from engine import limits
-from engine.grid import Json
-from engine.text import Line, Notation, Typed
+from gridsight.engine import limits
+from gridsight.engine.grid import Json
+from gridsight.engine.text import Line, Notation, Typed
 
 BOARD_ROWS = limits.BOARDS["blockblast"][0][0]
 SEPARATED = re.compile(r"\S[\s,;|]+\S")

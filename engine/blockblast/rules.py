@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
 
-from engine.blockblast.shapes import Piece
-from engine.blockblast.state import BLOCK, SIDE, SLOTS, Move, State
-from engine.core import Outcome, Phase, Step
-from engine.errors import IllegalMove
-from engine.grid import EMPTY, Cell, Rows, name, tiles, with_tiles, without
+from gridsight.engine.blockblast.shapes import Piece
+from gridsight.engine.blockblast.state import BLOCK, SIDE, SLOTS, Move, State
+from gridsight.engine.core import Outcome, Phase, Step
+from gridsight.engine.errors import IllegalMove
+from gridsight.engine.grid import EMPTY, Cell, Rows, name, tiles, with_tiles, without
 
 EMPTY_BOARD_BONUS = 300
 FULL = BLOCK * SIDE

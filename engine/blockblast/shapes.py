@@ -1,6 +1,6 @@
 """The 41 known shapes and how often each is dealt. They are a prior, never a filter."""
 
-from engine.grid import Grid, Rows, size, tiles, with_tiles
+from gridsight.engine.grid import Grid, Rows, size, tiles, with_tiles
 
 Piece = Rows  # "#" and ".", with no empty row or column at its edges
 

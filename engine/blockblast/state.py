@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from engine import core, fields, limits
-from engine.blockblast.notation import TrayNotation
-from engine.blockblast.shapes import Piece, trimmed
-from engine.errors import BadPosition
-from engine.grid import EMPTY, Cell, Json, Rows, inside, size
+from gridsight.engine import core, fields, limits
+from gridsight.engine.blockblast.notation import TrayNotation
+from gridsight.engine.blockblast.shapes import Piece, trimmed
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import EMPTY, Cell, Json, Rows, inside, size
 
 SIDE = 8
 SLOTS = 3

@@ -1,7 +1,7 @@
 """Collapse: blast groups of cubes, make rockets and TNT, and clear every obstacle in time."""
 
-from engine.collapse.dealing import chance, outcome
-from engine.collapse.items import (
+from gridsight.engine.collapse.dealing import chance, outcome
+from gridsight.engine.collapse.items import (
     ACROSS,
     CUBES,
     DOWN,
@@ -12,11 +12,11 @@ from engine.collapse.items import (
     bodies,
     standing,
 )
-from engine.collapse.levels import LEVELS
-from engine.collapse.positions import claims, from_json, move_from_json, new
-from engine.collapse.rules import group_at, groups, hints, moves, play
-from engine.collapse.state import Board, Move, State
-from engine.core import Rules
+from gridsight.engine.collapse.levels import LEVELS
+from gridsight.engine.collapse.positions import claims, from_json, move_from_json, new
+from gridsight.engine.collapse.rules import group_at, groups, hints, moves, play
+from gridsight.engine.collapse.state import Board, Move, State
+from gridsight.engine.core import Rules
 
 RULES = Rules(State, from_json, claims, move_from_json, new, moves, play, chance, outcome)
 deal = RULES.deal

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from random import Random
 
-from engine.collapse.items import ACROSS, CUBES, DOWN, NEW_ROCKET, standing
-from engine.collapse.rules import after, taps
-from engine.collapse.state import Board, State
-from engine.core import Outcome, Phase, Step
-from engine.grid import EMPTY, Cell, neighbours, size, tiles
+from gridsight.engine.collapse.items import ACROSS, CUBES, DOWN, NEW_ROCKET, standing
+from gridsight.engine.collapse.rules import after, taps
+from gridsight.engine.collapse.state import Board, State
+from gridsight.engine.core import Outcome, Phase, Step
+from gridsight.engine.grid import EMPTY, Cell, neighbours, size, tiles
 
 
 def open_to_the_top(board: Board) -> list[Cell]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 
-from engine.grid import EMPTY, Cell, Grid, size
+from gridsight.engine.grid import EMPTY, Cell, Grid, size
 
 CUBES = {"r": "red cube", "g": "green cube", "b": "blue cube", "y": "yellow cube"}
 ACROSS, DOWN, TNT = "hro", "vro", "t"

@@ -4,11 +4,11 @@ import json
 from importlib.resources import files
 from random import Random
 
-from engine import fields, limits
-from engine.collapse.items import CODES, CUBES, OBSTACLES, bodies
-from engine.collapse.state import MOST_MOVES, Board, State
-from engine.errors import BadPosition
-from engine.grid import Cell, Grid, Json, inside, name
+from gridsight.engine import fields, limits
+from gridsight.engine.collapse.items import CODES, CUBES, OBSTACLES, bodies
+from gridsight.engine.collapse.state import MOST_MOVES, Board, State
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import Cell, Grid, Json, inside, name
 
 LEVELS = 10
 RANDOM_CUBE = "rand"

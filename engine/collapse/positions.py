@@ -3,13 +3,13 @@
 from dataclasses import replace
 from random import Random
 
-from engine import fields
-from engine.collapse import levels
-from engine.collapse.dealing import chance
-from engine.collapse.items import CODES
-from engine.collapse.state import DEFAULT_MOVES, MOST_MOVES, Move, State
-from engine.errors import BadPosition
-from engine.grid import Json
+from gridsight.engine import fields
+from gridsight.engine.collapse import levels
+from gridsight.engine.collapse.dealing import chance
+from gridsight.engine.collapse.items import CODES
+from gridsight.engine.collapse.state import DEFAULT_MOVES, MOST_MOVES, Move, State
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import Json
 
 
 def from_json(position: Json) -> State:

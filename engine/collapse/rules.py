@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import product
 
-from engine.collapse.items import (
+from gridsight.engine.collapse.items import (
     CUBES,
     DOWN,
     OBSTACLES,
@@ -17,10 +17,21 @@ from engine.collapse.items import (
     reward,
     standing,
 )
-from engine.collapse.state import Board, Move, State, changed
-from engine.core import Phase, Step
-from engine.errors import IllegalMove
-from engine.grid import EMPTY, Cell, Grid, falls, inside, name, neighbours, region, size, tiles
+from gridsight.engine.collapse.state import Board, Move, State, changed
+from gridsight.engine.core import Phase, Step
+from gridsight.engine.errors import IllegalMove
+from gridsight.engine.grid import (
+    EMPTY,
+    Cell,
+    Grid,
+    falls,
+    inside,
+    name,
+    neighbours,
+    region,
+    size,
+    tiles,
+)
 
 Cells = frozenset[Cell]
 WHOLE = 99  # a reach that spans any board

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from engine import core
-from engine.grid import Cell, Grid, Json
-from engine.text import Notation, WordNotation
+from gridsight.engine import core
+from gridsight.engine.grid import Cell, Grid, Json
+from gridsight.engine.text import Notation, WordNotation
 
 Board = tuple[tuple[str, ...], ...]
 DEFAULT_MOVES = 15

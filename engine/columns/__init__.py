@@ -1,8 +1,8 @@
 """Columns: a piece falls into a well, and runs of three vanish in chains."""
 
-from engine.columns.dealing import chance, new
-from engine.columns.position import claims, from_json, move_from_json
-from engine.columns.rules import (
+from gridsight.engine.columns.dealing import chance, new
+from gridsight.engine.columns.position import claims, from_json, move_from_json
+from gridsight.engine.columns.rules import (
     Drop,
     elapse,
     moves,
@@ -13,8 +13,8 @@ from engine.columns.rules import (
     row_is_due,
     turns,
 )
-from engine.columns.state import Falling, Move, Settings, State
-from engine.columns.tables import (
+from gridsight.engine.columns.state import Falling, Move, Settings, State
+from gridsight.engine.columns.tables import (
     BOMBS,
     DIFFICULTIES,
     LEVELS,
@@ -26,8 +26,8 @@ from engine.columns.tables import (
     seconds_gained,
     seconds_per_row,
 )
-from engine.columns.well import at_rest, floating, heights, runs, unrest
-from engine.core import Rules
+from gridsight.engine.columns.well import at_rest, floating, heights, runs, unrest
+from gridsight.engine.core import Rules
 
 RULES = Rules(State, from_json, claims, move_from_json, new, moves, play, chance, outcome)
 deal = RULES.deal

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from random import Random
 
-from engine import fields, limits
-from engine.columns.position import from_json
-from engine.columns.rules import credited, outcome, points, row_is_due
-from engine.columns.state import COLUMNS, ROWS, State
-from engine.columns.tables import DIFFICULTIES
-from engine.columns.well import as_board, at_rest, chain, runs
-from engine.core import Phase, Step
-from engine.grid import EMPTY, Json, size, tiles
+from gridsight.engine import fields, limits
+from gridsight.engine.columns.position import from_json
+from gridsight.engine.columns.rules import credited, outcome, points, row_is_due
+from gridsight.engine.columns.state import COLUMNS, ROWS, State
+from gridsight.engine.columns.tables import DIFFICULTIES
+from gridsight.engine.columns.well import as_board, at_rest, chain, runs
+from gridsight.engine.core import Phase, Step
+from gridsight.engine.grid import EMPTY, Json, size, tiles
 
 
 def risen(state: State, rng: Random) -> Step[State]:

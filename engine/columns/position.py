@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from string import ascii_lowercase
 
-from engine import fields, limits
-from engine.columns.state import Falling, Move, Settings, State, length_shown
-from engine.columns.tables import BOMBS, LEVELS, LONGEST, MODES, RUN, START_SECONDS
-from engine.errors import BadPosition
-from engine.grid import EMPTY, Json, Rows, name, size
+from gridsight.engine import fields, limits
+from gridsight.engine.columns.state import Falling, Move, Settings, State, length_shown
+from gridsight.engine.columns.tables import BOMBS, LEVELS, LONGEST, MODES, RUN, START_SECONDS
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import EMPTY, Json, Rows, name, size
 
 LEGEND = "a letter for each kind of tile and . for an empty cell"
 OWN_KEYS = ("falling", "bombs", "counter", "removed")

@@ -4,12 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import cast
 
-from engine.columns.state import Falling, Move, State
-from engine.columns.tables import BOMBS, LEVELS, bomb_earned, counter_change, seconds_gained
-from engine.columns.well import as_board, at_rest, chain, heights, vanish
-from engine.core import Outcome, Phase, Step
-from engine.errors import IllegalMove
-from engine.grid import EMPTY, Cell, Rows, tiles
+from gridsight.engine.columns.state import Falling, Move, State
+from gridsight.engine.columns.tables import (
+    BOMBS,
+    LEVELS,
+    bomb_earned,
+    counter_change,
+    seconds_gained,
+)
+from gridsight.engine.columns.well import as_board, at_rest, chain, heights, vanish
+from gridsight.engine.core import Outcome, Phase, Step
+from gridsight.engine.errors import IllegalMove
+from gridsight.engine.grid import EMPTY, Cell, Rows, tiles
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass
 from string import ascii_lowercase
 from typing import ClassVar
 
-from engine import core
-from engine.columns.tables import LONGEST, START_SECONDS
-from engine.grid import EMPTY, Json, Rows
+from gridsight.engine import core
+from gridsight.engine.columns.tables import LONGEST, START_SECONDS
+from gridsight.engine.grid import EMPTY, Json, Rows
 
 ROWS, COLUMNS = 13, 6
 

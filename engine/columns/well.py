@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from engine.core import Phase
-from engine.grid import EMPTY, Cell, Rows, falls, name, size, tiles
+from gridsight.engine.core import Phase
+from gridsight.engine.grid import EMPTY, Cell, Rows, falls, name, size, tiles
 
 Tiles = Mapping[Cell, str]
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))

@@ -1,10 +1,17 @@
 """Color Lines: move a ball along free cells to line up five of a colour."""
 
-from engine.core import Rules
-from engine.lines.balls import DYNAMITE, GRADIENT, Doubles, colours_of, finished_lines, windows
-from engine.lines.dealer import SPECIAL_SHARE, chance, new
-from engine.lines.rules import moves, outcome, play, route
-from engine.lines.state import (
+from gridsight.engine.core import Rules
+from gridsight.engine.lines.balls import (
+    DYNAMITE,
+    GRADIENT,
+    Doubles,
+    colours_of,
+    finished_lines,
+    windows,
+)
+from gridsight.engine.lines.dealer import SPECIAL_SHARE, chance, new
+from gridsight.engine.lines.rules import moves, outcome, play, route
+from gridsight.engine.lines.state import (
     LINES,
     PRESETS,
     QUEUE_LIMIT,

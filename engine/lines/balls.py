@@ -8,7 +8,7 @@ from functools import cache
 from itertools import product
 from string import ascii_lowercase
 
-from engine.grid import EMPTY, Cell, Rows, inside, size
+from gridsight.engine.grid import EMPTY, Cell, Rows, inside, size
 
 GRADIENT = "*"
 DYNAMITE = "!"

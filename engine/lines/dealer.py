@@ -5,12 +5,12 @@ from itertools import product
 from random import Random
 from string import digits
 
-from engine import fields
-from engine.core import Phase, Step
-from engine.grid import EMPTY, Cell, Json, size, tiles, with_tiles
-from engine.lines.balls import DYNAMITE, GRADIENT
-from engine.lines.rules import settle
-from engine.lines.state import PRESETS, State
+from gridsight.engine import fields
+from gridsight.engine.core import Phase, Step
+from gridsight.engine.grid import EMPTY, Cell, Json, size, tiles, with_tiles
+from gridsight.engine.lines.balls import DYNAMITE, GRADIENT
+from gridsight.engine.lines.rules import settle
+from gridsight.engine.lines.state import PRESETS, State
 
 FIRST_BALLS = 5
 SPECIAL_SHARE = 0.03  # of the balls dealt, for each of the three kinds

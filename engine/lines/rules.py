@@ -4,11 +4,22 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.core import Outcome, Phase, Step
-from engine.errors import IllegalMove
-from engine.grid import EMPTY, Cell, Rows, inside, moved, name, neighbours, region, tiles, without
-from engine.lines.balls import blast, finished_lines
-from engine.lines.state import Move, State
+from gridsight.engine.core import Outcome, Phase, Step
+from gridsight.engine.errors import IllegalMove
+from gridsight.engine.grid import (
+    EMPTY,
+    Cell,
+    Rows,
+    inside,
+    moved,
+    name,
+    neighbours,
+    region,
+    tiles,
+    without,
+)
+from gridsight.engine.lines.balls import blast, finished_lines
+from gridsight.engine.lines.state import Move, State
 
 
 def route(board: Rows, start: Cell, target: Cell) -> tuple[Cell, ...]:

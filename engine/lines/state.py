@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from string import ascii_lowercase, digits
 from typing import ClassVar, NamedTuple
 
-from engine import core, fields, limits
-from engine.errors import BadPosition
-from engine.grid import EMPTY, Cell, Json, Rows, inside, name
-from engine.lines.balls import DYNAMITE, GRADIENT, Doubles, finished_lines
+from gridsight.engine import core, fields, limits
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import EMPTY, Cell, Json, Rows, inside, name
+from gridsight.engine.lines.balls import DYNAMITE, GRADIENT, Doubles, finished_lines
 
 
 class Preset(NamedTuple):

@@ -2,9 +2,9 @@
 
 from PIL import Image
 
-from engine.blockblast import State
-from engine.grid import EMPTY
 from gridsight.art.brush import block, painted
+from gridsight.engine.blockblast import State
+from gridsight.engine.grid import EMPTY
 
 SLATE = (132, 148, 190)  # quiet, so that the colours of the three moves stand out
 

@@ -6,9 +6,9 @@ from functools import partial
 from PIL import Image, ImageFont
 from PIL.ImageDraw import ImageDraw
 
-from engine.collapse import ACROSS, DOWN, NEW_ROCKET, TNT, State
-from engine.grid import EMPTY
 from gridsight.art.brush import COLOURS, RGB, UNIT, block, emblem, painted, shade
+from gridsight.engine.collapse import ACROSS, DOWN, NEW_ROCKET, TNT, State
+from gridsight.engine.grid import EMPTY
 
 CUBE_LOOKS = {
     "r": (COLOURS[0], "circle"),

@@ -2,9 +2,9 @@
 
 from PIL import Image, ImageDraw
 
-from engine.columns import BOMBS, State
-from engine.grid import EMPTY
 from gridsight.art.brush import RGB, UNIT, lettered, painted, shade
+from gridsight.engine.columns import BOMBS, State
+from gridsight.engine.grid import EMPTY
 
 BOMB_COLOURS = {"yellow": (246, 204, 56), "green": (58, 184, 104), "red": (232, 72, 72)}
 IRON: RGB = (18, 20, 28)

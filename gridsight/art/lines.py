@@ -2,8 +2,6 @@
 
 from PIL import Image, ImageDraw
 
-from engine.grid import EMPTY
-from engine.lines import DYNAMITE, GRADIENT, State
 from gridsight.art.brush import (
     COLOURS,
     RGB,
@@ -15,6 +13,8 @@ from gridsight.art.brush import (
     painted,
     shade,
 )
+from gridsight.engine.grid import EMPTY
+from gridsight.engine.lines import DYNAMITE, GRADIENT, State
 
 BALL = (24, 24, UNIT - 25, UNIT - 25)
 RAINBOW = tuple(COLOURS[i] for i in (0, 6, 2, 3, 5, 1, 4))

@@ -2,9 +2,9 @@
 
 from PIL import Image
 
-from engine.grid import EMPTY
-from engine.samegame import State
 from gridsight.art.brush import lettered, painted
+from gridsight.engine.grid import EMPTY
+from gridsight.engine.samegame import State
 
 
 def tile(state: State, code: str, side: int) -> Image.Image:

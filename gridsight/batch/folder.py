@@ -7,14 +7,14 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from engine.decoding import decode, load_json
-from engine.errors import CannotWrite, GridsightError
-from engine.grid import Json
 from gridsight.answers import Request
 from gridsight.batch.inputs import Item
 from gridsight.batch.journal import NAME, Journal
 from gridsight.batch.pool import Setup, results
 from gridsight.batch.report import REPORTS, Row, reports
+from gridsight.engine.decoding import decode, load_json
+from gridsight.engine.errors import CannotWrite, GridsightError
+from gridsight.engine.grid import Json
 from gridsight.files import contents, same_file, save
 from gridsight.labels import mismatch
 

@@ -42,7 +42,7 @@ def images_under(top: str) -> Iterator[str]:
 
 def is_image(file: Path) -> bool:
     """By its name or, since apps drop and mangle extensions, by its first bytes."""
-    from vision.loading import looks_like_image
+    from gridsight.vision.loading import looks_like_image
 
     try:
         if file.exists() and not file.is_file():

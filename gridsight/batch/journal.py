@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.errors import CannotWrite
-from engine.grid import Json
+from gridsight.engine.errors import CannotWrite
+from gridsight.engine.grid import Json
 from gridsight.files import save, writing
 
 NAME = "results.jsonl"

@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from threading import Thread
 
-from engine.errors import GridsightError
 from gridsight.answers import Request, failure
 from gridsight.batch.inputs import Item
 from gridsight.batch.work import Result, process
-from solver.budget import cores
+from gridsight.engine.errors import GridsightError
+from gridsight.solver.budget import cores
 
 KILLED = "its worker was killed, perhaps for lack of memory: run the batch again to retry it"
 Setup = Callable[[], None] | None

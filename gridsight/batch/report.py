@@ -10,8 +10,8 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
-from engine.grid import Json, counted
 from gridsight.answers import doubts
+from gridsight.engine.grid import Json, counted
 from gridsight.files import printable
 from gridsight.games import GAMES
 

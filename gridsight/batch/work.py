@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.errors import GridsightError
-from engine.grid import Json
 from gridsight import api
 from gridsight.answers import Answer, Request, failure, understood
 from gridsight.batch.inputs import Item
+from gridsight.engine.errors import GridsightError
+from gridsight.engine.grid import Json
 from gridsight.files import contents, encoded, own_name
 
 LONGEST = 1600  # pixels: sharp on a phone, and a thousand of them take about 200 MB
@@ -55,7 +55,7 @@ def thumbnail(data: bytes, item: Item) -> dict[str, bytes]:
     """What an image that could not be read shows, if it is an image at all."""
     from PIL import Image
 
-    from vision.loading import load
+    from gridsight.vision.loading import load
 
     with suppress(GridsightError):
         small = Image.fromarray(load(data).reduced(THUMBNAIL)[0])

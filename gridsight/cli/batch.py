@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from engine import limits
-from engine.errors import CannotWrite
-from engine.grid import Json, counted
 from gridsight.cli import options, output
+from gridsight.engine import limits
+from gridsight.engine.errors import CannotWrite
+from gridsight.engine.grid import Json, counted
 from gridsight.files import printable
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C

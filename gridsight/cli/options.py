@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from engine import limits
-from engine.grid import Json
 from gridsight.answers import Request
+from gridsight.engine import limits
+from gridsight.engine.grid import Json
 from gridsight.games import GAMES
 from gridsight.games.game import Option
 

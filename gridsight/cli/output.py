@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from engine.grid import Json
 from gridsight.answers import Answer, doubts, failure
+from gridsight.engine.grid import Json
 from gridsight.files import printable
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def print_position(answer: Answer) -> None:
 
 def announce_compiling() -> None:
     """Say so if a solver turns out to need compiling."""
-    from solver.compiled import on_compile
+    from gridsight.solver.compiled import on_compile
 
     on_compile(lambda: note("Compiling this game's solver: a few seconds, the first time only..."))
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import click
 
-from engine.decoding import decode, load_json
-from engine.errors import GridsightError
-from engine.grid import Json, counted
 from gridsight import api, selfplay
 from gridsight.answers import Request
 from gridsight.cli import options, output
+from gridsight.engine.decoding import decode, load_json
+from gridsight.engine.errors import GridsightError
+from gridsight.engine.grid import Json, counted
 from gridsight.files import contents, printable
 from gridsight.games import GAMES
 from gridsight.games.game import Game, Option

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from engine.errors import GridsightError
 from gridsight import api
 from gridsight.answers import understood
 from gridsight.cli import options, output
+from gridsight.engine.errors import GridsightError
 from gridsight.files import bounded, contents, own_name, printable, save_picture
 
 

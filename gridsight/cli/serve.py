@@ -2,7 +2,7 @@
 
 import click
 
-from engine.errors import GridsightError
+from gridsight.engine.errors import GridsightError
 
 
 @click.command()

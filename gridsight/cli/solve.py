@@ -11,13 +11,13 @@ from typing import Any
 
 import click
 
-from engine import limits
-from engine.core import Plan
-from engine.decoding import TOO_LONG, encoding_of, load_json
-from engine.errors import BadPosition, CannotWrite, GridsightError
 from gridsight import api
 from gridsight.answers import Answer, Request, failure, understood
 from gridsight.cli import options, output
+from gridsight.engine import limits
+from gridsight.engine.core import Plan
+from gridsight.engine.decoding import TOO_LONG, encoding_of, load_json
+from gridsight.engine.errors import BadPosition, CannotWrite, GridsightError
 from gridsight.files import WRITERS, bounded, contents, same_file
 from gridsight.games import GAMES
 from gridsight.positions import parse

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.grid import EMPTY, tiles
 from gridsight.drawing import pen, scene
 from gridsight.drawing.overlay import STEP_COLOURS
+from gridsight.engine.grid import EMPTY, tiles
 from gridsight.games import GAMES
-from vision.geometry import Lattice
-from vision.picture import Pixels
-from vision.reading import Reading
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Pixels
+from gridsight.vision.reading import Reading
 
 FILLED, GRID, DOUBT = STEP_COLOURS
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.grid import Cell
+from gridsight.engine.grid import Cell
 
 
 @dataclass(frozen=True)

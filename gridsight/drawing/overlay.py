@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.core import Plan, State
-from engine.grid import Cell, size
 from gridsight.art.brush import RGB
 from gridsight.drawing import pen, scene
 from gridsight.drawing.marks import Area, Arrow, Badge, Caption, Ghost, Mark, PartBadge, Ring
 from gridsight.drawing.repaint import Tileset, repaint
+from gridsight.engine.core import Plan, State
+from gridsight.engine.grid import Cell, size
 from gridsight.games import GAMES
-from vision.reading import Reading
+from gridsight.vision.reading import Reading
 
 # Okabe and Ito's yellow, sky blue and vermilion, which differ under each kind of colour blindness.
 STEP_COLOURS: tuple[RGB, ...] = ((240, 228, 66), (86, 180, 233), (240, 105, 20))

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from engine.grid import Cell
 from gridsight.art.brush import RGB
-from vision.geometry import Lattice, Point
-from vision.picture import Pixels
+from gridsight.engine.grid import Cell
+from gridsight.vision.geometry import Lattice, Point
+from gridsight.vision.picture import Pixels
 
 DARK: RGB = (14, 16, 28)
 WHITE: RGB = (255, 255, 255)

@@ -5,14 +5,14 @@ from typing import Any
 import cv2
 import numpy as np
 
-from engine.core import Plan, State
-from engine.grid import EMPTY, Cell, size, tiles
 from gridsight.drawing import pen
 from gridsight.drawing.marks import PartBadge
 from gridsight.drawing.scene import Scene
+from gridsight.engine.core import Plan, State
+from gridsight.engine.grid import EMPTY, Cell, size, tiles
 from gridsight.games import GAMES
-from vision.geometry import Lattice
-from vision.picture import Pixels
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Pixels
 
 
 class Tileset:

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from engine.core import Plan, State
-from engine.errors import CannotWrite
 from gridsight import api
 from gridsight.drawing.overlay import is_crowded
+from gridsight.engine.core import Plan, State
+from gridsight.engine.errors import CannotWrite
 from gridsight.files import same_file, save_picture
 from gridsight.games import GAMES
-from vision.reading import Reading
+from gridsight.vision.reading import Reading
 
 
 def picture_names(plan: Plan[Any], out: Path, every_step: bool = False) -> dict[int | None, Path]:

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from engine.core import State
-from engine.grid import EMPTY, size
 from gridsight.art.brush import WELL
+from gridsight.engine.core import State
+from gridsight.engine.grid import EMPTY, size
 from gridsight.games import GAMES
-from vision.geometry import Box, Lattice
-from vision.picture import Pixels
-from vision.reading import Reading
+from gridsight.vision.geometry import Box, Lattice
+from gridsight.vision.picture import Pixels
+from gridsight.vision.reading import Reading
 
 LEAST_PITCH = 64  # pixels a cell, below which a picture is enlarged so that labels stay legible
 CAPTION_ROOM = 0.11  # of the board's width, kept above it

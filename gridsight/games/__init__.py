@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import Any
 
-from engine.errors import BadPosition
-from engine.fields import shown
-from engine.text import squashed
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.fields import shown
+from gridsight.engine.text import squashed
 from gridsight.games.game import Game
 
 NAMES = ("blockblast", "samegame", "lines", "columns", "collapse")

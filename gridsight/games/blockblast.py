@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import dist
 
-from engine.blockblast import (
+from gridsight.drawing.marks import Area, Badge, Mark, PartBadge
+from gridsight.engine.blockblast import (
     BLOCK,
     DEALERS,
     GOALS,
@@ -16,10 +17,9 @@ from engine.blockblast import (
     shape_name,
     trimmed,
 )
-from engine.core import Plan, Step
-from engine.grid import EMPTY, Cell, Grid, Json, counted, name, region, with_tiles
-from engine.limits import PIECE_SIDE
-from gridsight.drawing.marks import Area, Badge, Mark, PartBadge
+from gridsight.engine.core import Plan, Step
+from gridsight.engine.grid import EMPTY, Cell, Grid, Json, counted, name, region, with_tiles
+from gridsight.engine.limits import PIECE_SIDE
 from gridsight.games.game import Game, Option, Part
 
 SIDES = ("left", "middle", "right")

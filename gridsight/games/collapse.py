@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.collapse import (
+from gridsight.drawing.marks import Area, Badge, Ghost, Mark, Ring
+from gridsight.engine.collapse import (
     CUBES,
     LEVELS,
     NEW_ROCKET,
@@ -18,11 +19,10 @@ from engine.collapse import (
     outcome,
     standing,
 )
-from engine.collapse.items import reward
-from engine.collapse.state import DEFAULT_MOVES, MOST_MOVES, changed
-from engine.core import Plan, Step
-from engine.grid import EMPTY, Cell, Grid, counted, name, size
-from gridsight.drawing.marks import Area, Badge, Ghost, Mark, Ring
+from gridsight.engine.collapse.items import reward
+from gridsight.engine.collapse.state import DEFAULT_MOVES, MOST_MOVES, changed
+from gridsight.engine.core import Plan, Step
+from gridsight.engine.grid import EMPTY, Cell, Grid, counted, name, size
 from gridsight.games.game import Game, Option
 
 CORNERS = ("bl", "br", "tl", "tr")  # in the order of a body's cells

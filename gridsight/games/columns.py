@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import cast
 
-from engine.columns import (
+from gridsight.drawing.marks import Area, Badge, Caption, Ghost, Mark, PartBadge
+from gridsight.engine.columns import (
     BOMBS,
     DIFFICULTIES,
     LEVELS,
@@ -19,10 +20,9 @@ from engine.columns import (
     row_is_due,
     unrest,
 )
-from engine.core import Plan, Step
-from engine.grid import EMPTY, Cell, Grid, Json, counted
-from engine.limits import BOARDS, COLOURS
-from gridsight.drawing.marks import Area, Badge, Caption, Ghost, Mark, PartBadge
+from gridsight.engine.core import Plan, Step
+from gridsight.engine.grid import EMPTY, Cell, Grid, Json, counted
+from gridsight.engine.limits import BOARDS, COLOURS
 from gridsight.games.game import Game, Option, Part
 
 SMALLEST, LARGEST = BOARDS[State.game]

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, cast
 
-from engine.core import Plan, Rules, S, Step
-from engine.grid import Cell, Grid, Json
 from gridsight.drawing.marks import Mark
-from solver.budget import Budget
+from gridsight.engine.core import Plan, Rules, S, Step
+from gridsight.engine.grid import Cell, Grid, Json
+from gridsight.solver.budget import Budget
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from vision.picture import Picture
-    from vision.reading import Hint, Reading
+    from gridsight.vision.picture import Picture
+    from gridsight.vision.reading import Hint, Reading
 
 
 @dataclass(frozen=True)
@@ -80,10 +80,12 @@ class Game(Generic[S]):
     # The other layers have a module of the game's name. They are slow to import, so that waits.
 
     def read(self, picture: "Picture", hint: "Hint") -> "Reading[S]":
-        return cast("Reading[S]", import_module(f"vision.{self.name}").read(picture, hint))
+        return cast(
+            "Reading[S]", import_module(f"gridsight.vision.{self.name}").read(picture, hint)
+        )
 
     def solve(self, state: S, budget: Budget) -> Plan[S]:
-        return cast(Plan[S], import_module(f"solver.{self.name}").solve(state, budget))
+        return cast(Plan[S], import_module(f"gridsight.solver.{self.name}").solve(state, budget))
 
     def tile(self, state: S, code: str, side: int) -> "Image":
         """Our own drawing of a tile, or of an empty cell: opaque RGB, `side` pixels square."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from engine.core import Plan, Step
-from engine.grid import EMPTY, Cell, Grid, Json, counted, moved, name, size, tiles
-from engine.limits import COLOURS
-from engine.lines import (
+from gridsight.drawing.marks import Area, Arrow, Badge, Mark, Ring
+from gridsight.engine.core import Plan, Step
+from gridsight.engine.grid import EMPTY, Cell, Grid, Json, counted, moved, name, size, tiles
+from gridsight.engine.limits import COLOURS
+from gridsight.engine.lines import (
     DYNAMITE,
     GRADIENT,
     LINES,
@@ -15,7 +16,6 @@ from engine.lines import (
     colours_of,
     windows,
 )
-from gridsight.drawing.marks import Area, Arrow, Badge, Mark, Ring
 from gridsight.games.game import Game, Option, Part
 
 SPECIAL_NAMES = {GRADIENT: "gradient ball", DYNAMITE: "dynamite"}

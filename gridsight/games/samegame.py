@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from string import ascii_lowercase
 
-from engine import limits
-from engine.core import Plan, Step
-from engine.grid import EMPTY, counted, name, tiles
-from engine.samegame import NEW_COLOURS, RULE_SETS, RULES, State, visible
 from gridsight.drawing.marks import Area, Badge, Caption, Mark
+from gridsight.engine import limits
+from gridsight.engine.core import Plan, Step
+from gridsight.engine.grid import EMPTY, counted, name, tiles
+from gridsight.engine.samegame import NEW_COLOURS, RULE_SETS, RULES, State, visible
 from gridsight.games.game import Game, Option
 
 RULE_SET = Option(

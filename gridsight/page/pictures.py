@@ -6,10 +6,10 @@ from collections.abc import Mapping
 import cv2
 import numpy as np
 
-from engine.grid import Json
 from gridsight.drawing.scene import resized
-from vision.geometry import Lattice
-from vision.picture import Pixels
+from gridsight.engine.grid import Json
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Pixels
 
 LONGEST = 1100  # pixels: two for each CSS pixel of a phone's stage
 QUALITY = (cv2.IMWRITE_JPEG_QUALITY, 85)

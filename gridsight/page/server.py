@@ -13,7 +13,7 @@ from typing import Any
 import segno
 import streamlit as st
 
-from engine.errors import GridsightError
+from gridsight.engine.errors import GridsightError
 from gridsight.page.shell import prepare, show
 
 HERE = Path(__file__).parent

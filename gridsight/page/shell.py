@@ -6,7 +6,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
-from engine import limits
+from gridsight.engine import limits
 from gridsight.page import assets, batches, hints, inspection, practice
 from gridsight.page.hints.visit import Visit
 from gridsight.page.warm import warm_up

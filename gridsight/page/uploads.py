@@ -4,8 +4,8 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from engine import limits
-from engine.errors import BadFile
+from gridsight.engine import limits
+from gridsight.engine.errors import BadFile
 from gridsight.files import bounded
 
 STAND_IN = "application/x-too-large"  # the type of an empty file that is sent for a large one

@@ -3,7 +3,7 @@
 import logging
 import re
 
-from engine.errors import GridsightError
+from gridsight.engine.errors import GridsightError
 
 FLAGS = {"--game": "the game", "--box": "the grid's corners", "--size": "the rows and columns"}
 OUR_FAULT = "Something went wrong in Gridsight. Try again, or try another screenshot."

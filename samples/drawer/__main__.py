@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from engine.limits import BOARDS
+from gridsight.engine.limits import BOARDS
 
 LARGEST = 100_000  # bytes: the samples ship in the wheel
 FOLDER = Path(__file__).parent.parent

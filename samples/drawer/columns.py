@@ -6,9 +6,9 @@ from random import Random
 
 from PIL import Image, ImageDraw, ImageFilter
 
-from engine.columns import RULES, Falling, Move, State, heights, outcome, play
-from engine.grid import Json, tiles
 from gridsight.art.brush import EMBLEMS, UNIT, ball, block, emblem
+from gridsight.engine.columns import RULES, Falling, Move, State, heights, outcome, play
+from gridsight.engine.grid import Json, tiles
 from samples.drawer.scene import (
     BLACK,
     RGB,

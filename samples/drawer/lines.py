@@ -9,10 +9,10 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageDraw
 
-from engine.grid import EMPTY, Cell, Json, size, tiles, with_tiles, without
-from engine.lines import State, finished_lines
-from engine.lines.dealer import with_queue
 from gridsight.art.lines import tile
+from gridsight.engine.grid import EMPTY, Cell, Json, size, tiles, with_tiles, without
+from gridsight.engine.lines import State, finished_lines
+from gridsight.engine.lines.dealer import with_queue
 from samples.drawer import scene
 from samples.drawer.scene import BLACK, RGB, WHITE, Box, hsv, shaded
 

@@ -8,8 +8,9 @@ from string import ascii_lowercase
 
 from PIL import Image, ImageDraw
 
-from engine.grid import Cell, Json, Rows, neighbours, size, tiles
-from engine.samegame import State, groups, moves, play
+from gridsight.engine.grid import Cell, Json, Rows, neighbours, size, tiles
+from gridsight.engine.samegame import State, groups, moves, play
+from gridsight.vision.colours import distances, lab
 from samples.drawer.scene import (
     BACKDROPS,
     BLACK,
@@ -25,7 +26,6 @@ from samples.drawer.scene import (
     window,
     write,
 )
-from vision.colours import distances, lab
 
 ARTS = ("flat", "merging", "square", "rounded", "bevel", "disc", "ball", "gem", "emblem", "letter")
 SHAPED = ARTS[4:]  # a tile of these can have the background's colour and still be seen

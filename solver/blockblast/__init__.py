@@ -1,5 +1,5 @@
 """Block Blast: an exhaustive search of the tray, judged by a learnt forecast and the exact risk."""
 
-from solver.blockblast.plans import solve
+from gridsight.solver.blockblast.plans import solve
 
 __all__ = ["solve"]

@@ -10,10 +10,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.blockblast import BLOCK, SHAPES, SIDE, Piece
-from engine.grid import EMPTY, Cell, Rows
-from solver.bits import ONE, ZERO, lowest, popcount
-from solver.compiled import step
+from gridsight.engine.blockblast import BLOCK, SHAPES, SIDE, Piece
+from gridsight.engine.grid import EMPTY, Cell, Rows
+from gridsight.solver.bits import ONE, ZERO, lowest, popcount
+from gridsight.solver.compiled import step
 
 Bits = np.uint64
 Words = NDArray[np.uint64]

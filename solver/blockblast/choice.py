@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.blockblast.bitboard import CELLS, KINDS, Bits, Words
-from solver.blockblast.features import SHOWN, Floats
-from solver.blockblast.goals import COMBO, DEATH, OBSERVED_CHANCES, Stakes
-from solver.blockblast.network import (
+from gridsight.solver.blockblast.bitboard import CELLS, KINDS, Bits, Words
+from gridsight.solver.blockblast.features import SHOWN, Floats
+from gridsight.solver.blockblast.goals import COMBO, DEATH, OBSERVED_CHANCES, Stakes
+from gridsight.solver.blockblast.network import (
     DRY,
     FORECASTS,
     GAIN,
@@ -19,9 +19,17 @@ from solver.blockblast.network import (
     Weights,
     forecast,
 )
-from solver.blockblast.risk import ALL_KINDS, find_stuck, fitting, stuck_chance
-from solver.blockblast.search import NODE, STACK, Node, Nodes, Shortlist, search, target_cost
-from solver.compiled import kernel, routine, step
+from gridsight.solver.blockblast.risk import ALL_KINDS, find_stuck, fitting, stuck_chance
+from gridsight.solver.blockblast.search import (
+    NODE,
+    STACK,
+    Node,
+    Nodes,
+    Shortlist,
+    search,
+    target_cost,
+)
+from gridsight.solver.compiled import kernel, routine, step
 
 SHORTLIST = 64  # 12 already hold nearly every choice that the network makes among 600
 FINALISTS = 10

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.blockblast import SIDE
-from solver.bits import ONE, lowest, popcount
-from solver.blockblast.bitboard import (
+from gridsight.engine.blockblast import SIDE
+from gridsight.solver.bits import ONE, lowest, popcount
+from gridsight.solver.blockblast.bitboard import (
     ACROSS,
     DOWN,
     KINDS,
@@ -18,7 +18,7 @@ from solver.blockblast.bitboard import (
     places,
     transposed,
 )
-from solver.compiled import routine, step
+from gridsight.solver.compiled import routine, step
 
 Numbers = NDArray[np.int32]
 Floats = NDArray[np.float32]

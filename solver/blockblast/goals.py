@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.blockblast import OBSERVED, State
-from solver.blockblast.bitboard import KINDS, KNOWN
+from gridsight.engine.blockblast import OBSERVED, State
+from gridsight.solver.blockblast.bitboard import KINDS, KNOWN
 
 OBSERVED_CHANCES = np.array([OBSERVED[piece] for piece in KNOWN])
 UNIFORM_CHANCES = np.full(KINDS, 1 / KINDS)

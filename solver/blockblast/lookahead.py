@@ -8,10 +8,18 @@ import time
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.blockblast import SLOTS
-from solver.bits import ZERO, popcount
-from solver.blockblast.bitboard import KINDS, KNOWN_WORDS, Bits, Words, clearing, gap_counts, places
-from solver.blockblast.choice import (
+from gridsight.engine.blockblast import SLOTS
+from gridsight.solver.bits import ZERO, popcount
+from gridsight.solver.blockblast.bitboard import (
+    KINDS,
+    KNOWN_WORDS,
+    Bits,
+    Words,
+    clearing,
+    gap_counts,
+    places,
+)
+from gridsight.solver.blockblast.choice import (
     Desk,
     Finalist,
     appraise,
@@ -20,12 +28,12 @@ from solver.blockblast.choice import (
     future_cost,
     new_desk,
 )
-from solver.blockblast.features import Floats
-from solver.blockblast.goals import Stakes
-from solver.blockblast.network import DRY, FORECASTS, GAIN, LATER, RISK, Weights
-from solver.blockblast.search import search
-from solver.budget import Budget, on_threads
-from solver.compiled import kernel, routine
+from gridsight.solver.blockblast.features import Floats
+from gridsight.solver.blockblast.goals import Stakes
+from gridsight.solver.blockblast.network import DRY, FORECASTS, GAIN, LATER, RISK, Weights
+from gridsight.solver.blockblast.search import search
+from gridsight.solver.budget import Budget, on_threads
+from gridsight.solver.compiled import kernel, routine
 
 Reals = NDArray[np.float64]
 DISCOUNT = 0.85  # a tray's weight against the one before

@@ -16,9 +16,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from solver.blockblast.bitboard import Bits
-from solver.blockblast.features import SHOWN, Floats, Numbers, list_patterns
-from solver.compiled import routine, step
+from gridsight.solver.blockblast.bitboard import Bits
+from gridsight.solver.blockblast.features import SHOWN, Floats, Numbers, list_patterns
+from gridsight.solver.compiled import routine, step
 
 WIDTH = 64
 LAYER = WIDTH + 1  # a dense layer's rows: one for each input, then its bias

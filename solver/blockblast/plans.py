@@ -6,15 +6,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.blockblast import RULES, SIDE, SLOTS, Move, State
-from engine.core import Plan
-from solver.blockblast.bitboard import Bits, board_bits, cell_bits, shape_words
-from solver.blockblast.choice import FINALIST, FINALISTS, SHORTLIST, Finalist, decide, new_desk
-from solver.blockblast.goals import LAST_STAKES, Stakes, stakes_of
-from solver.blockblast.lookahead import looked_ahead
-from solver.blockblast.network import shipped
-from solver.blockblast.reasons import reason, shape_names
-from solver.budget import Budget
+from gridsight.engine.blockblast import RULES, SIDE, SLOTS, Move, State
+from gridsight.engine.core import Plan
+from gridsight.solver.blockblast.bitboard import Bits, board_bits, cell_bits, shape_words
+from gridsight.solver.blockblast.choice import (
+    FINALIST,
+    FINALISTS,
+    SHORTLIST,
+    Finalist,
+    decide,
+    new_desk,
+)
+from gridsight.solver.blockblast.goals import LAST_STAKES, Stakes, stakes_of
+from gridsight.solver.blockblast.lookahead import looked_ahead
+from gridsight.solver.blockblast.network import shipped
+from gridsight.solver.blockblast.reasons import reason, shape_names
+from gridsight.solver.budget import Budget
 
 PLANS = 3  # the plan and its alternatives
 LOOK_AHEAD_FROM = 0.02  # seconds; less would sample too few trays to correct the network

@@ -5,13 +5,13 @@ from functools import lru_cache, reduce
 from itertools import islice
 from operator import or_
 
-from engine.blockblast import SIDE, State, shape_name
-from engine.blockblast.rules import LINES
-from engine.core import Plan, Step
-from engine.grid import counted
-from solver.blockblast.bitboard import COLUMN, EVERY, KNOWN, board_bits, cell_bits
-from solver.blockblast.choice import Finalist
-from solver.blockblast.features import INNER_3X3
+from gridsight.engine.blockblast import SIDE, State, shape_name
+from gridsight.engine.blockblast.rules import LINES
+from gridsight.engine.core import Plan, Step
+from gridsight.engine.grid import counted
+from gridsight.solver.blockblast.bitboard import COLUMN, EVERY, KNOWN, board_bits, cell_bits
+from gridsight.solver.blockblast.choice import Finalist
+from gridsight.solver.blockblast.features import INNER_3X3
 
 PHRASES = 3
 NAMES = [shape_name(piece) for piece in KNOWN]

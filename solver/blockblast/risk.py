@@ -8,9 +8,9 @@ tray of smaller pieces; only the others are searched with line clears.
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.blockblast import SIDE
-from solver.bits import ONE, ZERO, lowest
-from solver.blockblast.bitboard import (
+from gridsight.engine.blockblast import SIDE
+from gridsight.solver.bits import ONE, ZERO, lowest
+from gridsight.solver.blockblast.bitboard import (
     CELLS,
     KINDS,
     KNOWN_WORDS,
@@ -23,7 +23,7 @@ from solver.blockblast.bitboard import (
     places,
     settled,
 )
-from solver.compiled import routine, step
+from gridsight.solver.compiled import routine, step
 
 ALL_KINDS = Bits(2**KINDS - 1)
 

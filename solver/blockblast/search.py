@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.blockblast import SIDE, SLOTS
-from solver.bits import ONE, ZERO, lowest, popcount
-from solver.blockblast.bitboard import (
+from gridsight.engine.blockblast import SIDE, SLOTS
+from gridsight.solver.bits import ONE, ZERO, lowest, popcount
+from gridsight.solver.blockblast.bitboard import (
     CELLS,
     COLUMN,
     EVERY,
@@ -25,9 +25,9 @@ from solver.blockblast.bitboard import (
     gap_counts,
     places,
 )
-from solver.blockblast.features import Floats, glance
-from solver.blockblast.goals import Stakes
-from solver.compiled import routine, step
+from gridsight.solver.blockblast.features import Floats, glance
+from gridsight.solver.blockblast.goals import Stakes
+from gridsight.solver.compiled import routine, step
 
 NODE = np.dtype(
     [

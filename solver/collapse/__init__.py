@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
-from engine.collapse import RULES, Move, State, deal, from_json, outcome
-from engine.core import Plan
-from solver.budget import Budget
-from solver.collapse.search import Meter, Search
+from gridsight.engine.collapse import RULES, Move, State, deal, from_json, outcome
+from gridsight.engine.core import Plan
+from gridsight.solver.budget import Budget
+from gridsight.solver.collapse.search import Meter, Search
 
 __all__ = ["solve"]
 

@@ -9,11 +9,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.collapse import ACROSS, CUBES, DOWN, NEW_ROCKET, OBSTACLES, TNT, bodies
-from engine.collapse.items import Harm, life
-from engine.grid import EMPTY, Cell, Grid, size, tiles
-from solver.collapse.cells import LANES, WORDS, Cells, from_words, right, scratch, up, word
-from solver.compiled import step
+from gridsight.engine.collapse import ACROSS, CUBES, DOWN, NEW_ROCKET, OBSTACLES, TNT, bodies
+from gridsight.engine.collapse.items import Harm, life
+from gridsight.engine.grid import EMPTY, Cell, Grid, size, tiles
+from gridsight.solver.collapse.cells import (
+    LANES,
+    WORDS,
+    Cells,
+    from_words,
+    right,
+    scratch,
+    up,
+    word,
+)
+from gridsight.solver.compiled import step
 
 Planes = NDArray[np.uint64]  # sets of cells outside a kernel: one row of words for each
 

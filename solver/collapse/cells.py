@@ -12,9 +12,9 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.types.misc import CPointer
 
-from solver import lanes
-from solver.compiled import step
-from solver.lanes import I32, I64, constant, like_first, nonzero, primitive, shuffled
+from gridsight.solver import lanes
+from gridsight.solver.compiled import step
+from gridsight.solver.lanes import I32, I64, constant, like_first, nonzero, primitive, shuffled
 
 LANES = 16
 WORDS = 3  # of 64 bits, which hold the 12 columns of the widest board

@@ -2,9 +2,16 @@
 
 from typing import NamedTuple
 
-from engine.collapse.items import TNT_GROUP
-from solver.collapse.board import Board, Cubes, anchors, large_cells, occupied, special_cells
-from solver.collapse.cells import (
+from gridsight.engine.collapse.items import TNT_GROUP
+from gridsight.solver.collapse.board import (
+    Board,
+    Cubes,
+    anchors,
+    large_cells,
+    occupied,
+    special_cells,
+)
+from gridsight.solver.collapse.cells import (
     Cells,
     beneath,
     beside,
@@ -23,8 +30,8 @@ from solver.collapse.cells import (
     upright,
     width,
 )
-from solver.collapse.rules import alike, cross, feet, group_at, links, open_to_the_top
-from solver.compiled import step
+from gridsight.solver.collapse.rules import alike, cross, feet, group_at, links, open_to_the_top
+from gridsight.solver.compiled import step
 
 FEATURES = 76
 Counts = tuple[int, ...]

@@ -5,7 +5,7 @@ A *trail* is the network's moves to go after the first tap and after each later 
 
 import numpy as np
 
-from solver.collapse.playouts import Floats
+from gridsight.solver.collapse.playouts import Floats
 
 # The search wins sooner than the network that plays its playouts. Each move but the last two is
 # worth so much more to it: a little near the end, more with each move to go, and a third at most.

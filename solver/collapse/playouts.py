@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.collapse.board import Board, Planes, is_won, loaded, store, unpacked
-from solver.collapse.cells import Cells, first, nothing
-from solver.collapse.features import features
-from solver.collapse.network import Weights, estimate
-from solver.collapse.rules import dealt, distinct_taps, next_luck, played
-from solver.compiled import kernel, step
+from gridsight.solver.collapse.board import Board, Planes, is_won, loaded, store, unpacked
+from gridsight.solver.collapse.cells import Cells, first, nothing
+from gridsight.solver.collapse.features import features
+from gridsight.solver.collapse.network import Weights, estimate
+from gridsight.solver.collapse.rules import dealt, distinct_taps, next_luck, played
+from gridsight.solver.compiled import kernel, step
 
 Floats = NDArray[np.float64]
 STUCK = 40.0  # the moves to go on a board where nothing can be tapped

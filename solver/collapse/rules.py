@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.collapse.items import ROCKET_GROUP, TNT_GROUP
-from solver.bits import mixed
-from solver.collapse.board import (
+from gridsight.engine.collapse.items import ROCKET_GROUP, TNT_GROUP
+from gridsight.solver.bits import mixed
+from gridsight.solver.collapse.board import (
     Board,
     Cubes,
     Large,
@@ -14,7 +14,7 @@ from solver.collapse.board import (
     occupied,
     special_cells,
 )
-from solver.collapse.cells import (
+from gridsight.solver.collapse.cells import (
     Cells,
     beneath,
     columns,
@@ -33,7 +33,7 @@ from solver.collapse.cells import (
     up,
     upright,
 )
-from solver.compiled import step
+from gridsight.solver.compiled import step
 
 SHUFFLES = 20  # tries, after which a board with no tap counts as lost
 STRIDE = np.uint64(0x9E3779B97F4A7C15)

@@ -5,14 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.collapse import State
-from engine.grid import Cell
-from solver.budget import on_threads
-from solver.collapse.board import Planes, cell_of, packed
-from solver.collapse.cells import SCRATCH, WORDS
-from solver.collapse.network import trained
-from solver.collapse.odds import at_own_pace, merit, moves_needed, win_chance, within_reach
-from solver.collapse.playouts import Floats, list_taps, play_out
+from gridsight.engine.collapse import State
+from gridsight.engine.grid import Cell
+from gridsight.solver.budget import on_threads
+from gridsight.solver.collapse.board import Planes, cell_of, packed
+from gridsight.solver.collapse.cells import SCRATCH, WORDS
+from gridsight.solver.collapse.network import trained
+from gridsight.solver.collapse.odds import (
+    at_own_pace,
+    merit,
+    moves_needed,
+    win_chance,
+    within_reach,
+)
+from gridsight.solver.collapse.playouts import Floats, list_taps, play_out
 
 # Told the turns that the calling thread has played out, it gives the share of the budget spent.
 Meter = Callable[[int], float]

@@ -7,10 +7,10 @@ from itertools import product
 
 import numpy as np
 
-from engine.columns import BOMBS, LEVELS, MODES, State, turns
-from engine.grid import EMPTY
-from solver.columns.search import Floats
-from solver.columns.well import CLOCK, COUNT, FIRST, WANTED, WELL_WORDS, Ints, Terms
+from gridsight.engine.columns import BOMBS, LEVELS, MODES, State, turns
+from gridsight.engine.grid import EMPTY
+from gridsight.solver.columns.search import Floats
+from gridsight.solver.columns.well import CLOCK, COUNT, FIRST, WANTED, WELL_WORDS, Ints, Terms
 
 MOST_PIECES = 120  # all there are with seven kinds; with more, a sample stands for them
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.columns.well import (
+from gridsight.solver.columns.well import (
     COUNT,
     RISING,
     STEPS,
@@ -26,7 +26,7 @@ from solver.columns.well import (
     tallest,
     topped,
 )
-from solver.compiled import inlined
+from gridsight.solver.compiled import inlined
 
 USUAL_ROOM = 12  # a taller well is played as if it had this room, so that it stays low too
 WALL = 32  # in place of the five cells of a neighbouring column

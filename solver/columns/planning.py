@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from engine.columns import (
+from gridsight.engine.columns import (
     RULES,
     Falling,
     Move,
@@ -29,14 +29,14 @@ from engine.columns import (
     turns,
     unrest,
 )
-from engine.core import Plan
-from engine.errors import BadPosition
-from solver.budget import Budget, on_threads
-from solver.columns.encoding import coming_pieces, piece_of, terms_of, well_of
-from solver.columns.features import BEST, KIND, Scratch, new_scratch
-from solver.columns.search import Floats, value_moves, value_pieces, value_replies
-from solver.columns.value import DISCOUNT, Weights, estimate, load_weights
-from solver.columns.well import LARGEST, PLAYING, STATUS, WELL_WORDS, Ints, Terms
+from gridsight.engine.core import Plan
+from gridsight.engine.errors import BadPosition
+from gridsight.solver.budget import Budget, on_threads
+from gridsight.solver.columns.encoding import coming_pieces, piece_of, terms_of, well_of
+from gridsight.solver.columns.features import BEST, KIND, Scratch, new_scratch
+from gridsight.solver.columns.search import Floats, value_moves, value_pieces, value_replies
+from gridsight.solver.columns.value import DISCOUNT, Weights, estimate, load_weights
+from gridsight.solver.columns.well import LARGEST, PLAYING, STATUS, WELL_WORDS, Ints, Terms
 
 LEAST_SECONDS = 0.002  # about what one line takes; with less, looking further changes nothing
 MOST_THREADS = 8  # more would spend a real share of 20 ms on starting

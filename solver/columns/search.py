@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.columns.features import Scratch
-from solver.columns.value import DISCOUNT, Weights, gain, worth
-from solver.columns.well import PLAYING, STATUS, Ints, Terms, cycled, drop, orders
-from solver.compiled import kernel
+from gridsight.solver.columns.features import Scratch
+from gridsight.solver.columns.value import DISCOUNT, Weights, gain, worth
+from gridsight.solver.columns.well import PLAYING, STATUS, Ints, Terms, cycled, drop, orders
+from gridsight.solver.compiled import kernel
 
 Floats = NDArray[np.float64]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.columns.features import (
+from gridsight.solver.columns.features import (
     USUAL_ROOM,
     Scratch,
     fill_masks,
@@ -18,7 +18,7 @@ from solver.columns.features import (
     list_outline,
     list_patterns,
 )
-from solver.columns.well import (
+from gridsight.solver.columns.well import (
     CLOCK,
     COUNT,
     GAINED,
@@ -35,7 +35,7 @@ from solver.columns.well import (
     height,
     tallest,
 )
-from solver.compiled import inlined, kernel
+from gridsight.solver.compiled import inlined, kernel
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 UNIT = 300.0  # points in one unit of the network's output

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.columns.tables import COUNTER, SECONDS
-from solver.bits import popcount
-from solver.compiled import inlined, kernel
+from gridsight.engine.columns.tables import COUNTER, SECONDS
+from gridsight.solver.bits import popcount
+from gridsight.solver.compiled import inlined, kernel
 
 Ints = NDArray[np.int64]
 Column = tuple[int, int, int]

@@ -1,5 +1,5 @@
 """Color Lines' solver: a shortlist of moves, a small network to judge them, and rollouts."""
 
-from solver.lines.search import solve
+from gridsight.solver.lines.search import solve
 
 __all__ = ["solve"]

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from solver.bits import lowest, popcount
-from solver.compiled import inlined
+from gridsight.solver.bits import lowest, popcount
+from gridsight.solver.compiled import inlined
 
 STRIDE = 16
 CELLS = 256

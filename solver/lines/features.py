@@ -10,9 +10,9 @@ from itertools import accumulate, product
 
 import numpy as np
 
-from engine.lines import QUEUE_LIMIT
-from solver.compiled import inlined, kernel
-from solver.lines.bitboards import (
+from gridsight.engine.lines import QUEUE_LIMIT
+from gridsight.solver.compiled import inlined, kernel
+from gridsight.solver.lines.bitboards import (
     CELLS,
     NONE,
     STRIDE,
@@ -29,8 +29,8 @@ from solver.lines.bitboards import (
     spread,
     store,
 )
-from solver.lines.rules import at_least, own_balls, survey
-from solver.lines.table import COLOURS, FUSE, TOTAL, WALL, Table
+from gridsight.solver.lines.rules import at_least, own_balls, survey
+from gridsight.solver.lines.table import COLOURS, FUSE, TOTAL, WALL, Table
 
 SHARED = COLOURS  # the slot
 

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from solver.compiled import kernel
-from solver.lines.features import ROWS, SHARED, describe
-from solver.lines.rows import WIDTH, add, add_positive, assign
-from solver.lines.rules import free_cells
-from solver.lines.shortlist import QUICK
-from solver.lines.table import Table
+from gridsight.solver.compiled import kernel
+from gridsight.solver.lines.features import ROWS, SHARED, describe
+from gridsight.solver.lines.rows import WIDTH, add, add_positive, assign
+from gridsight.solver.lines.rules import free_cells
+from gridsight.solver.lines.shortlist import QUICK
+from gridsight.solver.lines.table import Table
 
 Weights = Any  # a record of WEIGHTS
 

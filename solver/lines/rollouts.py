@@ -5,12 +5,12 @@ A *turn* is any moves that finish lines, and then the move after which the queue
 
 from typing import Any
 
-from engine.lines import QUEUE_LIMIT
-from solver.compiled import inlined, kernel
-from solver.lines.network import DISCOUNT, GAME_OVER, Weights, worth
-from solver.lines.rules import draw_queue, free_cells, land, play, undo, wide
-from solver.lines.shortlist import shortlist
-from solver.lines.table import Table
+from gridsight.engine.lines import QUEUE_LIMIT
+from gridsight.solver.compiled import inlined, kernel
+from gridsight.solver.lines.network import DISCOUNT, GAME_OVER, Weights, worth
+from gridsight.solver.lines.rules import draw_queue, free_cells, land, play, undo, wide
+from gridsight.solver.lines.shortlist import shortlist
+from gridsight.solver.lines.table import Table
 
 REPLIES = 12  # the moves that the network judges at each step of a rollout
 NO_MOVE = -1

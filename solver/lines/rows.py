@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.compiled import step
-from solver.lanes import UNITS, load, plus_scaled, rectified_sum, repeated, store
+from gridsight.solver.compiled import step
+from gridsight.solver.lanes import UNITS, load, plus_scaled, rectified_sum, repeated, store
 
 WIDTH = UNITS
 Row = NDArray[np.float32]

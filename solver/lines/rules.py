@@ -5,10 +5,10 @@ from typing import Any, cast
 
 import numpy as np
 
-from engine.lines import QUEUE_LIMIT, SPECIAL_SHARE
-from solver.bits import below, mixed
-from solver.compiled import inlined, kernel
-from solver.lines.bitboards import (
+from gridsight.engine.lines import QUEUE_LIMIT, SPECIAL_SHARE
+from gridsight.solver.bits import below, mixed
+from gridsight.solver.compiled import inlined, kernel
+from gridsight.solver.lines.bitboards import (
     CELLS,
     STRIDE,
     both,
@@ -23,7 +23,7 @@ from solver.lines.bitboards import (
     spread,
     store,
 )
-from solver.lines.table import ANY_COLOUR, FUSE, NOWHERE, ONES, TALLIES, WALL, Table
+from gridsight.solver.lines.table import ANY_COLOUR, FUSE, NOWHERE, ONES, TALLIES, WALL, Table
 
 SPECIAL_PERCENT = round(100 * SPECIAL_SHARE)
 # Numba compiles a function anew for each constant and each integer type that it is called with.

@@ -13,15 +13,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.core import Plan
-from engine.grid import tiles
-from engine.lines import RULES, Move, State
-from solver.budget import Budget, on_threads
-from solver.lines.bitboards import CELLS
-from solver.lines.network import Weights, trained
-from solver.lines.rollouts import NO_MOVE, judge, sample
-from solver.lines.rules import fill, free_cells, play, undo
-from solver.lines.table import SHORTLIST, Table, cell_at, laid_out
+from gridsight.engine.core import Plan
+from gridsight.engine.grid import tiles
+from gridsight.engine.lines import RULES, Move, State
+from gridsight.solver.budget import Budget, on_threads
+from gridsight.solver.lines.bitboards import CELLS
+from gridsight.solver.lines.network import Weights, trained
+from gridsight.solver.lines.rollouts import NO_MOVE, judge, sample
+from gridsight.solver.lines.rules import fill, free_cells, play, undo
+from gridsight.solver.lines.table import SHORTLIST, Table, cell_at, laid_out
 
 Clock = Callable[[], float]
 

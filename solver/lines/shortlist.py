@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.grid import EMPTY, region
-from solver.compiled import inlined, kernel
-from solver.lines.bitboards import CELLS, STRIDE, holds, list_cells, low_bit
-from solver.lines.rules import at_least, own_balls, survey
-from solver.lines.table import ANY_COLOUR, COLOURS, TALLIES, TOTAL, Table
+from gridsight.engine.grid import EMPTY, region
+from gridsight.solver.compiled import inlined, kernel
+from gridsight.solver.lines.bitboards import CELLS, STRIDE, holds, list_cells, low_bit
+from gridsight.solver.lines.rules import at_least, own_balls, survey
+from gridsight.solver.lines.table import ANY_COLOUR, COLOURS, TALLIES, TOTAL, Table
 
 # Where each kind of weight begins in the vector `quick`.
 PROMISE = 0  # a colour in a window: 8 × the balls that it lacks + the strangers among them

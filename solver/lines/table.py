@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from engine import limits
-from engine.grid import Cell, size, tiles
-from engine.lines import DYNAMITE, LINES, PRESETS, QUEUE_LIMIT, State, colours_of, windows
-from solver.lines.bitboards import CELLS, STRIDE, WORDS
-from solver.lines.rows import WIDTH
+from gridsight.engine import limits
+from gridsight.engine.grid import Cell, size, tiles
+from gridsight.engine.lines import DYNAMITE, LINES, PRESETS, QUEUE_LIMIT, State, colours_of, windows
+from gridsight.solver.lines.bitboards import CELLS, STRIDE, WORDS
+from gridsight.solver.lines.rows import WIDTH
 
 Table = Any  # a record of TABLE
 

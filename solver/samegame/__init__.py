@@ -1,5 +1,5 @@
 """SameGame: plan the whole game by beam searches under a trained estimate."""
 
-from solver.samegame.search import solve
+from gridsight.solver.samegame.search import solve
 
 __all__ = ["solve"]

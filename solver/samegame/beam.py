@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.compiled import entry, step
-from solver.lanes import UNITS, load, some
-from solver.samegame.board import (
+from gridsight.solver.compiled import entry, step
+from gridsight.solver.lanes import UNITS, load, some
+from gridsight.solver.samegame.board import (
     Board,
     Goal,
     Numbers,
@@ -26,8 +26,8 @@ from solver.samegame.board import (
     points,
     remove,
 )
-from solver.samegame.features import Floats, ranked
-from solver.samegame.network import aligned, estimate
+from gridsight.solver.samegame.features import Floats, ranked
+from gridsight.solver.samegame.network import aligned, estimate
 
 SCORE_BITS = 20  # 900 tiles of one colour score 806,404
 SCORE = (1 << SCORE_BITS) - 1

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.grid import Cell, Rows, tiles
-from engine.samegame import RuleSet
-from solver.bits import ONE, lowest, mixed
-from solver.compiled import step
-from solver.lanes import (
+from gridsight.engine.grid import Cell, Rows, tiles
+from gridsight.engine.samegame import RuleSet
+from gridsight.solver.bits import ONE, lowest, mixed
+from gridsight.solver.compiled import step
+from gridsight.solver.lanes import (
     Lanes,
     before,
     count,

@@ -8,10 +8,20 @@ lies behind it will hardly change until the saved colour goes.
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.bits import lowest
-from solver.compiled import step
-from solver.lanes import Lanes, before, count, leftward, load, rightward, some, used, whole
-from solver.samegame.board import (
+from gridsight.solver.bits import lowest
+from gridsight.solver.compiled import step
+from gridsight.solver.lanes import (
+    Lanes,
+    before,
+    count,
+    leftward,
+    load,
+    rightward,
+    some,
+    used,
+    whole,
+)
+from gridsight.solver.samegame.board import (
     Board,
     Numbers,
     around,

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from solver.compiled import step
-from solver.lanes import UNITS, Lanes, dot, load, plus_scaled, rectified_sum, store
-from solver.samegame.board import Board, Goal, Numbers
-from solver.samegame.features import FEATURES, STAKES, Floats, describe
+from gridsight.solver.compiled import step
+from gridsight.solver.lanes import UNITS, Lanes, dot, load, plus_scaled, rectified_sum, store
+from gridsight.solver.samegame.board import Board, Goal, Numbers
+from gridsight.solver.samegame.features import FEATURES, STAKES, Floats, describe
 
 # The weights are rows of UNITS numbers. Each hidden layer has a row for each input, then its bias,
 # then a row of zeros. The output has a row for each stake, then its biases, then the prices.

@@ -13,14 +13,23 @@ from threading import Lock
 
 import numpy as np
 
-from engine.core import Plan, Step
-from engine.errors import BadPosition
-from engine.grid import EMPTY, Rows, tiles
-from engine.samegame import RULE_SETS, Move, State, end_bonus, has_group, play, unrest, visible
-from solver.budget import Budget, on_threads
-from solver.samegame import beam as beams
-from solver.samegame.board import ceiling, cell_of, goal_of, packed
-from solver.samegame.network import trained
+from gridsight.engine.core import Plan, Step
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import EMPTY, Rows, tiles
+from gridsight.engine.samegame import (
+    RULE_SETS,
+    Move,
+    State,
+    end_bonus,
+    has_group,
+    play,
+    unrest,
+    visible,
+)
+from gridsight.solver.budget import Budget, on_threads
+from gridsight.solver.samegame import beam as beams
+from gridsight.solver.samegame.board import ceiling, cell_of, goal_of, packed
+from gridsight.solver.samegame.network import trained
 
 MEMORY = 600 * 2**20  # bytes for the beams of all threads together
 CHUNK = 10_000  # positions between two looks at the clock: about 3 ms

@@ -6,9 +6,9 @@ import pytest
 from bench.blockblast.baselines import compiled_classic, most_points
 from bench.blockblast.classic import classic
 from bench.blockblast.learning import forward, patterns_of
-from engine.blockblast import RULES, State, deal, moves, play
-from solver.blockblast.bitboard import Bits, board_bits
-from solver.blockblast.network import shipped
+from gridsight.engine.blockblast import RULES, State, deal, moves, play
+from gridsight.solver.blockblast.bitboard import Bits, board_bits
+from gridsight.solver.blockblast.network import shipped
 
 
 def position(seed):

@@ -2,8 +2,8 @@ import numpy as np
 
 from bench.collapse import train
 from bench.collapse.strength import Result, greedy, honesty
-from solver.collapse.features import FEATURES
-from solver.collapse.network import trained
+from gridsight.solver.collapse.features import FEATURES
+from gridsight.solver.collapse.network import trained
 from tests.engine.test_collapse import position
 
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from bench.columns.baseline import greedy
 from bench.columns.train import train
-from engine.columns import Move, from_json
+from gridsight.engine.columns import Move, from_json
 
 
 def test_greedy_takes_most_tiles_or_else_the_lowest_column():

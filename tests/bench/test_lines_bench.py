@@ -6,8 +6,8 @@ import pytest
 from bench.lines import train
 from bench.lines.greedy import greedy
 from bench.lines.selfplay import CLASSIC, Boards, crowd, keep, opening
-from engine.lines import Move
-from solver.lines.network import trained, worth
+from gridsight.engine.lines import Move
+from gridsight.solver.lines.network import trained, worth
 from tests.engine.test_lines import position
 
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from engine.blockblast import (
+from gridsight.engine.blockblast import (
     DEALERS,
     FAMILIES,
     OBSERVED,
@@ -19,7 +19,7 @@ from engine.blockblast import (
     play,
     shape_name,
 )
-from engine.errors import BadPosition, IllegalMove
+from gridsight.engine.errors import BadPosition, IllegalMove
 from tests.helpers import tool
 
 DOT, SQUARE, BIG = ("#",), ("##", "##"), ("###",) * 3

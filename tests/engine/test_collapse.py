@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import gridsight
-from engine.collapse import (
+from gridsight.engine.collapse import (
     LEVELS,
     OBSTACLES,
     RULES,
@@ -15,8 +15,8 @@ from engine.collapse import (
     play,
     standing,
 )
-from engine.collapse.levels import shipped
-from engine.errors import BadPosition, IllegalMove
+from gridsight.engine.collapse.levels import shipped
+from gridsight.engine.errors import BadPosition, IllegalMove
 
 
 def position(rows, moves=5):

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from engine.columns import (
+from gridsight.engine.columns import (
     RULES,
     Falling,
     Move,
@@ -19,8 +19,8 @@ from engine.columns import (
     seconds_per_row,
     unrest,
 )
-from engine.errors import BadPosition, IllegalMove
-from engine.grid import tiles
+from gridsight.engine.errors import BadPosition, IllegalMove
+from gridsight.engine.grid import tiles
 
 # Tiles in one step, Timer's seconds, Rising's change, and the bomb.
 TABLE = [

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gridsight
-from engine.errors import BadPosition, IllegalMove
-from engine.grid import EMPTY, inside, size, tiles
+from gridsight.engine.errors import BadPosition, IllegalMove
+from gridsight.engine.grid import EMPTY, inside, size, tiles
 from gridsight.games import GAMES
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from engine.errors import BadPosition, IllegalMove
-from engine.grid import tiles
-from engine.lines import RULES, Move, State, deal, from_json, moves, play
-from engine.lines.dealer import with_queue
+from gridsight.engine.errors import BadPosition, IllegalMove
+from gridsight.engine.grid import tiles
+from gridsight.engine.lines import RULES, Move, State, deal, from_json, moves, play
+from gridsight.engine.lines.dealer import with_queue
 
 
 def position(*rows, side=9, **keys):

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from engine.errors import BadPosition, IllegalMove
-from engine.samegame import RULES, Move, State, end_bonus, groups, outcome, play
+from gridsight.engine.errors import BadPosition, IllegalMove
+from gridsight.engine.samegame import RULES, Move, State, end_bonus, groups, outcome, play
 
 
 def test_the_published_solutions_replay_to_their_scores(shared):

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from engine.blockblast import RULES, Move, State
 from gridsight.drawing.marks import Badge
+from gridsight.engine.blockblast import RULES, Move, State
 from gridsight.games.blockblast import GAME, risk_in_words
-from solver.budget import Budget
+from gridsight.solver.budget import Budget
 
 CHEQUERED = ("#.#.#.#.", ".#.#.#.#") * 4
 

@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
-from engine.collapse import RULES, Move, from_json, play
-from engine.collapse.levels import shipped
-from engine.collapse.state import changed
 from gridsight.drawing.marks import Area, Ghost, Ring
+from gridsight.engine.collapse import RULES, Move, from_json, play
+from gridsight.engine.collapse.levels import shipped
+from gridsight.engine.collapse.state import changed
 from gridsight.games.collapse import GAME, PALETTE
 from tests.engine.test_collapse import position
 

@@ -1,5 +1,5 @@
-from engine.columns import RULES, Move, from_json, play
 from gridsight.drawing.marks import Area, Badge, Caption, Ghost
+from gridsight.engine.columns import RULES, Move, from_json, play
 from gridsight.games.columns import GAME
 
 

@@ -1,5 +1,5 @@
-from engine.lines import RULES, Move, State, from_json
 from gridsight.drawing.marks import Area, Arrow, Ring
+from gridsight.engine.lines import RULES, Move, State, from_json
 from gridsight.games.lines import GAME
 from tests.engine.test_lines import position
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import gridsight
-from engine.grid import size
 from gridsight.drawing.overlay import STEP_COLOURS
+from gridsight.engine.grid import size
 from gridsight.games import GAMES
 from gridsight.labels import mismatch
 

@@ -6,9 +6,9 @@ from zipfile import ZipFile
 from playwright.sync_api import expect
 
 import gridsight
-from engine.limits import IMAGE_BYTES, PAGE_BATCH
 from gridsight import batch
 from gridsight.answers import Request
+from gridsight.engine.limits import IMAGE_BYTES, PAGE_BATCH
 from gridsight.page.batches.job import WORTH_A_POOL, Job
 
 SHOTS = gridsight.sample_files("blockblast")

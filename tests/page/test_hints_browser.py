@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 import gridsight
 from bench.browser import PHONE
-from engine.limits import IMAGE_BYTES
+from gridsight.engine.limits import IMAGE_BYTES
 
 SHOTS = gridsight.sample_files("blockblast")
 SEND = """([kind, encoded]) => {

@@ -6,8 +6,8 @@ from itertools import product
 from playwright.sync_api import expect
 
 from bench.browser import DESKTOP, PHONE, free_port, serving
-from engine import columns, lines, samegame
-from engine.grid import EMPTY, neighbours, size, tiles
+from gridsight.engine import columns, lines, samegame
+from gridsight.engine.grid import EMPTY, neighbours, size, tiles
 from tests.page.practice_table import Table, Twin, greedy, shortest_game
 
 

@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
-from engine import blockblast, collapse, samegame
-from engine.core import Plan
+from gridsight.engine import blockblast, collapse, samegame
+from gridsight.engine.core import Plan
 from gridsight.games import GAMES
 from gridsight.page.practice.coach import Coach
 from gridsight.page.practice.replies import FAULT, reply_to

@@ -16,7 +16,7 @@ from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 import gridsight
 from bench.browser import PHONE, serving
-from engine.limits import IMAGE_BYTES
+from gridsight.engine.limits import IMAGE_BYTES
 from gridsight.page import server, shell, warm
 from gridsight.page.words import OUR_FAULT, sentence
 from tests.helpers import ROOT

@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 
 import gridsight
-from engine import limits
-from engine.grid import EMPTY
+from gridsight.engine import limits
+from gridsight.engine.grid import EMPTY
 from gridsight.games import GAMES
 from gridsight.page import inspection
 from gridsight.page.hints import search

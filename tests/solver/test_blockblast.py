@@ -9,7 +9,7 @@ from threading import Event
 import numpy as np
 import pytest
 
-from engine.blockblast import (
+from gridsight.engine.blockblast import (
     GOALS,
     OBSERVED,
     RULES,
@@ -23,13 +23,13 @@ from engine.blockblast import (
     shape_name,
     trimmed,
 )
-from engine.grid import neighbours, tiles, without
-from solver.blockblast import plans, solve
-from solver.blockblast.bitboard import Bits, board_bits, shape_words
-from solver.blockblast.choice import FINALIST, decide, new_desk
-from solver.blockblast.goals import stakes_of
-from solver.blockblast.network import shipped, weights_file
-from solver.budget import Budget
+from gridsight.engine.grid import neighbours, tiles, without
+from gridsight.solver.blockblast import plans, solve
+from gridsight.solver.blockblast.bitboard import Bits, board_bits, shape_words
+from gridsight.solver.blockblast.choice import FINALIST, decide, new_desk
+from gridsight.solver.blockblast.goals import stakes_of
+from gridsight.solver.blockblast.network import shipped, weights_file
+from gridsight.solver.budget import Budget
 from tests.helpers import referee, tool
 
 QUICK = Budget(0.001)
@@ -249,7 +249,7 @@ def test_threads_get_the_answers_that_one_gets():
 
 
 def test_looking_ahead_corrects_the_costs_and_can_be_stopped(monkeypatch):
-    monkeypatch.setattr("solver.blockblast.lookahead.ENOUGH", 60)
+    monkeypatch.setattr("gridsight.solver.blockblast.lookahead.ENOUGH", 60)
     state, stop = played("survive")[20].start, Event()
     stop.set()
     stopped = plans.ranked(state, Budget(3600, stop=stop))

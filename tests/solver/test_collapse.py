@@ -6,18 +6,18 @@ import numpy as np
 import pytest
 
 from bench.collapse.strength import game, greedy, wins
-from engine.collapse import OBSTACLES, RULES, Move, State, deal, outcome, play
-from engine.collapse.dealing import open_to_the_top
-from engine.collapse.state import changed
+from gridsight.engine.collapse import OBSTACLES, RULES, Move, State, deal, outcome, play
+from gridsight.engine.collapse.dealing import open_to_the_top
+from gridsight.engine.collapse.state import changed
+from gridsight.solver.budget import Budget
+from gridsight.solver.collapse import solve
+from gridsight.solver.collapse.board import PLANES, cell_of, loaded, packed, store, unpacked
+from gridsight.solver.collapse.cells import SCRATCH, WORDS
+from gridsight.solver.collapse.playouts import list_taps
+from gridsight.solver.collapse.rules import dealt, played
+from gridsight.solver.collapse.search import Search
+from gridsight.solver.compiled import kernel
 from samples.drawer.collapse.levels import random_level
-from solver.budget import Budget
-from solver.collapse import solve
-from solver.collapse.board import PLANES, cell_of, loaded, packed, store, unpacked
-from solver.collapse.cells import SCRATCH, WORDS
-from solver.collapse.playouts import list_taps
-from solver.collapse.rules import dealt, played
-from solver.collapse.search import Search
-from solver.compiled import kernel
 from tests.engine.test_collapse import position
 from tests.helpers import referee
 

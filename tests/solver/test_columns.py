@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.columns import (
+from gridsight.engine.columns import (
     MODES,
     RULES,
     Move,
@@ -21,11 +21,11 @@ from engine.columns import (
     row_is_due,
     turns,
 )
-from engine.errors import BadPosition
-from solver.budget import Budget
-from solver.columns import solve
-from solver.columns import well as compiled
-from solver.columns.encoding import all_pieces, piece_of, terms_of, well_of
+from gridsight.engine.errors import BadPosition
+from gridsight.solver.budget import Budget
+from gridsight.solver.columns import solve
+from gridsight.solver.columns import well as compiled
+from gridsight.solver.columns.encoding import all_pieces, piece_of, terms_of, well_of
 from tests.helpers import referee
 
 QUICK = Budget(0, threads=1)  # the known pieces only, so the same every time

@@ -6,17 +6,17 @@ from threading import Event
 
 import pytest
 
-from engine.grid import EMPTY, tiles
-from engine.lines import RULES, Move, State, moves, play
+from gridsight.engine.grid import EMPTY, tiles
+from gridsight.engine.lines import RULES, Move, State, moves, play
 from gridsight.selfplay import turns
+from gridsight.solver.budget import Budget
+from gridsight.solver.lines import rules, solve
+from gridsight.solver.lines.bitboards import CELLS
+from gridsight.solver.lines.network import trained, worth
+from gridsight.solver.lines.search import table_of
+from gridsight.solver.lines.shortlist import shortlist
+from gridsight.solver.lines.table import SHORTLIST, WALL, cell_at, index
 from samples.drawer.lines import scattered
-from solver.budget import Budget
-from solver.lines import rules, solve
-from solver.lines.bitboards import CELLS
-from solver.lines.network import trained, worth
-from solver.lines.search import table_of
-from solver.lines.shortlist import shortlist
-from solver.lines.table import SHORTLIST, WALL, cell_at, index
 from tests.engine.test_lines import position
 from tests.helpers import referee
 

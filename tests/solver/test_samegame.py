@@ -6,13 +6,13 @@ from threading import Event
 import numpy as np
 import pytest
 
-from engine.errors import BadPosition
-from engine.grid import tiles
-from engine.samegame import RULE_SETS, RULES, State, end_bonus, moves, outcome, play
-from solver.budget import Budget
-from solver.samegame import beam, search, solve
-from solver.samegame.board import goal_of, packed
-from solver.samegame.network import trained
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import tiles
+from gridsight.engine.samegame import RULE_SETS, RULES, State, end_bonus, moves, outcome, play
+from gridsight.solver.budget import Budget
+from gridsight.solver.samegame import beam, search, solve
+from gridsight.solver.samegame.board import goal_of, packed
+from gridsight.solver.samegame.network import trained
 from tests.helpers import referee
 
 

@@ -7,15 +7,15 @@ import pytest
 from PIL import Image
 
 from bench.reading.outcomes import outcome
-from engine.blockblast import SHAPES, State
-from engine.errors import NoBoard
-from engine.grid import size, tiles, with_tiles
+from gridsight.engine.blockblast import SHAPES, State
+from gridsight.engine.errors import NoBoard
+from gridsight.engine.grid import size, tiles, with_tiles
+from gridsight.vision.blockblast import read
+from gridsight.vision.loading import load
+from gridsight.vision.reading import Hint
 from samples.drawer import blockblast as drawer
 from samples.drawer.blockblast.screen import Layout, Screen
 from samples.drawer.blockblast.themes import RAINBOW, Theme
-from vision.blockblast import read
-from vision.loading import load
-from vision.reading import Hint
 
 CLASSIC = Theme((54, 78, 142), (32, 38, 72), RAINBOW)
 PHONE = Layout(cell=56)

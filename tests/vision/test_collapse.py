@@ -7,13 +7,13 @@ from PIL import Image, ImageDraw
 
 from bench.reading.drawn import KINDS
 from bench.reading.outcomes import outcome
-from engine.collapse import RULES, from_json, group_at
-from engine.errors import NoBoard
-from engine.grid import tiles
+from gridsight.engine.collapse import RULES, from_json, group_at
+from gridsight.engine.errors import NoBoard
+from gridsight.engine.grid import tiles
+from gridsight.vision.collapse import read
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Hint
 from samples.drawer.collapse import Look, screenshot
-from vision.collapse import read
-from vision.picture import Picture
-from vision.reading import Hint
 
 EVERY_ITEM = """
 r   r   r   r   g   g   g   y

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from gridsight.art.brush import COLOURS
-from vision.colours import cluster, distances, lab, letters
+from gridsight.vision.colours import cluster, distances, lab, letters
 
 
 def tiles(count, noise, seed=0, each=20):

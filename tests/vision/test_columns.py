@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from engine.columns import Falling, State
-from engine.errors import BadPosition, NoBoard
-from engine.grid import with_tiles
+from gridsight.engine.columns import Falling, State
+from gridsight.engine.errors import BadPosition, NoBoard
+from gridsight.engine.grid import with_tiles
 from gridsight.labels import mismatch
+from gridsight.vision.columns import read, rival
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Hint
 from samples.drawer import columns as drawer
 from samples.drawer.damage import damaged
 from samples.drawer.scene import write
 from tests.helpers import SAMPLES
-from vision.columns import read, rival
-from vision.picture import Picture
-from vision.reading import Hint
 
 LOOK = drawer.Look("window", (24, 24), "block", drawer.HUES, "plain", (10, 10, 24), (70, 90, 130))
 BOARD = ("......",) * 9 + ("a.....", "b..c..", "cd.ae.", "abfdcb")

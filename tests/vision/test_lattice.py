@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from gridsight.vision import cells
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.lattice import find_lattices, frames, pitches, snapped
+from gridsight.vision.loading import load
 from samples.drawer.damage import photographed
-from vision import cells
-from vision.geometry import Lattice
-from vision.lattice import find_lattices, frames, pitches, snapped
-from vision.loading import load
 
 COLOURS = [(220, 60, 60), (60, 120, 230), (240, 200, 60), (70, 190, 90)]
 

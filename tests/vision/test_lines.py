@@ -5,18 +5,18 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from engine.errors import NoBoard
-from engine.lines import State, from_json
+from gridsight.engine.errors import NoBoard
+from gridsight.engine.lines import State, from_json
 from gridsight.labels import mismatch
+from gridsight.vision.lines import read
+from gridsight.vision.loading import load
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Hint
 from samples.drawer import lines as drawer
 from samples.drawer import scene
 from samples.drawer.damage import damaged
 from tests.engine.test_lines import position
 from tests.helpers import tool
-from vision.lines import read
-from vision.loading import load
-from vision.picture import Picture
-from vision.reading import Hint
 
 LOOK = drawer.Look(
     cell=40, wall=(30, 40, 60), ground=(190, 190, 196), floor="bevelled", balls="shaded",

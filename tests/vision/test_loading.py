@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageCms
 
-from engine.errors import BadFile
-from vision import loading
-from vision.loading import load
+from gridsight.engine.errors import BadFile
+from gridsight.vision import loading
+from gridsight.vision.loading import load
 
 COLOURS = np.array([[[200, 40, 40], [40, 160, 60]], [[48, 74, 139], [240, 220, 90]]], np.uint8)
 PIXELS = COLOURS.repeat(32, 0).repeat(48, 1)

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from engine.errors import NoBoard
-from engine.grid import with_tiles
+from gridsight.engine.errors import NoBoard
+from gridsight.engine.grid import with_tiles
 from gridsight.labels import mismatch
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Hint
+from gridsight.vision.samegame import read
 from samples.drawer import blockblast, damage
 from samples.drawer.samegame import ARTS, Look, draw, random_board, screen
-from vision.picture import Picture
-from vision.reading import Hint
-from vision.samegame import read
 
 BRIGHT = (230, 60, 60), (60, 120, 240), (245, 205, 50), (50, 180, 100), (170, 90, 230)
 PLAIN = Look("rounded", BRIGHT, (25, 25, 35), (30, 30), frame="window")

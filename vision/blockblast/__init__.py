@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.blockblast import SIDE, State, full_lines
-from engine.errors import NoBoard
-from engine.grid import EMPTY, counted, falls, size
-from vision.blockblast.background import length
-from vision.blockblast.board import Board
-from vision.blockblast.locating import MAY_GO_ON, RULED, marked, searched
-from vision.blockblast.pieces import FUSED
-from vision.blockblast.tray import Seen, Tray
-from vision.lattice import Found
-from vision.picture import Picture
-from vision.reading import Hint, Reading
+from gridsight.engine.blockblast import SIDE, State, full_lines
+from gridsight.engine.errors import NoBoard
+from gridsight.engine.grid import EMPTY, counted, falls, size
+from gridsight.vision.blockblast.background import length
+from gridsight.vision.blockblast.board import Board
+from gridsight.vision.blockblast.locating import MAY_GO_ON, RULED, marked, searched
+from gridsight.vision.blockblast.pieces import FUSED
+from gridsight.vision.blockblast.tray import Seen, Tray
+from gridsight.vision.lattice import Found
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Hint, Reading
 
 OWN_GRID = 0.9  # a lattice's score: real boards have 1.15 or more, parts of others up to 0.8
 

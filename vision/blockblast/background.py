@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.blockblast import SIDE
-from vision.cells import Floats, colours, median
-from vision.picture import Pixels
+from gridsight.engine.blockblast import SIDE
+from gridsight.vision.cells import Floats, colours, median
+from gridsight.vision.picture import Pixels
 
 Flags = NDArray[np.bool_]
 

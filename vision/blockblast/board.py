@@ -8,13 +8,21 @@ from itertools import compress, starmap
 import cv2
 import numpy as np
 
-from engine.blockblast import BLOCK, SIDE, full_lines
-from engine.grid import EMPTY, Cell, Rows
-from vision.blockblast.background import Background, Flags, learn, length
-from vision.cells import Floats, colours, flattened, median, quantile, sample_points, seams
-from vision.geometry import Lattice
-from vision.picture import Picture, Pixels
-from vision.reading import Evidence
+from gridsight.engine.blockblast import BLOCK, SIDE, full_lines
+from gridsight.engine.grid import EMPTY, Cell, Rows
+from gridsight.vision.blockblast.background import Background, Flags, learn, length
+from gridsight.vision.cells import (
+    Floats,
+    colours,
+    flattened,
+    median,
+    quantile,
+    sample_points,
+    seams,
+)
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Picture, Pixels
+from gridsight.vision.reading import Evidence
 
 PATCH = 20  # pixels a cell
 AT = np.array([3, 6, 10, 13, 16])  # the rows and columns of a patch that are sampled

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.blockblast import SIDE, SLOTS
-from engine.errors import NoBoard
-from engine.grid import tiles
-from vision.blockblast.board import Board, read_board
-from vision.blockblast.tray import Tray, read_tray
-from vision.geometry import Box, Lattice
-from vision.lattice import Found, find_lattices, fitted
-from vision.picture import Picture
+from gridsight.engine.blockblast import SIDE, SLOTS
+from gridsight.engine.errors import NoBoard
+from gridsight.engine.grid import tiles
+from gridsight.vision.blockblast.board import Board, read_board
+from gridsight.vision.blockblast.tray import Tray, read_tray
+from gridsight.vision.geometry import Box, Lattice
+from gridsight.vision.lattice import Found, find_lattices, fitted
+from gridsight.vision.picture import Picture
 
 NO_BOARD = "no 8×8 Block Blast board shows: send a screenshot of the whole board, or mark it"
 TOO_LARGE = "the grid is larger than Block Blast's 8×8: choose another game, or mark the board"

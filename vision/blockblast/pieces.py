@@ -9,14 +9,14 @@ from typing import cast
 import cv2
 import numpy as np
 
-from engine.blockblast import BLOCK, OBSERVED, Piece
-from engine.grid import EMPTY
-from engine.limits import PIECE_SIDE
-from vision.blockblast.background import Flags, length
-from vision.blockblast.things import Area
-from vision.cells import Floats, median, quantile, seams
-from vision.geometry import Lattice
-from vision.picture import Picture, Pixels
+from gridsight.engine.blockblast import BLOCK, OBSERVED, Piece
+from gridsight.engine.grid import EMPTY
+from gridsight.engine.limits import PIECE_SIDE
+from gridsight.vision.blockblast.background import Flags, length
+from gridsight.vision.blockblast.things import Area
+from gridsight.vision.cells import Floats, median, quantile, seams
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Picture, Pixels
 
 USUAL_SCALE = 0.45  # a tray cell, in board cells; clones use 0.16 to 1
 CLOSE_UP = 72  # pixels along a thing's longer side

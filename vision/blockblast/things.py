@@ -7,11 +7,11 @@ from typing import cast
 import cv2
 import numpy as np
 
-from engine.blockblast import SIDE
-from vision.cells import flattened, quantile
-from vision.geometry import Lattice
-from vision.lattice.edges import largest_channel, through
-from vision.picture import Picture, Pixels
+from gridsight.engine.blockblast import SIDE
+from gridsight.vision.cells import flattened, quantile
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.lattice.edges import largest_channel, through
+from gridsight.vision.picture import Picture, Pixels
 
 DETAIL = 36  # pixels a board cell
 LARGEST = 5.6  # board cells: a bar of five at full size, with its shadow

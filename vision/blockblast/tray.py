@@ -6,12 +6,12 @@ from functools import cache
 
 import numpy as np
 
-from engine.blockblast import OBSERVED, SIDE, SLOTS
-from vision.blockblast.pieces import FUSED, USUAL_SCALE, Candidate, Shape, candidate
-from vision.blockblast.things import DETAIL, Area, Surroundings
-from vision.geometry import Lattice
-from vision.lattice.edges import Reals
-from vision.picture import Picture, Pixels
+from gridsight.engine.blockblast import OBSERVED, SIDE, SLOTS
+from gridsight.vision.blockblast.pieces import FUSED, USUAL_SCALE, Candidate, Shape, candidate
+from gridsight.vision.blockblast.things import DETAIL, Area, Surroundings
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.lattice.edges import Reals
+from gridsight.vision.picture import Picture, Pixels
 
 SLOT_NAMES = ("left", "middle", "right")
 SLOT_CENTRES = np.array([1.37, 4.0, 6.64])  # board cells, on phones

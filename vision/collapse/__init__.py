@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from engine.collapse import CUBES, OBSTACLES, SPECIALS, State
-from engine.errors import NoBoard
-from engine.fields import check_size
-from engine.grid import EMPTY, Cell
-from vision.cells import Floats, ring, sample_points
-from vision.collapse.chalices import OPEN, SHUT
-from vision.collapse.doubts import SURE, confidences, unsettled, warnings
-from vision.collapse.locating import LARGEST, SMALLEST, locate
-from vision.collapse.paints import SWATCHES, Paint, Zone
-from vision.collapse.survey import Survey
-from vision.collapse.tiles import BLOCKS, CUBE_PAINTS
-from vision.geometry import Lattice
-from vision.picture import Picture
-from vision.reading import Evidence, Hint, Reading
+from gridsight.engine.collapse import CUBES, OBSTACLES, SPECIALS, State
+from gridsight.engine.errors import NoBoard
+from gridsight.engine.fields import check_size
+from gridsight.engine.grid import EMPTY, Cell
+from gridsight.vision.cells import Floats, ring, sample_points
+from gridsight.vision.collapse.chalices import OPEN, SHUT
+from gridsight.vision.collapse.doubts import SURE, confidences, unsettled, warnings
+from gridsight.vision.collapse.locating import LARGEST, SMALLEST, locate
+from gridsight.vision.collapse.paints import SWATCHES, Paint, Zone
+from gridsight.vision.collapse.survey import Survey
+from gridsight.vision.collapse.tiles import BLOCKS, CUBE_PAINTS
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Evidence, Hint, Reading
 
 SAMPLES = ring(8, 0.31)
 UNLIKE_ANY_OTHER = ["v", "v1", SHUT, *OPEN, *SPECIALS]  # no other game has tiles like these

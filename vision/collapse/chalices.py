@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from engine.collapse import OBSTACLES
-from engine.grid import Cell
-from vision.cells import Floats
-from vision.collapse.paints import SIDE, Paint, Sheet
-from vision.collapse.shapes import distance, edges, every, ramp
-from vision.picture import Pixels
+from gridsight.engine.collapse import OBSTACLES
+from gridsight.engine.grid import Cell
+from gridsight.vision.cells import Floats
+from gridsight.vision.collapse.paints import SIDE, Paint, Sheet
+from gridsight.vision.collapse.shapes import distance, edges, every, ramp
+from gridsight.vision.picture import Pixels
 
 SHUT = "ch"
 OPEN = OBSTACLES[OBSTACLES[SHUT].leaves].stages

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from engine.collapse import CUBES, OBSTACLES, SPECIALS
-from engine.collapse.items import ROCKET_GROUP
-from engine.grid import EMPTY, counted
-from vision.cells import Floats, median
-from vision.collapse.chalices import OPEN
-from vision.collapse.locating import Located
-from vision.collapse.paints import Zone
-from vision.collapse.shapes import Flags, distance
-from vision.collapse.survey import Survey
-from vision.collapse.tiles import BLOCKS
-from vision.picture import Picture
+from gridsight.engine.collapse import CUBES, OBSTACLES, SPECIALS
+from gridsight.engine.collapse.items import ROCKET_GROUP
+from gridsight.engine.grid import EMPTY, counted
+from gridsight.vision.cells import Floats, median
+from gridsight.vision.collapse.chalices import OPEN
+from gridsight.vision.collapse.locating import Located
+from gridsight.vision.collapse.paints import Zone
+from gridsight.vision.collapse.shapes import Flags, distance
+from gridsight.vision.collapse.survey import Survey
+from gridsight.vision.collapse.tiles import BLOCKS
+from gridsight.vision.picture import Picture
 
 SURE = 0.4  # the confidence under which a cell is doubtful
 LOOSE = [*CUBES, *SPECIALS, *(code for code, obstacle in OBSTACLES.items() if obstacle.falls)]

@@ -7,17 +7,17 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.collapse import CUBES, State
-from engine.limits import BOARDS
-from vision.cells import colours, patches
-from vision.collapse.paints import Sheet, Zone
-from vision.collapse.shapes import distance
-from vision.collapse.survey import Survey, empty_rows, extent, surveyed
-from vision.geometry import Box, Lattice
-from vision.lattice import at_pitch, find_lattices, in_window, pitches, snapped
-from vision.lattice.tiling import Window
-from vision.picture import Picture
-from vision.reading import Hint
+from gridsight.engine.collapse import CUBES, State
+from gridsight.engine.limits import BOARDS
+from gridsight.vision.cells import colours, patches
+from gridsight.vision.collapse.paints import Sheet, Zone
+from gridsight.vision.collapse.shapes import distance
+from gridsight.vision.collapse.survey import Survey, empty_rows, extent, surveyed
+from gridsight.vision.geometry import Box, Lattice
+from gridsight.vision.lattice import at_pitch, find_lattices, in_window, pitches, snapped
+from gridsight.vision.lattice.tiling import Window
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Hint
 
 SMALLEST, LARGEST = 6, BOARDS[State.game][1][0]  # cells a side, unless the user gives the size
 MARGIN = 3  # cells round a lattice in which the board may go on

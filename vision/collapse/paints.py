@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.cells import Floats, flattened, halved, halvings
-from vision.geometry import Lattice
-from vision.picture import Picture, Pixels
+from gridsight.vision.cells import Floats, flattened, halved, halvings
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Picture, Pixels
 
 SIDE = 20  # pixels a cell: enough for a crack in a vase, few enough to smooth a GIF's dither
 Y, X = (np.indices((SIDE, SIDE)) + 0.5) / SIDE - 0.5  # from a cell's middle, in cells

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.cells import Floats
-from vision.collapse.paints import SIDE, Sheet, Zone
+from gridsight.vision.cells import Floats
+from gridsight.vision.collapse.paints import SIDE, Sheet, Zone
 
 Flags = NDArray[np.bool_]
 CLEAR_EDGE = 70.0  # grey levels; no more is asked of any tile, however sharp the others are

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.collapse import CUBES, OBSTACLES
-from engine.collapse.items import is_fixed
-from engine.grid import EMPTY
-from vision.cells import Floats
-from vision.collapse.chalices import chalice_boxes
-from vision.collapse.paints import Sheet, Zone
-from vision.collapse.shapes import (
+from gridsight.engine.collapse import CUBES, OBSTACLES
+from gridsight.engine.collapse.items import is_fixed
+from gridsight.engine.grid import EMPTY
+from gridsight.vision.cells import Floats
+from gridsight.vision.collapse.chalices import chalice_boxes
+from gridsight.vision.collapse.paints import Sheet, Zone
+from gridsight.vision.collapse.shapes import (
     Flags,
     clear_of_frames,
     distance,
@@ -21,8 +21,8 @@ from vision.collapse.shapes import (
     twinned,
     unevenness,
 )
-from vision.collapse.tiles import Matches, bare, blocks, specials, under_icons, vases
-from vision.lattice.tiling import Window, heaviest_rectangle
+from gridsight.vision.collapse.tiles import Matches, bare, blocks, specials, under_icons, vases
+from gridsight.vision.lattice.tiling import Window, heaviest_rectangle
 
 FIXED = [code for code in OBSTACLES if is_fixed(code)]
 COSTS = 0.03, 0.1, 0.25  # of a hole, a tile with no twin, an unknown cell; a sure tile gains 0.8

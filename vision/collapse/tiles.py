@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.collapse import ACROSS, CUBES, DOWN, TNT
-from vision.cells import Floats
-from vision.collapse.paints import RADIUS, Paint, Sheet, Zone
-from vision.collapse.shapes import every, ramp
+from gridsight.engine.collapse import ACROSS, CUBES, DOWN, TNT
+from gridsight.vision.cells import Floats
+from gridsight.vision.collapse.paints import RADIUS, Paint, Sheet, Zone
+from gridsight.vision.collapse.shapes import every, ramp
 
 Matches = dict[str, Floats]  # a code → rows × columns
 

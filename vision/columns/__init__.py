@@ -10,20 +10,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.columns import LONGEST, Falling, State, floating, runs
-from engine.errors import NoBoard
-from engine.fields import check_size
-from engine.grid import EMPTY, Cell, counted, tiles, with_tiles
-from vision.cells import median, patches, ring, sample_points
-from vision.colours import SURE
-from vision.columns import preview
-from vision.columns.choosing import HOPELESS, has_odd_top, is_twin, ranked_wells
-from vision.columns.contents import FILLED, SIDE
-from vision.columns.judging import Well, with_rows
-from vision.columns.kinds import UNSURE, Faces, Kinds, kinds_of
-from vision.geometry import Lattice
-from vision.picture import Picture
-from vision.reading import Evidence, Hint, Reading
+from gridsight.engine.columns import LONGEST, Falling, State, floating, runs
+from gridsight.engine.errors import NoBoard
+from gridsight.engine.fields import check_size
+from gridsight.engine.grid import EMPTY, Cell, counted, tiles, with_tiles
+from gridsight.vision.cells import median, patches, ring, sample_points
+from gridsight.vision.colours import SURE
+from gridsight.vision.columns import preview
+from gridsight.vision.columns.choosing import HOPELESS, has_odd_top, is_twin, ranked_wells
+from gridsight.vision.columns.contents import FILLED, SIDE
+from gridsight.vision.columns.judging import Well, with_rows
+from gridsight.vision.columns.kinds import UNSURE, Faces, Kinds, kinds_of
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Evidence, Hint, Reading
 
 SUSPECT = 0.8  # faults of a well
 CLOSE = 0.12  # between the scores of two sizes

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.columns import State
-from engine.grid import size as board_size
-from vision.cells import halved, halvings, patches
-from vision.columns.contents import Contents, apart
-from vision.columns.judging import SAME_TILE, SLIVER, Well, examined
-from vision.columns.spacing import (
+from gridsight.engine.columns import State
+from gridsight.engine.grid import size as board_size
+from gridsight.vision.cells import halved, halvings, patches
+from gridsight.vision.columns.contents import Contents, apart
+from gridsight.vision.columns.judging import SAME_TILE, SLIVER, Well, examined
+from gridsight.vision.columns.spacing import (
     FEWEST_COLUMNS,
     FEWEST_ROWS,
     MOST_COLUMNS,
@@ -19,7 +19,7 @@ from vision.columns.spacing import (
     spacings,
     tightened,
 )
-from vision.columns.wells import (
+from gridsight.vision.columns.wells import (
     Rectangle,
     alike,
     by_mouth,
@@ -30,12 +30,12 @@ from vision.columns.wells import (
     oddness,
     open_wells,
 )
-from vision.geometry import Box, Lattice
-from vision.lattice import find_lattices, views
-from vision.lattice.edges import View, plain_view
-from vision.lattice.outlines import rectangles
-from vision.picture import Picture
-from vision.reading import Hint
+from gridsight.vision.geometry import Box, Lattice
+from gridsight.vision.lattice import find_lattices, views
+from gridsight.vision.lattice.edges import View, plain_view
+from gridsight.vision.lattice.outlines import rectangles
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Hint
 
 MOUTHS = 5  # tried from each source
 DOUBT = 1.7  # of a box: wells have up to 1.1, and up to 1.6 in a small window on a desktop

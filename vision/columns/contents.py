@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.columns import LONGEST
-from vision.cells import Floats, colours, flattened, median
-from vision.columns.wells import steps
-from vision.geometry import Lattice
-from vision.lattice.edges import largest_channel
-from vision.picture import Picture, Pixels
+from gridsight.engine.columns import LONGEST
+from gridsight.vision.cells import Floats, colours, flattened, median
+from gridsight.vision.columns.wells import steps
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.lattice.edges import largest_channel
+from gridsight.vision.picture import Picture, Pixels
 
 Mask = NDArray[np.bool_]
 

@@ -4,13 +4,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.columns import LONGEST
-from vision.cells import Floats
-from vision.columns.contents import FILLED, SIDE, Contents, Mask, apart, contents_of, in_cells
-from vision.columns.kinds import USUAL_KINDS
-from vision.columns.spacing import Spacing
-from vision.geometry import Lattice
-from vision.picture import Picture
+from gridsight.engine.columns import LONGEST
+from gridsight.vision.cells import Floats
+from gridsight.vision.columns.contents import (
+    FILLED,
+    SIDE,
+    Contents,
+    Mask,
+    apart,
+    contents_of,
+    in_cells,
+)
+from gridsight.vision.columns.kinds import USUAL_KINDS
+from gridsight.vision.columns.spacing import Spacing
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Picture
 
 SAME_TILE = 14  # grey levels
 WALL_CONTRAST = 40

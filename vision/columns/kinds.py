@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import limits
-from engine.columns import DIFFICULTIES
-from vision.cells import Floats
-from vision.colours import Labels, between, cluster, distances, lab, letters
-from vision.columns.contents import INNER, SIDE, UNLIKE, apart
-from vision.picture import Pixels
+from gridsight.engine import limits
+from gridsight.engine.columns import DIFFICULTIES
+from gridsight.vision.cells import Floats
+from gridsight.vision.colours import Labels, between, cluster, distances, lab, letters
+from gridsight.vision.columns.contents import INNER, SIDE, UNLIKE, apart
+from gridsight.vision.picture import Pixels
 
 # ΔE. A well holds few tiles, too few to measure their noise, and a game's colours lie far apart.
 APART = 14.0

@@ -7,13 +7,13 @@ from typing import cast
 import cv2
 import numpy as np
 
-from vision.cells import Floats, flattened, median
-from vision.colours import distances
-from vision.columns.contents import SIDE, apart
-from vision.columns.kinds import APART, Faces
-from vision.columns.spacing import slopes
-from vision.geometry import Lattice
-from vision.picture import Picture, Pixels
+from gridsight.vision.cells import Floats, flattened, median
+from gridsight.vision.colours import distances
+from gridsight.vision.columns.contents import SIDE, apart
+from gridsight.vision.columns.kinds import APART, Faces
+from gridsight.vision.columns.spacing import slopes
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Picture, Pixels
 
 SIZES = (12, 11, 10, 9, 13, 8, 7, 6, 14, 16)  # of a tile, where the well's is 12
 AROUND = 12  # cells searched to either side of the well

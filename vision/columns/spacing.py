@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.limits import BOARDS
-from vision.cells import Floats, flattened
-from vision.columns.wells import Rectangle
-from vision.geometry import Lattice
-from vision.lattice.edges import Reals, View, largest_channel
-from vision.picture import Picture, Pixels
+from gridsight.engine.limits import BOARDS
+from gridsight.vision.cells import Floats, flattened
+from gridsight.vision.columns.wells import Rectangle
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.lattice.edges import Reals, View, largest_channel
+from gridsight.vision.picture import Picture, Pixels
 
 (FEWEST_ROWS, FEWEST_COLUMNS), (MOST_ROWS, MOST_COLUMNS) = BOARDS["columns"]
 SIDE = 20  # the close-up is six of these wide

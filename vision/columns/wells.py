@@ -11,8 +11,8 @@ from typing import cast
 import cv2
 import numpy as np
 
-from vision.lattice.edges import View, largest_channel
-from vision.picture import Pixels
+from gridsight.vision.lattice.edges import View, largest_channel
+from gridsight.vision.picture import Pixels
 
 Rectangle = tuple[float, float, float, float]  # in a View's pixels
 

@@ -10,15 +10,15 @@ from itertools import islice
 
 import numpy as np
 
-from vision.geometry import Box, Lattice
-from vision.lattice.edges import GLANCE_PIXELS, View, plain_view
-from vision.lattice.fitting import Found, fitted, untwisted
-from vision.lattice.outlines import Rectangle, rectangles
-from vision.lattice.perspective import is_straight, straightened_view
-from vision.lattice.pitch import likely_pitches
-from vision.lattice.tiling import Tiling, tiling
-from vision.lattice.windows import colourful_part, cut_out
-from vision.picture import Picture
+from gridsight.vision.geometry import Box, Lattice
+from gridsight.vision.lattice.edges import GLANCE_PIXELS, View, plain_view
+from gridsight.vision.lattice.fitting import Found, fitted, untwisted
+from gridsight.vision.lattice.outlines import Rectangle, rectangles
+from gridsight.vision.lattice.perspective import is_straight, straightened_view
+from gridsight.vision.lattice.pitch import likely_pitches
+from gridsight.vision.lattice.tiling import Tiling, tiling
+from gridsight.vision.lattice.windows import colourful_part, cut_out
+from gridsight.vision.picture import Picture
 
 __all__ = [
     "Found",

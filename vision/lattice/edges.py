@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.cells import Floats, halved, halvings
-from vision.geometry import Lattice
-from vision.picture import Picture, Pixels
+from gridsight.vision.cells import Floats, halved, halvings
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Picture, Pixels
 
 Reals = NDArray[np.float64]
 

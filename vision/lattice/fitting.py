@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.cells import Floats, flattened, quantile
-from vision.geometry import Lattice
-from vision.lattice.edges import Edges, Reals, both_edges, through
-from vision.lattice.tiling import MID_CELL, along, clarity, side_contrasts
-from vision.picture import Picture
+from gridsight.vision.cells import Floats, flattened, quantile
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.lattice.edges import Edges, Reals, both_edges, through
+from gridsight.vision.lattice.tiling import MID_CELL, along, clarity, side_contrasts
+from gridsight.vision.picture import Picture
 
 SIDE = 20  # pixels a cell in the close-up
 MARGIN = 1  # cells round it

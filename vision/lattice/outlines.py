@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.lattice.edges import Edges, Reals, View
-from vision.lattice.pitch import peaks
+from gridsight.vision.lattice.edges import Edges, Reals, View
+from gridsight.vision.lattice.pitch import peaks
 
 LINES = 16  # tried on each axis
 SHORTEST = 40  # pixels of the working copy

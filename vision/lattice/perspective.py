@@ -5,8 +5,8 @@ from typing import cast
 import cv2
 import numpy as np
 
-from vision.lattice.edges import Reals, View, plain_view
-from vision.picture import Picture, Pixels
+from gridsight.vision.lattice.edges import Reals, View, plain_view
+from gridsight.vision.picture import Picture, Pixels
 
 SHORTEST = 12  # pixels of the working copy
 LONGEST_TRIED = 28  # segments whose pairs propose a meeting point

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.lattice.edges import Edges, Reals, View
+from gridsight.vision.lattice.edges import Edges, Reals, View
 
 SMALLEST = 6.0  # pixels of the working copy
 STRIP = 12  # pixels

@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.cells import Floats
-from vision.lattice.edges import Edges, Reals, View
+from gridsight.vision.cells import Floats
+from gridsight.vision.lattice.edges import Edges, Reals, View
 
 Window = tuple[int, int, int, int]  # top, left, rows, columns
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from vision.geometry import Box, Lattice
-from vision.lattice.edges import plain_view
-from vision.picture import Picture
+from gridsight.vision.geometry import Box, Lattice
+from gridsight.vision.lattice.edges import plain_view
+from gridsight.vision.picture import Picture
 
 
 def colourful_part(picture: Picture) -> Box | None:

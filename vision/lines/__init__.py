@@ -1,5 +1,5 @@
 """Reading a Color Lines screenshot: the grid, its balls, and the balls that come next."""
 
-from vision.lines.reader import read
+from gridsight.vision.lines.reader import read
 
 __all__ = ["read"]

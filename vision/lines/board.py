@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.errors import NoBoard
-from engine.limits import BOARDS
-from vision.geometry import Box, Lattice
-from vision.lattice import Found, find_lattices, fitted, frames
-from vision.lines.floor import Floor, extent, floor_of
-from vision.lines.things import Flags
-from vision.picture import Picture
-from vision.reading import Hint
+from gridsight.engine.errors import NoBoard
+from gridsight.engine.limits import BOARDS
+from gridsight.vision.geometry import Box, Lattice
+from gridsight.vision.lattice import Found, find_lattices, fitted, frames
+from gridsight.vision.lines.floor import Floor, extent, floor_of
+from gridsight.vision.lines.things import Flags
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Hint
 
 USUAL = (9, 9)
 (SMALLEST, _), (LARGEST, _) = BOARDS["lines"]

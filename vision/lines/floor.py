@@ -5,11 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.cells import Floats, median, patches
-from vision.geometry import Lattice
-from vision.lattice.tiling import heaviest_rectangle
-from vision.lines.things import CORNERS, FACE, RADIUS, SIDE, Flags, Things, corner_colours, largest
-from vision.picture import Picture
+from gridsight.vision.cells import Floats, median, patches
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.lattice.tiling import heaviest_rectangle
+from gridsight.vision.lines.things import (
+    CORNERS,
+    FACE,
+    RADIUS,
+    SIDE,
+    Flags,
+    Things,
+    corner_colours,
+    largest,
+)
+from gridsight.vision.picture import Picture
 
 FAINTEST = 16.0  # levels by which a ball differs from its floor
 SMALLEST_BALL = 0.1  # of a cell's area: a diameter of 0.36 cells

@@ -5,12 +5,12 @@ from string import digits
 
 import numpy as np
 
-from engine.limits import COLOURS
-from engine.lines import GRADIENT
-from vision.cells import Floats
-from vision.colours import SURE, cluster, distances, lab, letters
-from vision.lines.specials import DOUBLE, halves, has_star, kinds
-from vision.lines.things import Flags, Things
+from gridsight.engine.limits import COLOURS
+from gridsight.engine.lines import GRADIENT
+from gridsight.vision.cells import Floats
+from gridsight.vision.colours import SURE, cluster, distances, lab, letters
+from gridsight.vision.lines.specials import DOUBLE, halves, has_star, kinds
+from gridsight.vision.lines.things import Flags, Things
 
 USUAL = 7  # colours; few games have more
 APART = 7.0  # ΔE between two colours; balls are copies of one sprite, so they differ very little

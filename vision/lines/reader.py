@@ -6,17 +6,17 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.grid import EMPTY, Cell, name, with_tiles
-from engine.lines import LINES, State, finished_lines
-from vision.cells import median, ring, sample_points
-from vision.colours import SURE
-from vision.lines.board import find_board, fit
-from vision.lines.floor import Floor
-from vision.lines.palette import SAME, Named, Palette, sort_balls
-from vision.lines.queue import find_queue
-from vision.lines.things import FACE, RADIUS, SIDE
-from vision.picture import Picture, Pixels
-from vision.reading import Evidence, Hint, Reading
+from gridsight.engine.grid import EMPTY, Cell, name, with_tiles
+from gridsight.engine.lines import LINES, State, finished_lines
+from gridsight.vision.cells import median, ring, sample_points
+from gridsight.vision.colours import SURE
+from gridsight.vision.lines.board import find_board, fit
+from gridsight.vision.lines.floor import Floor
+from gridsight.vision.lines.palette import SAME, Named, Palette, sort_balls
+from gridsight.vision.lines.queue import find_queue
+from gridsight.vision.lines.things import FACE, RADIUS, SIDE
+from gridsight.vision.picture import Picture, Pixels
+from gridsight.vision.reading import Evidence, Hint, Reading
 
 MOST_PREVIEWS = 5  # more small marks are a path, or ornament
 UNLIKELY = 0.5  # a fit

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.lines import DYNAMITE, GRADIENT
-from vision.cells import Floats, median
-from vision.lines.things import SIDE, Flags, Things, quantiles
+from gridsight.engine.lines import DYNAMITE, GRADIENT
+from gridsight.vision.cells import Floats, median
+from gridsight.vision.lines.things import SIDE, Flags, Things, quantiles
 
 Hues = NDArray[np.complexfloating]  # Lab's a + ib
 

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.cells import Floats, median
-from vision.colours import lab
+from gridsight.vision.cells import Floats, median
+from gridsight.vision.colours import lab
 
 Flags = NDArray[np.bool_]
 

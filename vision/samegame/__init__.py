@@ -5,6 +5,6 @@ measured (survey.py). The tiles are those that recur, well mixed (seeds.py), and
 (stacks.py). They are then sorted into colours (palette.py).
 """
 
-from vision.samegame.reader import read
+from gridsight.vision.samegame.reader import read
 
 __all__ = ["read"]

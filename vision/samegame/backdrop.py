@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from vision.colours import APART, Labels, distances
-from vision.samegame.masks import Mask, below, bounds, buried
-from vision.samegame.survey import Survey
+from gridsight.vision.colours import APART, Labels, distances
+from gridsight.vision.samegame.masks import Mask, below, bounds, buried
+from gridsight.vision.samegame.survey import Survey
 
 PEERS = 4  # empty cells that an empty cell is like
 

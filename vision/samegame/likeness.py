@@ -3,8 +3,8 @@
 import math
 from collections import Counter
 
-from engine.grid import EMPTY, Rows, falls, size, tiles
-from engine.samegame import groups, unrest
+from gridsight.engine.grid import EMPTY, Rows, falls, size, tiles
+from gridsight.engine.samegame import groups, unrest
 
 
 def has_line(board: Rows) -> bool:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.colours import Floats, Labels
+from gridsight.vision.colours import Floats, Labels
 
 Mask = NDArray[np.bool_]
 NO_KIND = -1

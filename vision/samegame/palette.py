@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import limits
-from vision import cells
-from vision.colours import (
+from gridsight.engine import limits
+from gridsight.vision import cells
+from gridsight.vision.colours import (
     APART,
     SURE,
     Clusters,
@@ -18,8 +18,8 @@ from vision.colours import (
     means,
     renumbered,
 )
-from vision.samegame.masks import NO_KIND, Mask, components, touching
-from vision.samegame.survey import OPPOSITE, RIM, Survey
+from gridsight.vision.samegame.masks import NO_KIND, Mask, components, touching
+from gridsight.vision.samegame.survey import OPPOSITE, RIM, Survey
 
 SPARE = 5  # clusters beyond the most colours, for highlights and pointers
 SCATTERED = 3  # patches that a colour has on a board where one in a single patch stands out

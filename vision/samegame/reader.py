@@ -7,24 +7,30 @@ from itertools import islice
 
 import numpy as np
 
-from engine import limits
-from engine.errors import NoBoard
-from engine.grid import EMPTY, Cell, Rows, falls
-from engine.samegame import State, slides, unrest
-from vision import cells
-from vision.colours import APART, SURE, Floats, Labels, distances, letters
-from vision.geometry import Box, Lattice
-from vision.lattice import find_lattices, snapped
-from vision.lattice.windows import cut_out
-from vision.picture import Picture
-from vision.reading import Evidence, Hint, Reading
-from vision.samegame.backdrop import faded, phantoms
-from vision.samegame.likeness import likeness, takes_background, takes_frame, unfair, unmatched
-from vision.samegame.masks import components
-from vision.samegame.palette import UNSURE, Palette, sort_tiles, tint
-from vision.samegame.stacks import Stacks, find_stacks, marked_stacks
-from vision.samegame.survey import OFFSETS, Survey, kinds, surveyed, widened
-from vision.samegame.tuning import proposals, tuned
+from gridsight.engine import limits
+from gridsight.engine.errors import NoBoard
+from gridsight.engine.grid import EMPTY, Cell, Rows, falls
+from gridsight.engine.samegame import State, slides, unrest
+from gridsight.vision import cells
+from gridsight.vision.colours import APART, SURE, Floats, Labels, distances, letters
+from gridsight.vision.geometry import Box, Lattice
+from gridsight.vision.lattice import find_lattices, snapped
+from gridsight.vision.lattice.windows import cut_out
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Evidence, Hint, Reading
+from gridsight.vision.samegame.backdrop import faded, phantoms
+from gridsight.vision.samegame.likeness import (
+    likeness,
+    takes_background,
+    takes_frame,
+    unfair,
+    unmatched,
+)
+from gridsight.vision.samegame.masks import components
+from gridsight.vision.samegame.palette import UNSURE, Palette, sort_tiles, tint
+from gridsight.vision.samegame.stacks import Stacks, find_stacks, marked_stacks
+from gridsight.vision.samegame.survey import OFFSETS, Survey, kinds, surveyed, widened
+from gridsight.vision.samegame.tuning import proposals, tuned
 
 TRIED = 4  # lattices
 FEWEST = 6  # tiles

@@ -7,9 +7,9 @@ tiles lie under other tiles, well mixed. The background lies under nothing.
 import cv2
 import numpy as np
 
-from vision.colours import Labels
-from vision.samegame.masks import NO_KIND, Mask, above, below, patch_sizes, per_kind
-from vision.samegame.survey import SHAPE, Survey
+from gridsight.vision.colours import Labels
+from gridsight.vision.samegame.masks import NO_KIND, Mask, above, below, patch_sizes, per_kind
+from gridsight.vision.samegame.survey import SHAPE, Survey
 
 SMALL_PATCH = 12  # cells
 HUGE_PATCH = 150  # no group is this large, but a page of a tile's colour is

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.colours import APART, Floats, Labels, distances
-from vision.samegame.masks import (
+from gridsight.vision.colours import APART, Floats, Labels, distances
+from gridsight.vision.samegame.masks import (
     NO_KIND,
     Mask,
     above,
@@ -18,7 +18,7 @@ from vision.samegame.masks import (
     per_kind,
     touching,
 )
-from vision.samegame.seeds import (
+from gridsight.vision.samegame.seeds import (
     HUGE_PATCH,
     SAME_SHAPE,
     SMALL_PATCH,
@@ -27,7 +27,7 @@ from vision.samegame.seeds import (
     mixed,
     without_plain,
 )
-from vision.samegame.survey import SHAPE, Survey, some_of
+from gridsight.vision.samegame.survey import SHAPE, Survey, some_of
 
 MISS = 1.5  # what a cell that is no tile costs a stack, where a tile brings 1
 WIDESPREAD = 4  # cells of a kind outside the board

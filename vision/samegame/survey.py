@@ -6,12 +6,12 @@ from typing import cast
 import cv2
 import numpy as np
 
-from vision import cells
-from vision.colours import APART, Floats, Labels, distances, lab
-from vision.geometry import Lattice
-from vision.lattice.edges import largest_channel
-from vision.picture import Picture, Pixels
-from vision.samegame.masks import NO_KIND
+from gridsight.vision import cells
+from gridsight.vision.colours import APART, Floats, Labels, distances, lab
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.lattice.edges import largest_channel
+from gridsight.vision.picture import Picture, Pixels
+from gridsight.vision.samegame.masks import NO_KIND
 
 SIDE = 15  # pixels a cell
 # A disc that keeps clear of the gaps between tiles, which come and go where tiles merge.

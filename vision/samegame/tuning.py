@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.cells import flattened
-from vision.geometry import Lattice
-from vision.lattice import find_lattices, in_window, pitches
-from vision.lattice.edges import largest_channel
-from vision.picture import Picture
+from gridsight.vision.cells import flattened
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.lattice import find_lattices, in_window, pitches
+from gridsight.vision.lattice.edges import largest_channel
+from gridsight.vision.picture import Picture
 
 SIDE = 12  # pixels a cell
 HARMONICS = np.arange(1, 5)

@@ -15,7 +15,7 @@ from bench.reading.clones.styles import (
     tile_style,
     tiled,
 )
-from engine.grid import EMPTY, Json
+from gridsight.engine.grid import EMPTY, Json
 from gridsight.games import GAMES
 
 Clone = tuple[Look, str, Json]

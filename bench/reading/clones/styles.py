@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from string import ascii_lowercase
 
-from engine.grid import EMPTY
+from gridsight.engine.grid import EMPTY
 
 PALETTES = (
     "red lime blue yellow magenta cyan darkred",

@@ -4,9 +4,9 @@ from html import escape
 
 import streamlit as st
 
-from engine import limits
-from engine.grid import counted
 from gridsight.batch import Row, tally
+from gridsight.engine import limits
+from gridsight.engine.grid import counted
 from gridsight.files import printable
 from gridsight.games import GAMES
 from gridsight.page import assets

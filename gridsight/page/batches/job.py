@@ -7,14 +7,14 @@ from contextlib import closing
 from threading import Event, Lock, Thread
 from zipfile import ZipFile
 
-from engine.errors import BadFile
 from gridsight import batch
 from gridsight.answers import Request, failure
 from gridsight.batch.journal import NAME
+from gridsight.engine.errors import BadFile
 from gridsight.page import pictures
 from gridsight.page.uploads import Named
 from gridsight.page.words import explained
-from vision.loading import load
+from gridsight.vision.loading import load
 
 THUMBNAIL = 192  # pixels
 WORTH_A_POOL = 8  # files; fewer are done before a worker process has imported its libraries

@@ -9,9 +9,9 @@ from typing import Any
 
 from PIL import Image, ImageChops
 
-from engine.core import Phase, State
-from engine.grid import EMPTY, Grid, Json
 from gridsight.drawing import marks
+from gridsight.engine.core import Phase, State
+from gridsight.engine.grid import EMPTY, Grid, Json
 from gridsight.games.game import Game
 
 Sprites = dict[str, dict[str, str]]  # an art code → its "url" and its "name"

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
-from engine import fields
-from engine.core import Plan, State
-from engine.errors import BadPosition
-from engine.grid import EMPTY, Cell, Grid, Json, inside, size, tiles
+from gridsight.engine import fields
+from gridsight.engine.core import Plan, State
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import EMPTY, Cell, Grid, Json, inside, size, tiles
 from gridsight.games import GAMES
 from gridsight.games.game import Game
 from gridsight.page.hints.shot import Shot
-from vision.reading import Reading
+from gridsight.vision.reading import Reading
 
 BOARD = ""  # the key of the main grid; the others are the parts'
 # The share of a plan's last tiles that the next screenshot has if the plan was played. Not all:

@@ -5,7 +5,7 @@ from threading import Event, Thread
 from typing import Any
 
 import gridsight
-from engine.core import Plan, State
+from gridsight.engine.core import Plan, State
 from gridsight.games import GAMES
 from gridsight.page.words import explained
 

@@ -5,15 +5,15 @@ from functools import cached_property
 from threading import BoundedSemaphore
 from typing import Any
 
-from engine.grid import Json, tiles
 from gridsight.answers import Answer, Request, understood
 from gridsight.drawing import scene
 from gridsight.drawing.repaint import Tileset
+from gridsight.engine.grid import Json, tiles
 from gridsight.games import GAMES
 from gridsight.page import pictures
-from solver.budget import cores
-from vision.loading import load
-from vision.reading import Reading
+from gridsight.solver.budget import cores
+from gridsight.vision.loading import load
+from gridsight.vision.reading import Reading
 
 KEPT = 3000  # pixels a side: a phone's screenshot stays whole, and no visit holds over 27 MB of it
 DECODING = BoundedSemaphore(cores())  # decoding 64 megapixels takes 600 MB, so visitors queue

@@ -5,9 +5,9 @@ from secrets import token_hex
 from typing import Any
 
 import gridsight
-from engine.core import Plan, State
-from engine.grid import Json
 from gridsight.drawing.overlay import backdrop, draw_plan
+from gridsight.engine.core import Plan, State
+from gridsight.engine.grid import Json
 from gridsight.page import pictures
 from gridsight.page.hints.draft import BOARD, Draft
 

@@ -5,10 +5,10 @@ from functools import cache
 from typing import Any
 
 import gridsight
-from engine import limits
-from engine.core import Plan
-from engine.grid import Json, counted, tiles
 from gridsight.answers import Answer
+from gridsight.engine import limits
+from gridsight.engine.core import Plan
+from gridsight.engine.grid import Json, counted, tiles
 from gridsight.games import GAMES
 from gridsight.games.game import Game, Option
 from gridsight.page import pictures
@@ -17,7 +17,7 @@ from gridsight.page.hints.draft import BOARD, Draft
 from gridsight.page.hints.slides import Slides
 from gridsight.page.hints.visit import Visit
 from gridsight.page.words import sentence
-from vision.loading import load
+from gridsight.vision.loading import load
 
 THUMBNAIL = 400  # pixels
 

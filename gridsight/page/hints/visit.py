@@ -9,10 +9,10 @@ from secrets import token_hex
 from typing import Any
 
 import gridsight
-from engine.core import Plan
-from engine.errors import BadFile, BadPosition, NoBoard
-from engine.grid import Grid, Json
 from gridsight.answers import Request
+from gridsight.engine.core import Plan
+from gridsight.engine.errors import BadFile, BadPosition, NoBoard
+from gridsight.engine.grid import Grid, Json
 from gridsight.games import game_named
 from gridsight.page.hints.draft import Draft
 from gridsight.page.hints.search import Search

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from engine.grid import Cell, Json, size
 from gridsight.drawing import scene
 from gridsight.drawing.detection import draw_detection
+from gridsight.engine.grid import Cell, Json, size
 from gridsight.games import GAMES
 from gridsight.page import assets, pictures
 from gridsight.page.words import sentence
-from vision.reading import Reading
+from gridsight.vision.reading import Reading
 
 COMPONENT = assets.component("inspection", "inspection/main.js", "inspection/inspection.css")
 LONGEST = 1400  # pixels; the labels of a large board are small

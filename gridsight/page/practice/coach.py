@@ -4,9 +4,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from typing import Any
 
-from engine.core import Plan, State, Step
+from gridsight.engine.core import Plan, State, Step
 from gridsight.games import GAMES
-from solver.budget import Budget, cores
+from gridsight.solver.budget import Budget, cores
 
 SECONDS = 0.3  # the most for one position: about as long as a move's animation
 PATIENCE = 0.1  # the longest that a request waits for a plan; a move may be queued behind it

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from engine.core import State
-from engine.grid import Json
+from gridsight.engine.core import State
+from gridsight.engine.grid import Json
 from gridsight.games import GAMES
 from gridsight.page import assets
 from gridsight.page.board import bundle

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from engine import fields
-from engine.core import Plan, State, Step
-from engine.errors import BadPosition, GridsightError
-from engine.grid import Json
+from gridsight.engine import fields
+from gridsight.engine.core import Plan, State, Step
+from gridsight.engine.errors import BadPosition, GridsightError
+from gridsight.engine.grid import Json
 from gridsight.games import GAMES
 from gridsight.games.game import Game
 from gridsight.page.board import drawing, mark_json, phase_json

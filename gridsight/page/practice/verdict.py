@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from engine.core import Plan, State, Step
-from engine.grid import counted
+from gridsight.engine.core import Plan, State, Step
+from gridsight.engine.grid import counted
 from gridsight.games import GAMES
 from gridsight.page.practice.coach import Coach
 from gridsight.page.practice.games import aids_for

@@ -6,9 +6,9 @@ from random import Random
 
 from PIL import Image
 
-from engine.blockblast import BLOCK, SHAPES, SIDE, SLOTS, Piece, State, moves, play
-from engine.blockblast.dealers import chance, new
-from engine.grid import EMPTY, Json
+from gridsight.engine.blockblast import BLOCK, SHAPES, SIDE, SLOTS, Piece, State, moves, play
+from gridsight.engine.blockblast.dealers import chance, new
+from gridsight.engine.grid import EMPTY, Json
 from samples.drawer.blockblast.moments import MOMENTS
 from samples.drawer.blockblast.screen import Layout, Screen, random_layout
 from samples.drawer.blockblast.themes import RAINBOW, Theme, random_theme

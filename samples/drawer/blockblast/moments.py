@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.blockblast import SIDE, State
+from gridsight.engine.blockblast import SIDE, State
 from samples.drawer.blockblast.screen import Screen
 from samples.drawer.scene import WHITE, hsv, write
 

@@ -6,9 +6,9 @@ from random import Random
 
 from PIL import Image, ImageDraw
 
-from engine.blockblast import SIDE, SLOTS, Piece, State
-from engine.grid import Cell, size, tiles
-from engine.limits import PIECE_SIDE
+from gridsight.engine.blockblast import SIDE, SLOTS, Piece, State
+from gridsight.engine.grid import Cell, size, tiles
+from gridsight.engine.limits import PIECE_SIDE
 from samples.drawer.blockblast.themes import Theme, block, empty_cell
 from samples.drawer.scene import (
     RGB,

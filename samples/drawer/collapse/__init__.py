@@ -6,8 +6,8 @@ from random import Random
 
 from PIL import Image, ImageDraw
 
-from engine.collapse import OBSTACLES, RULES, SPECIALS, State, deal, outcome, standing
-from engine.grid import Json, size, tiles
+from gridsight.engine.collapse import OBSTACLES, RULES, SPECIALS, State, deal, outcome, standing
+from gridsight.engine.grid import Json, size, tiles
 from gridsight.games.collapse import faces
 from samples.drawer.collapse.levels import random_level
 from samples.drawer.collapse.sprites import Sprites

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from random import Random
 
-from engine.collapse import ACROSS, CUBES, DOWN, TNT, State, deal, standing
-from engine.collapse.state import changed
-from engine.grid import Cell
+from gridsight.engine.collapse import ACROSS, CUBES, DOWN, TNT, State, deal, standing
+from gridsight.engine.collapse.state import changed
+from gridsight.engine.grid import Cell
 
 Shape = Callable[[int, int], bool]  # (rows from the floor, columns from the left) → is it covered?
 MOVES = 99

@@ -8,9 +8,9 @@ from random import Random
 from PIL import Image, ImageEnhance
 from PIL.ImageDraw import ImageDraw
 
-from engine.collapse import CUBES, TNT
 from gridsight.art import collapse as art
 from gridsight.art.brush import EMBLEMS, UNIT, block, emblem
+from gridsight.engine.collapse import CUBES, TNT
 from samples.drawer.scene import RGB, WHITE, hsv, shaded
 
 HUES = {"r": (-8, 8), "y": (46, 56), "g": (95, 140), "b": (198, 222)}  # degrees

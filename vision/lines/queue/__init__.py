@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from vision.lines.floor import Floor
-from vision.lines.palette import Palette
-from vision.lines.queue.blobs import blobs
-from vision.lines.queue.copies import copies
-from vision.lines.queue.rows import RowFinder
-from vision.lines.queue.surroundings import SCALE, Queue, surroundings
-from vision.picture import Picture
+from gridsight.vision.lines.floor import Floor
+from gridsight.vision.lines.palette import Palette
+from gridsight.vision.lines.queue.blobs import blobs
+from gridsight.vision.lines.queue.copies import copies
+from gridsight.vision.lines.queue.rows import RowFinder
+from gridsight.vision.lines.queue.surroundings import SCALE, Queue, surroundings
+from gridsight.vision.picture import Picture
 
 __all__ = ["Queue", "find_queue"]
 

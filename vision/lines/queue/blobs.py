@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from vision.cells import Floats
-from vision.lines.queue.surroundings import SCALE, Surroundings
-from vision.picture import Pixels
+from gridsight.vision.cells import Floats
+from gridsight.vision.lines.queue.surroundings import SCALE, Surroundings
+from gridsight.vision.picture import Pixels
 
 NARROWEST, WIDEST = 0.2 * SCALE, 2.6 * SCALE
 EDGES = (20, 50, 100)  # steps, in levels, that may outline a ball

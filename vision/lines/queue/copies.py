@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from vision.cells import Floats
-from vision.lines.queue.surroundings import BALL, LONGEST, SCALE, Queue, Surroundings
-from vision.lines.things import Things
+from gridsight.vision.cells import Floats
+from gridsight.vision.lines.queue.surroundings import BALL, LONGEST, SCALE, Queue, Surroundings
+from gridsight.vision.lines.things import Things
 
 NEAR = 3 * SCALE  # from the board
 ALIKE = 0.7  # a copy's error, in deviations of the figure's own pixels

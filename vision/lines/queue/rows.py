@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.cells import Floats, median
-from vision.lines.palette import SAME, Palette
-from vision.lines.queue.surroundings import LONGEST, OUTSIDE, SCALE, Queue, Surroundings
-from vision.lines.specials import kinds
-from vision.lines.things import RADIUS, Flags, Things, largest
+from gridsight.vision.cells import Floats, median
+from gridsight.vision.lines.palette import SAME, Palette
+from gridsight.vision.lines.queue.surroundings import LONGEST, OUTSIDE, SCALE, Queue, Surroundings
+from gridsight.vision.lines.specials import kinds
+from gridsight.vision.lines.things import RADIUS, Flags, Things, largest
 
 LIGHTS = (38, 80, 130)  # the hues of a title bar's three buttons, in degrees of Lab
 MOST_LINES = 12

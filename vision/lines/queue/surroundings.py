@@ -6,11 +6,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from vision.cells import Floats, flattened, halved, halvings, median
-from vision.geometry import Lattice
-from vision.lines.floor import Floor
-from vision.lines.things import RADIUS, SIDE, SQUARE, Flags, Things
-from vision.picture import Picture, Pixels
+from gridsight.vision.cells import Floats, flattened, halved, halvings, median
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.lines.floor import Floor
+from gridsight.vision.lines.things import RADIUS, SIDE, SQUARE, Flags, Things
+from gridsight.vision.picture import Picture, Pixels
 
 MARGIN = 7  # cells round the board that are searched
 SCALE = 28  # pixels a cell

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Generic
 
-from engine.core import Plan, S
-from engine.grid import Json
+from gridsight.engine.core import Plan, S
+from gridsight.engine.grid import Json
 
 
 @dataclass(frozen=True)

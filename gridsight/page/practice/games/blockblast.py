@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from engine.blockblast import State, moves, play
-from engine.core import Plan
-from engine.grid import Json, counted
+from gridsight.engine.blockblast import State, moves, play
+from gridsight.engine.core import Plan
+from gridsight.engine.grid import Json, counted
 from gridsight.page.practice.games.aids import Aids
 
 NOTABLE_RISK = 0.01  # a smaller difference would round to the same percentage

@@ -2,9 +2,17 @@
 
 from collections import Counter
 
-from engine.collapse import OBSTACLES, SPECIALS, State, group_at, groups, outcome, standing
-from engine.core import Plan
-from engine.grid import Json, name, tiles
+from gridsight.engine.collapse import (
+    OBSTACLES,
+    SPECIALS,
+    State,
+    group_at,
+    groups,
+    outcome,
+    standing,
+)
+from gridsight.engine.core import Plan
+from gridsight.engine.grid import Json, name, tiles
 from gridsight.games.collapse import percent
 from gridsight.page.practice.games.aids import Aids
 

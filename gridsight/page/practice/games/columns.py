@@ -3,8 +3,8 @@
 from dataclasses import replace
 from random import Random
 
-from engine.columns import State, at_rest, elapse, heights, seconds_per_row
-from engine.grid import Json
+from gridsight.engine.columns import State, at_rest, elapse, heights, seconds_per_row
+from gridsight.engine.grid import Json
 from gridsight.page.practice.games.aids import Aids
 
 

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from engine.lines import State
-from engine.lines.dealer import with_queue
+from gridsight.engine.lines import State
+from gridsight.engine.lines.dealer import with_queue
 from gridsight.page.practice.games.aids import Aids
 
 

@@ -1,8 +1,8 @@
 """SameGame in Practice: every group with its worth, and whole games compared."""
 
-from engine.core import Plan
-from engine.grid import Json, counted
-from engine.samegame import RULE_SETS, State, group_points, groups, has_group
+from gridsight.engine.core import Plan
+from gridsight.engine.grid import Json, counted
+from gridsight.engine.samegame import RULE_SETS, State, group_points, groups, has_group
 from gridsight.page.practice.games.aids import Aids
 
 
