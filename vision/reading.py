@@ -74,6 +74,7 @@ class Reading(Generic[S]):
     # How surely the picture shows this game and no other: over 0.9 certain, under 0.5 unlikely.
     fit: float = 1.0
     other_games: tuple[str, ...] = ()  # games that the picture may show instead
+    score: int | None = None  # as the screen shows it; None unless it was read with certainty
 
     @property
     def box(self) -> Box:
@@ -89,5 +90,6 @@ class Reading(Generic[S]):
             "box": list(self.box),
             "doubtful": [list(cell) for cell in self.doubtful],
             "warnings": list(self.warnings),
+            **({} if self.score is None else {"score": self.score}),
             **({"other_games": list(self.other_games)} if self.other_games else {}),
         }
