@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bench.blockblast.classic import ISOLATED, LINE, TOUCH, TRAPPED
 from gridsight.engine.blockblast import SIDE, SLOTS, Move, State, line_points
-from gridsight.engine.blockblast.rules import EMPTY_BOARD_BONUS
+from gridsight.engine.blockblast.scoring import EMPTY_BOARD_BONUS
 from gridsight.solver.bits import ONE, lowest, popcount
 from gridsight.solver.blockblast.bitboard import (
     CELLS,

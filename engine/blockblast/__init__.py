@@ -1,34 +1,24 @@
-"""Block Blast: an 8×8 board, a tray of three pieces, and lines that clear."""
+"""Block Blast and its siblings: a square board, a tray of three pieces, and lines that clear."""
 
 from gridsight.engine.blockblast.dealers import DEALERS, chance, new, placeable
-from gridsight.engine.blockblast.rules import fits, full_lines, line_points, moves, outcome, play
-from gridsight.engine.blockblast.shapes import (
-    FAMILIES,
-    OBSERVED,
-    SHAPES,
-    Piece,
-    shape_name,
-    trimmed,
-)
-from gridsight.engine.blockblast.state import (
-    BLOCK,
-    GOALS,
-    SIDE,
-    SLOTS,
-    Move,
-    State,
-    claims,
-    from_json,
-    move_from_json,
-)
+from gridsight.engine.blockblast.positions import claims, from_json, move_from_json
+from gridsight.engine.blockblast.presets import BLOCK_BLAST, BY_SIDE, PRESETS, Preset
+from gridsight.engine.blockblast.rules import fits, full_lines, moves, outcome, play
+from gridsight.engine.blockblast.scoring import line_points
+from gridsight.engine.blockblast.shapes import FAMILIES, Piece, shape_name, trimmed
+from gridsight.engine.blockblast.state import BLOCK, GOALS, SLOTS, Move, State
 from gridsight.engine.core import Rules
 
 RULES = Rules(State, from_json, claims, move_from_json, new, moves, play, chance, outcome)
 deal = RULES.deal
 
+# Of Block Blast itself.
+SIDE, SHAPES, OBSERVED = BLOCK_BLAST.side, BLOCK_BLAST.shapes, BLOCK_BLAST.chances
+
 __all__ = [
-    "BLOCK", "DEALERS", "FAMILIES", "GOALS", "OBSERVED", "RULES", "SHAPES", "SIDE", "SLOTS",
-    "Move", "Piece", "State",
+    "BLOCK", "BLOCK_BLAST", "BY_SIDE", "DEALERS", "FAMILIES", "GOALS", "OBSERVED", "PRESETS",
+    "RULES", "SHAPES", "SIDE", "SLOTS",
+    "Move", "Piece", "Preset", "State",
     "deal", "fits", "from_json", "full_lines", "line_points", "moves", "placeable", "play",
     "shape_name", "trimmed",
 ]  # fmt: skip

@@ -1,22 +1,17 @@
-"""Placing, clearing and points."""
+"""Placing and clearing."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from operator import itemgetter
+from functools import cache, lru_cache
 
+from gridsight.engine.blockblast.presets import BY_SIDE, Preset, Region
+from gridsight.engine.blockblast.scoring import Placement
 from gridsight.engine.blockblast.shapes import Piece
-from gridsight.engine.blockblast.state import BLOCK, SIDE, SLOTS, Move, State
+from gridsight.engine.blockblast.state import BLOCK, SLOTS, Move, State
 from gridsight.engine.core import Outcome, Phase, Step
 from gridsight.engine.errors import IllegalMove
 from gridsight.engine.grid import EMPTY, Cell, Rows, name, tiles, with_tiles, without
 
-EMPTY_BOARD_BONUS = 300
-FULL = BLOCK * SIDE
-COLUMNS_OF = itemgetter(*(slice(c, None, SIDE) for c in range(SIDE)))  # of the rows joined
-LINES = [
-    *(tuple((r, c) for c in range(SIDE)) for r in range(SIDE)),
-    *(tuple((r, c) for r in range(SIDE)) for c in range(SIDE)),
-]
+AS_DIGITS = str.maketrans({BLOCK: "1", EMPTY: "0"})
 
 
 @lru_cache(maxsize=1024)
@@ -24,11 +19,24 @@ def cells_of(piece: Piece) -> tuple[Cell, ...]:
     return tuple(tiles(piece))
 
 
+def board_bits(board: Rows) -> int:
+    """The blocks as bits, row by row from the lowest."""
+    return int("".join(board).translate(AS_DIGITS)[::-1], 2)
+
+
+@cache
+def region_bits(preset: Preset) -> dict[int, Region]:
+    return {
+        sum(1 << preset.side * r + c for r, c in region): region
+        for region in preset.regions.values()
+    }
+
+
 def fits(board: Rows, piece: Piece) -> Iterator[Cell]:
     """Every corner at which the piece can go."""
     cells = cells_of(piece)
-    for top in range(SIDE - len(piece) + 1):
-        for left in range(SIDE - len(piece[0]) + 1):
+    for top in range(len(board) - len(piece) + 1):
+        for left in range(len(board) - len(piece[0]) + 1):
             for r, c in cells:
                 if board[top + r][left + c] != EMPTY:
                     break
@@ -36,18 +44,10 @@ def fits(board: Rows, piece: Piece) -> Iterator[Cell]:
                 yield top, left
 
 
-def full_lines(board: Rows) -> list[tuple[Cell, ...]]:
-    """The cells of each full row, then of each full column."""
-    texts = (*board, *COLUMNS_OF("".join(board)))
-    if FULL not in texts:
-        return []
-    return [line for line, text in zip(LINES, texts, strict=True) if text == FULL]
-
-
-def line_points(lines: int, combo: int) -> int:
-    """What clearing `lines` at once pays, `combo` being the value after the clear."""
-    unit = 10 if combo <= 5 else 15 if combo <= 10 else 20
-    return combo * unit * (lines if lines < 2 else lines * (lines - 1))
+def full_lines(board: Rows, preset: Preset | None = None) -> list[Region]:
+    """The cells of each full row, column and box, by the preset that the board's size implies."""
+    blocks, regions = board_bits(board), region_bits(preset or BY_SIDE[len(board)])
+    return [region for bits, region in regions.items() if blocks & bits == bits]
 
 
 def moves(state: State) -> Iterator[Move]:
@@ -60,8 +60,8 @@ def checked_cells(state: State, move: Move) -> list[Cell]:
     piece = state.pieces[move.piece] if state.pieces and 0 <= move.piece < SLOTS else None
     if not piece:
         raise IllegalMove(f"slot {move.piece + 1} of the tray holds no piece")
-    top, left = move.at
-    if not (0 <= top <= SIDE - len(piece) and 0 <= left <= SIDE - len(piece[0])):
+    (top, left), side = move.at, len(state.board)
+    if not (0 <= top <= side - len(piece) and 0 <= left <= side - len(piece[0])):
         raise IllegalMove(f"at {name(move.at)} the piece sticks out of the board")
     cells = [(top + r, left + c) for r, c in cells_of(piece)]
     for r, c in cells:
@@ -71,22 +71,28 @@ def checked_cells(state: State, move: Move) -> list[Cell]:
 
 
 def play(state: State, move: Move) -> Step[State]:
-    """Place a piece, clear every full line, and keep or lose the combo."""
-    placed = dict.fromkeys(checked_cells(state, move), BLOCK)
+    """Place a piece, clear every full region, collect its gems, and keep or lose the combo."""
+    preset, placed = state.preset, dict.fromkeys(checked_cells(state, move), BLOCK)
     board = with_tiles(state.board, placed)
-    combo, cleared, targets, points = state.combo, state.cleared, state.targets, len(placed)
+    tray, carried = list(state.pieces or ()), list(state.piece_targets)
+    targets, kept = state.targets, len(placed)
+    if gems := carried[move.piece]:
+        targets |= {(move.at[0] + r, move.at[1] + c) for r, c in gems}
+    tray[move.piece], carried[move.piece] = None, frozenset()
     phases = [Phase(placed=tuple(placed.items()))]
-    if lines := full_lines(board):
+    if lines := full_lines(board, preset):
         gone = frozenset[Cell]().union(*lines)
-        board, cleared, targets = without(board, gone), True, targets - gone
-        combo = combo + len(lines) if combo else 1
-        points += line_points(len(lines), combo) + EMPTY_BOARD_BONUS * (board == State.board)
+        board, targets, kept = without(board, gone), targets - gone, len(placed.keys() - gone)
         phases.append(Phase(cleared=gone))
-    tray = list(state.pieces or ())
-    tray[move.piece] = None
+    placement = Placement(len(placed), kept, len(lines), board == preset.empty)
+    points, combo = preset.scoring.score(placement, state.combo)
+    cleared = state.cleared or bool(lines)
     if not any(tray):
-        combo, cleared = combo if cleared else 0, False
-    after = State(board, tuple(tray), combo, cleared, state.goal, targets, state.dealer)
+        combo, cleared = combo if cleared or not preset.scoring.has_combo else 0, False
+    after = State(
+        board, tuple(tray), combo, cleared, state.goal, targets, state.dealer, state.rules,
+        tuple(carried),
+    )  # fmt: skip
     return Step(after, points, tuple(phases), move)
 
 

@@ -1,27 +1,29 @@
-"""The 41 known shapes and how often each is dealt. They are a prior, never a filter."""
+"""The known shapes and their names. They are a prior, never a filter."""
 
 from gridsight.engine.grid import Grid, Rows, size, tiles, with_tiles
 
 Piece = Rows  # "#" and ".", with no empty row or column at its edges
 
-# One orientation of each family, and its count among 978 logged pieces of the real app
-# (github.com/Kucze3205/ReinforcmentBlockBlast). Orientations are about equally likely.
-FAMILIES: dict[str, tuple[Piece, int]] = {
-    "L": (("#..", "###"), 141),
-    "bar of 4": (("####",), 135),
-    "2×3": (("###", "###"), 116),
-    "2×2": (("##", "##"), 100),
-    "T": (("###", ".#."), 89),
-    "S": ((".##", "##."), 79),
-    "bar of 2": (("##",), 60),
-    "bar of 5": (("#####",), 58),
-    "bar of 3": (("###",), 56),
-    "3×3": (("###", "###", "###"), 53),
-    "small corner": (("##", "#."), 33),
-    "big corner": (("###", "#..", "#.."), 32),
-    "single cell": (("#",), 13),
-    "diagonal of 2": (("#.", ".#"), 7),
-    "diagonal of 3": (("#..", ".#.", "..#"), 6),
+# One orientation of each family.
+FAMILIES: dict[str, Piece] = {
+    "L": ("#..", "###"),
+    "bar of 4": ("####",),
+    "2×3": ("###", "###"),
+    "2×2": ("##", "##"),
+    "T": ("###", ".#."),
+    "S": (".##", "##."),
+    "bar of 2": ("##",),
+    "bar of 5": ("#####",),
+    "bar of 3": ("###",),
+    "3×3": ("###", "###", "###"),
+    "small corner": ("##", "#."),
+    "big corner": ("###", "#..", "#.."),
+    "single cell": ("#",),
+    "diagonal of 2": ("#.", ".#"),
+    "diagonal of 3": ("#..", ".#.", "..#"),
+    "big T": ("###", ".#.", ".#."),
+    "U": ("#.#", "###"),
+    "plus": (".#.", "###", ".#."),
 }
 
 
@@ -33,14 +35,7 @@ def orientations(piece: Piece) -> list[Piece]:
     return sorted(set(found))
 
 
-FAMILY_OF = {shape: name for name, (one, _) in FAMILIES.items() for shape in orientations(one)}
-SHAPES = tuple(FAMILY_OF)
-DEALT = sum(count for _, count in FAMILIES.values())
-OBSERVED = {  # each shape's chance
-    shape: count / DEALT / len(orientations(one))
-    for one, count in FAMILIES.values()
-    for shape in orientations(one)
-}
+FAMILY_OF = {shape: name for name, one in FAMILIES.items() for shape in orientations(one)}
 
 
 def shape_name(piece: Piece) -> str:

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from gridsight.engine.blockblast import RULES, SIDE, SLOTS, Move, State
+from gridsight.engine.blockblast import BLOCK_BLAST, RULES, SIDE, SLOTS, Move, State
 from gridsight.engine.core import Plan
+from gridsight.engine.errors import BadPosition
 from gridsight.solver.blockblast.bitboard import Bits, board_bits, cell_bits, shape_words
 from gridsight.solver.blockblast.choice import (
     FINALIST,
@@ -99,6 +100,8 @@ def best_plan(state: State, budget: Budget) -> Plan[State]:
 
 def solve(state: State, budget: Budget) -> Plan[State]:
     """Place as many pieces as can be placed, in the way that best serves the position's goal."""
+    if state.preset is not BLOCK_BLAST:
+        raise BadPosition(f"there is no solver for {state.preset.title}: give an 8×8 board")
     key = (state, budget.seconds, budget.seed)
     with SOLVED_LOCK:
         plan = SOLVED.pop(key, None)

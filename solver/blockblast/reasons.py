@@ -5,8 +5,7 @@ from functools import lru_cache, reduce
 from itertools import islice
 from operator import or_
 
-from gridsight.engine.blockblast import SIDE, State, shape_name
-from gridsight.engine.blockblast.rules import LINES
+from gridsight.engine.blockblast import BLOCK_BLAST, SIDE, State, shape_name
 from gridsight.engine.core import Plan, Step
 from gridsight.engine.grid import counted
 from gridsight.solver.blockblast.bitboard import COLUMN, EVERY, KNOWN, board_bits, cell_bits
@@ -17,6 +16,7 @@ PHRASES = 3
 NAMES = [shape_name(piece) for piece in KNOWN]
 KINDS_NAMED = {name: sum(1 << i for i, n in enumerate(NAMES) if n == name) for name in NAMES}
 ALL, LEFT = int(EVERY), int(COLUMN)
+LINES = list(BLOCK_BLAST.regions.values())
 LINE_BITS = [cell_bits(line) for line in LINES]
 NEARLY_FULL = 2  # gaps
 

@@ -7,6 +7,7 @@ from gridsight.engine.blockblast import (
     DEALERS,
     FAMILIES,
     OBSERVED,
+    PRESETS,
     RULES,
     SHAPES,
     Move,
@@ -19,6 +20,7 @@ from gridsight.engine.blockblast import (
     play,
     shape_name,
 )
+from gridsight.engine.blockblast.rules import board_bits
 from gridsight.engine.errors import BadPosition, IllegalMove
 from tests.helpers import tool
 
@@ -118,7 +120,7 @@ def test_the_shapes_and_their_chances_are_the_referees(shared):
 @pytest.mark.parametrize(("dealer", "share"), [("uniform", 1 / 41), ("observed", 53 / 978)])
 def test_blind_dealers_keep_to_their_chances(dealer, share):
     rng = Random(1)
-    dealt = Counter(piece for _ in range(4000) for piece in DEALERS[dealer](CHEQUERED, rng))
+    dealt = Counter(piece for _ in range(4000) for piece in DEALERS[dealer](State(CHEQUERED), rng))
     assert set(dealt) == set(SHAPES)
     assert dealt[BIG] / 12000 == pytest.approx(share, rel=0.15)
 
@@ -135,9 +137,9 @@ def test_a_tray_is_dealt_only_once_it_is_empty():
 
 
 def test_shape_names():
-    assert all(name in shape_name(one) for name, (one, _) in FAMILIES.items())
+    assert all(name in shape_name(one) for name, one in FAMILIES.items())
     assert shape_name(("#",) * 4) == "upright bar of 4"
-    assert shape_name((".#.", "###", ".#.")) == "5-cell piece"
+    assert shape_name(("##.", "###")) == "5-cell piece"
 
 
 def test_pieces_are_trimmed_and_limited_to_five_by_five():
@@ -145,3 +147,51 @@ def test_pieces_are_trimmed_and_limited_to_five_by_five():
     assert from_json(position).pieces == (DOT, None, ("#####",) * 5)
     with pytest.raises(BadPosition, match="at most 5×5"):
         from_json({**position, "pieces": [["######"]]})
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+def test_each_preset_deals_clears_and_scores_as_the_referee_does(shared, rules):
+    referee, rng, clears = tool("refereed.blockblast"), Random(1), 0
+    weights = referee.weights(rules)
+    assert PRESETS[rules].chances == pytest.approx(
+        {shape: weight / sum(weights.values()) for shape, weight in weights.items()}
+    )
+    for _ in range(6):
+        state = RULES.new({"rules": rules}, rng)
+        for _ in range(12):
+            start, steps = state, []
+            while options := [play(state, move) for move in RULES.moves(state)]:
+                steps.append(max(options, key=lambda step: step.points))
+                state = steps[-1].state
+            if any(state.pieces):
+                break
+            played = [step.to_json() for step in steps]
+            bits, combo, _, cleared = referee.play_tray(
+                rules, board_bits(start.board), start.combo or 0, start.pieces, played
+            )
+            assert (bits, combo) == (board_bits(state.board), state.combo or 0)
+            state, clears = deal(state, rng), clears + cleared
+    assert clears > 20
+
+
+def test_in_woodoku_a_box_clears_and_only_cells_that_stay_pay():
+    rows = ("###......", "###......", "##.......", *["." * 9] * 6)
+    step = play(State(rows, (("##",), DOT, None), combo=2), Move(0, (2, 2)))
+    assert (step.state.rules, step.state.combo, step.points) == ("woodoku", 3, 1 + 18 + 9)
+    assert step.state.board[:3] == ("." * 9, "." * 9, "...#.....")
+    assert play(step.state, Move(1, (8, 8))).state.combo == 0
+
+
+def test_a_piece_brings_its_gems_to_the_board_unless_they_clear_at_once():
+    position = {"board": board("######.."), "pieces": [None, SQUARE]}
+    state = from_json({**position, "piece_targets": [None, [[0, 0], [1, 1]]]})
+    assert (state.gems, from_json(state.to_json())) == (2, state)
+    after = play(state, Move(1, (0, 6))).state
+    assert (after.targets, after.gems) == ({(1, 7)}, 1)
+    with pytest.raises(BadPosition, match="no block there"):
+        from_json({**position, "piece_targets": [[[0, 0]]]})
+
+
+def test_rules_that_do_not_suit_the_board_are_refused():
+    with pytest.raises(BadPosition, match="played on 10×10"):
+        from_json({"board": State.board, "rules": 1010})
