@@ -16,9 +16,9 @@ PIECE_SIDE = 5
 
 # The smallest and the largest board, as (rows, columns).
 BOARDS = {
-    "blockblast": ((8, 8), (8, 8)),
-    "samegame": ((1, 1), (30, 30)),
-    "lines": ((5, 5), (15, 15)),
+    "blockblast": ((8, 8), (10, 10)),
+    "samegame": ((1, 1), (32, 32)),
+    "lines": ((5, 5), (20, 20)),
     "columns": ((6, 4), (30, 12)),
     "collapse": ((2, 2), (12, 12)),
 }

@@ -62,7 +62,8 @@ def shows(picture: Picture, size: tuple[int, int]) -> bool:
 
 def likely_games(picture: Picture) -> Iterator[str]:
     """Every game, the likeliest first. A board of one fixed size shows in a thumbnail."""
-    obvious = [name for name, (low, high) in BOARDS.items() if low == high and shows(picture, low)]
+    fixed = {name: low for name, (low, high) in BOARDS.items() if high[0] - low[0] <= 2}
+    obvious = [name for name, low in fixed.items() if shows(picture, low)]
     yield from obvious
     seen = glance(picture)
     ranked = sorted(MARKS, key=lambda name: -sum(MARKS[name](seen)))

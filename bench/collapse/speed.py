@@ -49,11 +49,10 @@ def plain_moves(start: State, moves: int, rng: Random) -> None:
 def speed(starts: list[State], moves: int) -> None:
     """The plain engine makes `moves` from each start. One is a tap, the fall and the refill."""
     stream, many = random_stream(0), COMPILED_SHARE * moves
-    compiled_moves(packed(starts[0].board), 1, 1, stream)
+    compiled_moves(packed(starts[0]), 1, 1, stream)
     plain = sum(timed(partial(plain_moves, start, moves, Random(0))) for start in starts)
     compiled = sum(
-        timed(partial(compiled_moves, packed(start.board), start.moves, many, stream))
-        for start in starts
+        timed(partial(compiled_moves, packed(start), start.moves, many, stream)) for start in starts
     )
     slow, fast = moves * len(starts) / plain, many * len(starts) / compiled
     show("random moves a second, plain engine", f"{slow:,.0f}")

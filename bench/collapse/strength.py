@@ -54,7 +54,7 @@ def game(start: State, player: Player, rng: Random) -> Result:
         return plan
 
     end = [start, *(luck.state for _, luck in turns(RULES, start, rng, planner))][-1]
-    return Result(outcome(end) == "won", end.moves, [p for p in stated if 0 < p < 1])
+    return Result(outcome(end) == "won", end.moves or 0, [p for p in stated if 0 < p < 1])
 
 
 def match(level: Json, player: Player, seeds: range, cut: bool) -> list[Result]:
@@ -62,7 +62,7 @@ def match(level: Json, player: Player, seeds: range, cut: bool) -> list[Result]:
     for seed in seeds:
         rng = Random(f"{level['level_number']} {seed}")
         start = RULES.new({"level": level}, rng)
-        moves = start.moves - round(start.moves / 3) if cut else start.moves
+        moves = level["move_count"] - cut * round(level["move_count"] / 3)
         results.append(game(replace(start, moves=moves), player, rng))
     return results
 

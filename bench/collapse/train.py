@@ -97,7 +97,7 @@ class Learner:
 
 def train(rounds: int, seed: int) -> Weights:
     rng, shuffler, stream = Random(seed), np.random.default_rng(seed), random_stream(seed)
-    levels = [packed(random_level(rng).board) for _ in range(LEVELS)]
+    levels = [packed(random_level(rng)) for _ in range(LEVELS)]
     blank = np.zeros((FEATURES + 3, HIDDEN), "f4")
     learner = Learner(experience(levels, blank, stream, rng)[0], shuffler)
     memory: deque[tuple[Table, Table]] = deque(maxlen=MEMORY)

@@ -3,12 +3,14 @@
 from gridsight.engine.collapse.dealing import chance, outcome
 from gridsight.engine.collapse.items import (
     ACROSS,
+    COLOURS,
     CUBES,
     DOWN,
     NEW_ROCKET,
     OBSTACLES,
     SPECIALS,
     TNT,
+    UNKNOWN,
     bodies,
     standing,
 )
@@ -22,8 +24,8 @@ RULES = Rules(State, from_json, claims, move_from_json, new, moves, play, chance
 deal = RULES.deal
 
 __all__ = [
-    "ACROSS", "CUBES", "DOWN", "LEVELS", "NEW_ROCKET", "OBSTACLES", "RULES", "SPECIALS", "TNT",
-    "Board", "Move", "State",
+    "ACROSS", "COLOURS", "CUBES", "DOWN", "LEVELS", "NEW_ROCKET", "OBSTACLES", "RULES", "SPECIALS",
+    "TNT", "UNKNOWN", "Board", "Move", "State",
     "bodies", "deal", "from_json", "group_at", "groups", "hints", "moves", "outcome", "play",
     "standing",
 ]  # fmt: skip

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from gridsight.engine.collapse.items import ACROSS, CUBES, DOWN, NEW_ROCKET, standing
+from gridsight.engine.collapse.items import ACROSS, COLOURS, DOWN, NEW_ROCKET, standing
 from gridsight.engine.collapse.rules import after, taps
 from gridsight.engine.collapse.state import Board, State
 from gridsight.engine.core import Outcome, Phase, Step
@@ -18,7 +18,7 @@ def open_to_the_top(board: Board) -> list[Cell]:
 
 
 def cubes_of(board: Board) -> dict[Cell, str]:
-    return {cell: code for cell, code in tiles(board).items() if code in CUBES}
+    return {cell: code for cell, code in tiles(board).items() if code in COLOURS}
 
 
 def shuffle_helps(board: Board) -> bool:
@@ -28,10 +28,10 @@ def shuffle_helps(board: Board) -> bool:
     return touching and len(set(cubes.values())) < len(cubes)
 
 
-def arrivals(board: Board, rng: Random) -> Phase:
+def arrivals(board: Board, colours: str, rng: Random) -> Phase:
     new_rockets = [cell for cell, code in tiles(board).items() if code == NEW_ROCKET]
     turned = [(cell, rng.choice((ACROSS, DOWN))) for cell in new_rockets]
-    refill = [(cell, rng.choice(tuple(CUBES))) for cell in open_to_the_top(board)]
+    refill = [(cell, rng.choice(colours)) for cell in open_to_the_top(board)]
     return Phase(placed=(*turned, *refill))
 
 
@@ -47,10 +47,10 @@ def shuffle(board: Board, rng: Random) -> Phase:
 
 def chance(state: State, rng: Random) -> Step[State]:
     board, phases = state.board, []
-    if (arriving := arrivals(board, rng)).placed:
+    if (arriving := arrivals(board, state.cubes, rng)).placed:
         phases.append(arriving)
         board = after(board, arriving)
-    if not any(taps(board)) and state.moves and standing(board) and shuffle_helps(board):
+    if not any(taps(board)) and state.moves != 0 and standing(board) and shuffle_helps(board):
         phases.append(shuffle(board, rng))
         board = after(board, phases[-1])
     return Step(replace(state, board=board), phases=tuple(phases))
@@ -60,5 +60,5 @@ def outcome(state: State) -> Outcome | None:
     board = state.board
     if not standing(board):
         return "won"
-    alive = state.moves and (any(taps(board)) or open_to_the_top(board) or shuffle_helps(board))
-    return None if alive else "lost"
+    playable = any(taps(board)) or open_to_the_top(board) or shuffle_helps(board)
+    return None if playable and state.moves != 0 else "lost"

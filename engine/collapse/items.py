@@ -7,6 +7,8 @@ from enum import Enum
 from gridsight.engine.grid import EMPTY, Cell, Grid, size
 
 CUBES = {"r": "red cube", "g": "green cube", "b": "blue cube", "y": "yellow cube"}
+COLOURS = CUBES | {"p": "purple cube", "k": "pink cube"}  # with those of other blast games
+UNKNOWN = "x"  # an item that we do not know: it falls, and nothing else is assumed of it
 ACROSS, DOWN, TNT = "hro", "vro", "t"
 NEW_ROCKET = "ro"  # a rocket that chance has yet to turn across or down
 SPECIALS = {ACROSS: "rocket across", DOWN: "rocket down", TNT: "TNT", NEW_ROCKET: "new rocket"}
@@ -50,7 +52,7 @@ TABLE = (
     Obstacle("chalice box", tuple(f"ch{n}" for n in range(1, 11)), Harm.EACH, Harm.EACH, side=2),
 )
 OBSTACLES = {code: obstacle for obstacle in TABLE for code in obstacle.stages}
-CODES = frozenset({EMPTY, *CUBES, *SPECIALS, *OBSTACLES})
+CODES = frozenset({EMPTY, UNKNOWN, *COLOURS, *SPECIALS, *OBSTACLES})
 
 
 def is_fixed(code: str) -> bool:

@@ -6,7 +6,7 @@ from random import Random
 
 from gridsight.engine import fields, limits
 from gridsight.engine.collapse.items import CODES, CUBES, OBSTACLES, bodies
-from gridsight.engine.collapse.state import MOST_MOVES, Board, State
+from gridsight.engine.collapse.state import MOST_MOVES, Board, State, in_order
 from gridsight.engine.errors import BadPosition
 from gridsight.engine.grid import Cell, Grid, Json, inside, name
 
@@ -15,8 +15,8 @@ RANDOM_CUBE = "rand"
 # Some real files have the corners wrong, so a corner says no more than "part of a shut box".
 CORNERS = dict.fromkeys(("cbbl", "cbbr", "cbtl", "cbtr"), "ch")
 LEGEND = (
-    "r, g, b, y (cubes), hro, vro (rockets), t (TNT), bo (box), s (stone), v, v1 (vases), "
-    "ch, ch1 to ch10 (chalice box) or . (empty)"
+    "r, g, b, y, p, k (cubes), hro, vro (rockets), t (TNT), bo (box), s (stone), v, v1 (vases), "
+    "ch, ch1 to ch10 (chalice box), x (unknown) or . (empty)"
 )
 
 
@@ -79,11 +79,11 @@ def layout(level: Json) -> Board:
 def start(level: Json, rng: Random) -> State:
     """The level's first position, with its random cubes drawn."""
     rows = layout(level)
+    cubes = in_order({*CUBES}.union(*rows))
     board = tuple(
-        tuple(rng.choice(tuple(CUBES)) if code == RANDOM_CUBE else code for code in row)
-        for row in rows
+        tuple(rng.choice(cubes) if code == RANDOM_CUBE else code for code in row) for row in rows
     )
-    return State(board, required(level, "move_count", 0, MOST_MOVES), drawn=board != rows)
+    return State(board, required(level, "move_count", 0, MOST_MOVES), board != rows, cubes)
 
 
 def shipped(number: int) -> Json:

@@ -6,8 +6,8 @@ from random import Random
 from gridsight.engine import fields
 from gridsight.engine.collapse import levels
 from gridsight.engine.collapse.dealing import chance
-from gridsight.engine.collapse.items import CODES
-from gridsight.engine.collapse.state import DEFAULT_MOVES, MOST_MOVES, Move, State
+from gridsight.engine.collapse.items import CODES, COLOURS
+from gridsight.engine.collapse.state import MOST_MOVES, Move, State
 from gridsight.engine.errors import BadPosition
 from gridsight.engine.grid import Json
 
@@ -19,8 +19,19 @@ def from_json(position: Json) -> State:
     else:
         board = tuple(fields.board_cells(position, State.game, CODES.__contains__, levels.LEGEND))
         levels.check_bodies(board)
-        state = State(board, DEFAULT_MOVES, fields.flag(position, "drawn"))
-    return replace(state, moves=fields.whole(position, "moves", state.moves, high=MOST_MOVES))
+        state = State(board, None, fields.flag(position, "drawn"), dealt_colours(position))
+    if position.get("moves") is None:
+        return state
+    return replace(state, moves=fields.whole(position, "moves", 0, high=MOST_MOVES))
+
+
+def dealt_colours(position: Json) -> str:
+    value = position.get("cubes") or ""
+    if not isinstance(value, str) or not set(value.lower()) <= set(COLOURS):
+        raise BadPosition(
+            f'"cubes" is {fields.shown(value)}: give the colours of new cubes, such as "rgbyp"'
+        )
+    return value.lower()
 
 
 def claims(position: Json) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from gridsight.engine.collapse.items import (
-    CUBES,
+    COLOURS,
     DOWN,
     OBSTACLES,
     SPECIALS,
@@ -47,7 +47,7 @@ def groups(board: Grid) -> Iterator[Cells]:
     """Every group of two or more cubes."""
     seen: set[Cell] = set()
     for cell, code in tiles(board).items():
-        if code in CUBES and cell not in seen:
+        if code in COLOURS and cell not in seen:
             seen |= (group := group_at(board, cell))
             if len(group) > 1:
                 yield group
@@ -62,13 +62,13 @@ def hints(state: State) -> dict[Cell, str]:
 def taps(board: Grid) -> Iterator[Cell]:
     for cell, code in tiles(board).items():
         if code in SPECIALS or (
-            code in CUBES and any(board[r][c] == code for r, c in neighbours(board, cell))
+            code in COLOURS and any(board[r][c] == code for r, c in neighbours(board, cell))
         ):
             yield cell
 
 
 def moves(state: State) -> Iterator[Move]:
-    return map(Move, taps(state.board) if state.moves and standing(state.board) else ())
+    return map(Move, taps(state.board) if state.moves != 0 and standing(state.board) else ())
 
 
 def around(board: Grid, centre: Cell, up: int, sideways: int) -> Cells:
@@ -127,7 +127,7 @@ def blast(board: Board, tap: Cell) -> list[Phase]:
 
 def explosion(board: Board, used: Cells, swept: Cells) -> Phase:
     """One explosion. Other specials that it covers stay, until each fires in its turn."""
-    cubes = {(r, c) for r, c in swept if board[r][c] in CUBES}
+    cubes = {(r, c) for r, c in swept if board[r][c] in COLOURS}
     hits = damaged(board, lambda obstacle, body: obstacle.explosion.of(len(swept & {*body})))
     return strike(used | cubes, hits, swept)
 
@@ -150,12 +150,12 @@ def chain(board: Board, tap: Cell) -> list[Phase]:
 def tapped_code(state: State, tap: Cell) -> str:
     if not standing(state.board):
         raise IllegalMove("the level is won: no obstacle is left")
-    if not state.moves:
+    if state.moves == 0:
         raise IllegalMove("no moves are left")
     if not inside(state.board, tap):
         raise IllegalMove(f"{name(tap)} is off the board")
     code = state.board[tap[0]][tap[1]]
-    if code not in CUBES and code not in SPECIALS:
+    if code not in COLOURS and code not in SPECIALS:
         raise IllegalMove(f"{name(tap)} holds neither a cube nor a special")
     return code
 
@@ -167,11 +167,12 @@ def total_life(board: Grid) -> int:
 def play(state: State, move: Move) -> Step[State]:
     """Blast or explode, then let tiles fall. The points are the life that obstacles lose."""
     board = state.board
-    phases = (blast if tapped_code(state, move.tap) in CUBES else chain)(board, move.tap)
+    phases = (blast if tapped_code(state, move.tap) in COLOURS else chain)(board, move.tap)
     for phase in phases:
         board = after(board, phase)
     if falling := falls(board, is_fixed):
         phases.append(Phase(moved=tuple(falling.items())))
         board = after(board, phases[-1])
     points = total_life(state.board) - total_life(board)
-    return Step(State(board, state.moves - 1), points, tuple(phases), move)
+    left = None if state.moves is None else state.moves - 1
+    return Step(State(board, left, cubes=state.cubes), points, tuple(phases), move)

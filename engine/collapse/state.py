@@ -1,16 +1,32 @@
 """Collapse's State and Move."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
 from gridsight.engine import core
+from gridsight.engine.collapse.items import COLOURS, CUBES
 from gridsight.engine.grid import Cell, Grid, Json
 from gridsight.engine.text import Notation, WordNotation
 
 Board = tuple[tuple[str, ...], ...]
-DEFAULT_MOVES = 15
 MOST_MOVES = 999
+# A board with so many cubes shows all its colours: one of four is missing by chance once in 1,400.
+TELLING = 30
+FEWEST_COLOURS = 3
+
+
+def likely_colours(board: Grid) -> str:
+    """The board's colours; where it has too few cubes to tell, made up to the usual four."""
+    cubes = [code for row in board for code in row if code in COLOURS]
+    colours = dict.fromkeys(cubes)
+    if len(cubes) < TELLING or len(colours) < FEWEST_COLOURS:
+        return in_order([*(colours | CUBES)][: max(len(colours), len(CUBES))])
+    return in_order(colours)
+
+
+def in_order(codes: Collection[str]) -> str:
+    return "".join(colour for colour in COLOURS if colour in codes)
 
 
 @dataclass(frozen=True)
@@ -18,11 +34,20 @@ class State(core.State):
     game: ClassVar[str] = "collapse"
     notation: ClassVar[Notation] = WordNotation()
     board: Board
-    moves: int = DEFAULT_MOVES  # the moves left
+    moves: int | None = None  # the moves left, if they are known
     drawn: bool = False  # some cubes are one draw of a level file's `rand`, not the player's own
+    cubes: str = ""  # the colours that refills bring; by default the board's
+
+    def __post_init__(self) -> None:
+        dealt = {*(self.cubes or likely_colours(self.board))}.union(*self.board)
+        object.__setattr__(self, "cubes", in_order(dealt))
 
     def to_json(self) -> Json:
-        position = {"game": self.game, "board": list(map(list, self.board)), "moves": self.moves}
+        position: Json = {"game": self.game, "board": list(map(list, self.board))}
+        if self.moves is not None:
+            position["moves"] = self.moves
+        if self.cubes != likely_colours(self.board):
+            position["cubes"] = self.cubes
         return position | ({"drawn": True} if self.drawn else {})
 
 

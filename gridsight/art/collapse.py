@@ -7,7 +7,7 @@ from PIL import Image, ImageFont
 from PIL.ImageDraw import ImageDraw
 
 from gridsight.art.brush import COLOURS, RGB, UNIT, block, emblem, painted, shade
-from gridsight.engine.collapse import ACROSS, DOWN, NEW_ROCKET, TNT, State
+from gridsight.engine.collapse import ACROSS, DOWN, NEW_ROCKET, TNT, UNKNOWN, State
 from gridsight.engine.grid import EMPTY
 
 CUBE_LOOKS = {
@@ -15,6 +15,8 @@ CUBE_LOOKS = {
     "b": (COLOURS[1], "square"),
     "y": (COLOURS[2], "triangle"),
     "g": (COLOURS[3], "diamond"),
+    "p": (COLOURS[4], "star"),
+    "k": (COLOURS[7], "hexagon"),
 }
 WHITE: RGB = (250, 250, 252)
 INK: RGB = (24, 18, 36)
@@ -90,6 +92,11 @@ def vase(pen: ImageDraw, cracked: bool) -> None:
         pen.polygon([*hole, (116, 162), (72, 178), (86, 138)], INK)
 
 
+def unknown(pen: ImageDraw) -> None:
+    pen.ellipse((22, 22, UNIT - 23, UNIT - 23), shade(GRANITE, -0.4), GRANITE, 10)
+    pen.text((MIDDLE, MIDDLE), "?", WHITE, ImageFont.load_default(150), "mm", stroke_width=3)
+
+
 def chalice(pen: ImageDraw, x: float, y: float, size: float) -> None:
     half: Points = [(0.5, -0.6), (0.42, -0.1), (0.1, 0.14), (0.1, 0.44), (0.36, 0.6)]
     outline = [*half, *((-dx, dy) for dx, dy in reversed(half))]
@@ -116,6 +123,7 @@ def cabinet(pen: ImageDraw, left: int | None) -> None:
 PAINTERS = {
     EMPTY: None,
     TNT: tnt,
+    UNKNOWN: unknown,
     "bo": crate,
     "s": stone,
     "v": partial(vase, cracked=False),

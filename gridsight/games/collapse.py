@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from gridsight.drawing.marks import Area, Badge, Ghost, Mark, Ring
 from gridsight.engine.collapse import (
-    CUBES,
+    COLOURS,
     LEVELS,
     NEW_ROCKET,
     OBSTACLES,
     RULES,
     SPECIALS,
     TNT,
+    UNKNOWN,
     State,
     bodies,
     group_at,
@@ -20,14 +21,14 @@ from gridsight.engine.collapse import (
     standing,
 )
 from gridsight.engine.collapse.items import reward
-from gridsight.engine.collapse.state import DEFAULT_MOVES, MOST_MOVES, changed
+from gridsight.engine.collapse.state import MOST_MOVES, changed
 from gridsight.engine.core import Plan, Step
-from gridsight.engine.grid import EMPTY, Cell, Grid, counted, name, size
+from gridsight.engine.grid import EMPTY, Cell, Grid, counted, name, size, tiles
 from gridsight.games.game import Game, Option
 
 CORNERS = ("bl", "br", "tl", "tr")  # in the order of a body's cells
 PALETTE = {
-    **CUBES,
+    **COLOURS,
     **{code: words for code, words in SPECIALS.items() if code != NEW_ROCKET},
     "bo": "box",
     "s": "stone",
@@ -35,13 +36,14 @@ PALETTE = {
     "v1": "cracked vase",
     "ch": "chalice box, shut",
     **{f"ch{left}": f"chalice box, {left} left" for left in range(10, 0, -1)},
+    UNKNOWN: "unknown item",
     EMPTY: "empty",
 }
 MOVES = Option(
     "moves",
     "Moves left",
     "How many moves does the game show?",
-    DEFAULT_MOVES,
+    0,
     bounds=(0, MOST_MOVES),
     ask=True,
 )
@@ -86,14 +88,14 @@ def hit_cells(step: Step[State]) -> frozenset[Cell]:
 
 def made(before: State, tap: Cell) -> str:
     """The special that the tap leaves, or an empty cell."""
-    is_cube = before.board[tap[0]][tap[1]] in CUBES
+    is_cube = before.board[tap[0]][tap[1]] in COLOURS
     return reward(len(group_at(before.board, tap))) if is_cube else EMPTY
 
 
 def effects(before: State, step: Step[State]) -> Iterator[str]:
     board, tap = before.board, step.move.tap
     group = [board[r][c] for r, c in group_at(board, tap)]
-    if group[0] in CUBES:
+    if group[0] in COLOURS:
         yield f"blasts {counted(len(group), 'cube')}"
     elif len(group) > 1:
         kinds = Counter("TNT" if code == TNT else "rocket" for code in group)
@@ -115,7 +117,7 @@ def listed(words: list[str]) -> str:
 def describe(before: State, step: Step[State]) -> str:
     r, c = tap = step.move.tap
     does = list(effects(before, step)) or ["clears the way"]
-    return f"Tap the {(CUBES | SPECIALS)[before.board[r][c]]} at {name(tap)}: it {listed(does)}."
+    return f"Tap the {(COLOURS | SPECIALS)[before.board[r][c]]} at {name(tap)}: it {listed(does)}."
 
 
 def percent(chance: float) -> str:
@@ -125,10 +127,16 @@ def percent(chance: float) -> str:
     return "over 99 %" if 0.99 < chance < 1 else f"{chance * 100:.0f} %"
 
 
+def unknown_items(state: State) -> int:
+    return sum(code == UNKNOWN for code in tiles(state.board).values())
+
+
 def why_no_step(state: State) -> str:
     if outcome(state) == "won":
+        if unknown_items(state):
+            return "No obstacle that we know is left: mark what the level asks for as one."
         return "No obstacle is left: the level is won."
-    if not state.moves:
+    if state.moves == 0:
         return "No moves are left: the level is lost."
     if outcome(state) == "lost":
         return "Nothing can be tapped, and no shuffle can help: the level is lost."
@@ -143,13 +151,19 @@ def headline(plan: Plan[State]) -> str:
 def summary(plan: Plan[State]) -> list[str]:
     if not plan.steps:
         return [why_no_step(plan.start)]
-    lines = []
+    lines, moves, unknown = [], plan.start.moves, unknown_items(plan.start)
+    goal = "the obstacles that we know" if unknown else "the level"
     if outcome(plan.end) == "won":
-        lines.append(f"This tap wins the level, with {counted(plan.end.moves, 'move')} to spare.")
+        spare = f", with {counted(moves - 1, 'move')} to spare" if moves else ""
+        lines.append(f"This tap {'clears' if unknown else 'wins'} {goal}{spare}.")
+    elif moves is None:
+        lines.append("This tap aims to win soonest. Give the moves left for a chance to win.")
     elif headline(plan):
-        lines.append(f"{headline(plan)}, with {counted(plan.start.moves, 'move')} left.")
+        lines.append(f"{headline(plan)}, with {counted(moves, 'move')} left.")
     if (needed := plan.facts.get("moves_needed", 1)) > 1:
-        lines.append(f"The level needs about {needed:.0f} moves from here.")
+        lines.append(f"Clearing {goal} takes about {needed:.0f} moves from here.")
+    if unknown:
+        lines.append(f"The plan takes {counted(unknown, 'unknown item')} only to fall.")
     if plan.start.drawn:
         lines.append("The level's random cubes are one fixed draw: your game will show others.")
     return lines
@@ -169,14 +183,15 @@ def marks(before: State, step: Step[State]) -> Iterator[Mark]:
 
 def status(state: State) -> dict[str, str]:
     left = obstacle_counts(standing(state.board))
-    return {"Moves": str(state.moves)} | {noun.capitalize(): str(n) for noun, n in left.items()}
+    moves = "?" if state.moves is None else str(state.moves)
+    return {"Moves": moves} | {noun.capitalize(): str(n) for noun, n in left.items()}
 
 
 GAME = Game(
     RULES,
     title="Collapse",
     seconds=0.5,
-    blank={"game": State.game, "board": [[EMPTY] * 9] * 9, "moves": DEFAULT_MOVES},
+    blank={"game": State.game, "board": [[EMPTY] * 9] * 9},
     palette=lambda _: PALETTE,
     describe=describe,
     summary=summary,

@@ -1,11 +1,11 @@
-"""The tap that is most likely to win a level of Collapse."""
+"""The tap that is likeliest to win a level of Collapse or, with the moves unknown, wins soonest."""
 
 import time
 from dataclasses import replace
 from functools import cache
 from random import Random
 
-from gridsight.engine.collapse import RULES, Move, State, deal, from_json, outcome
+from gridsight.engine.collapse import RULES, UNKNOWN, Move, State, deal, from_json, outcome
 from gridsight.engine.core import Plan
 from gridsight.solver.budget import Budget
 from gridsight.solver.collapse.search import Meter, Search
@@ -29,10 +29,16 @@ def clock(budget: Budget) -> Meter:
     return spent
 
 
+def odds(state: State, chance: float) -> dict[str, float]:
+    """No chance is stated without the moves, nor beside an item that the level may ask for."""
+    known = state.moves is not None and not any(UNKNOWN in row for row in state.board)
+    return {"win_chance": round(chance, 3)} if known else {}
+
+
 def solve(state: State, budget: Budget) -> Plan[State]:
     """One step, since the refill is unknown; none where nothing can be tapped."""
     if result := outcome(state):
-        return RULES.replay(state, [], win_chance=float(result == "won"))
+        return RULES.replay(state, [], **odds(state, float(result == "won")))
     if not any(RULES.moves(state)):  # a refill or a shuffle is due: judge one that might come
         return RULES.replay(state, [], **solve(deal(state, Random(budget.seed)), budget).facts)
     load_kernels()
@@ -40,12 +46,12 @@ def solve(state: State, budget: Budget) -> Plan[State]:
     plan = RULES.replay(
         state,
         [Move(verdict.tap)],
-        win_chance=round(verdict.win_chance, 3),
+        **odds(state, verdict.win_chance),
         moves_needed=round(verdict.moves_needed, 1),
         playouts=verdict.playouts,
     )
     others = (
-        RULES.replay(state, [Move(tap)], win_chance=round(chance, 3))
+        RULES.replay(state, [Move(tap)], **odds(state, chance))
         for tap, chance in verdict.runners_up
     )
     return replace(plan, alternatives=tuple(others))

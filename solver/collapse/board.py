@@ -4,18 +4,29 @@ Obstacles are packed by their row in the engine's table, so the kernels know the
 properties.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsight.engine.collapse import ACROSS, CUBES, DOWN, NEW_ROCKET, OBSTACLES, TNT, bodies
-from gridsight.engine.collapse.items import Harm, life
-from gridsight.engine.grid import EMPTY, Cell, Grid, size, tiles
+from gridsight.engine.collapse import (
+    ACROSS,
+    DOWN,
+    NEW_ROCKET,
+    OBSTACLES,
+    TNT,
+    UNKNOWN,
+    State,
+    bodies,
+)
+from gridsight.engine.collapse.items import CODES, Harm, life
+from gridsight.engine.grid import EMPTY, Cell, size, tiles
 from gridsight.solver.collapse.cells import (
     LANES,
     WORDS,
     Cells,
+    count,
     from_words,
     right,
     scratch,
@@ -29,8 +40,9 @@ Planes = NDArray[np.uint64]  # sets of cells outside a kernel: one row of words 
 
 class Cubes(NamedTuple):
     cells: Cells
-    odd: Cells  # the two bits of a cube's colour
+    odd: Cells  # the three bits of a cube's place among the colours that are dealt
     high: Cells
+    extra: Cells
 
 
 class Specials(NamedTuple):
@@ -45,7 +57,7 @@ class Small(NamedTuple):
     cells: Cells
     sturdy: Cells  # with a life of 2
     soft: Cells  # harmed by a blast
-    loose: Cells  # they fall
+    loose: Cells  # they fall; an unknown item is in this set alone
 
 
 class Large(NamedTuple):
@@ -64,17 +76,18 @@ class Board(NamedTuple):
     specials: Specials
     small: Small
     large: Large
+    colours: int  # how many are dealt
 
 
-PLANES = 16
+PLANES = 18  # the Board's sets, then one with a cell for each colour
 
 
-def memberships(code: str) -> list[bool]:
+def memberships(code: str, colours: str) -> list[bool]:
     """The sets that hold a tile, in the order of Board's fields."""
-    colour = list(CUBES).index(code) if code in CUBES else 0
-    cubes = [code in CUBES, bool(colour & 1), bool(colour & 2)]
+    colour = [*colours].index(code) if code in {*colours} else 0
+    cubes = [code in {*colours}, *(bool(colour >> bit & 1) for bit in range(3))]
     specials = [code in (ACROSS, NEW_ROCKET), code in (DOWN, NEW_ROCKET), code == TNT]
-    small, large = [False] * 4, [False] * 5
+    small, large = [False, False, False, code == UNKNOWN], [False] * 5
     if (obstacle := OBSTACLES.get(code)) and obstacle.side == 1:
         small = [True, life(code) == 2, obstacle.blast != Harm.NONE, obstacle.falls]
     elif obstacle:
@@ -83,20 +96,21 @@ def memberships(code: str) -> list[bool]:
     return [True, *cubes, *specials, *small, *large]
 
 
-MEMBERSHIPS = {
-    code: np.array(memberships(code), np.uint16)
-    for code in (EMPTY, *CUBES, ACROSS, DOWN, NEW_ROCKET, TNT, *OBSTACLES)
-}
+@cache
+def sets_by_code(colours: str) -> dict[str, NDArray[np.uint16]]:
+    return {code: np.array(memberships(code, colours), np.uint16) for code in CODES}
 
 
-def packed(board: Grid) -> Planes:
+def packed(state: State) -> Planes:
+    board, sets = state.board, sets_by_code(state.cubes)
     rows, columns = size(board)
     codes = tiles(board)
     for _, *others in bodies(board):
         codes |= dict.fromkeys(others, EMPTY)
-    held = [[MEMBERSHIPS[codes.get((r, c), EMPTY)] for c in range(columns)] for r in range(rows)]
+    held = [[sets[codes.get((r, c), EMPTY)] for c in range(columns)] for r in range(rows)]
     lanes = np.zeros((PLANES, 4 * WORDS), np.uint16)
-    lanes[:, :columns] = np.einsum("rcp,r->pc", held, 1 << np.arange(rows)[::-1])
+    lanes[:-1, :columns] = np.einsum("rcp,r->pc", held, 1 << np.arange(rows)[::-1])
+    lanes[-1, : len(state.cubes)] = 1
     return lanes.view(np.uint64)
 
 
@@ -128,9 +142,9 @@ def unpacked(planes: Planes) -> Board:
     p = scratch()
     for index in range(PLANES):
         p[index] = loaded(planes, index)
-    cubes, specials = Cubes(p[1], p[2], p[3]), Specials(p[4], p[5], p[6])
-    small, large = Small(p[7], p[8], p[9], p[10]), Large(p[11], p[12], p[13], p[14], p[15])
-    return Board(p[0], cubes, specials, small, large)
+    cubes, specials = Cubes(p[1], p[2], p[3], p[4]), Specials(p[5], p[6], p[7])
+    small, large = Small(p[8], p[9], p[10], p[11]), Large(p[12], p[13], p[14], p[15], p[16])
+    return Board(p[0], cubes, specials, small, large, count(p[17]))
 
 
 @step
@@ -152,7 +166,7 @@ def large_cells(large: Large) -> Cells:
 
 @step
 def occupied(board: Board) -> Cells:
-    obstacles = board.small.cells | large_cells(board.large)
+    obstacles = board.small.cells | board.small.loose | large_cells(board.large)
     return board.cubes.cells | special_cells(board.specials) | obstacles
 
 

@@ -30,7 +30,16 @@ from gridsight.solver.collapse.cells import (
     upright,
     width,
 )
-from gridsight.solver.collapse.rules import alike, cross, feet, group_at, links, open_to_the_top
+from gridsight.solver.collapse.rules import (
+    alike,
+    cross,
+    feet,
+    group_at,
+    links,
+    moved_down,
+    moved_left,
+    open_to_the_top,
+)
 from gridsight.solver.compiled import step
 
 FEATURES = 76
@@ -88,9 +97,9 @@ def work_left(board: Board, targets: Targets) -> Counts:
     small, (shut, ones, twos, fours, eights) = board.small, board.large
     life = count(ones) + 2 * count(twos) + 4 * count(fours) + 8 * count(eights)
     return (
-        count(targets.hard), count(targets.soft), count(small.loose), count(small.sturdy),
-        count(anchors(board.large)), count(shut), life, count(eights), count(fours | eights),
-        int(bool(targets.hard)), int(bool(small.sturdy)), int(bool(eights)),
+        count(targets.hard), count(targets.soft), count(small.loose & small.cells),
+        count(small.sturdy), count(anchors(board.large)), count(shut), life, count(eights),
+        count(fours | eights), int(bool(targets.hard)), int(bool(small.sturdy)), int(bool(eights)),
     )  # fmt: skip
 
 
@@ -115,16 +124,15 @@ def layout(board: Board, targets: Targets, coming: Cells) -> Counts:
 @step
 def cube_counts(cubes: Cubes, groups: Groups, targets: Targets, coming: Cells) -> Counts:
     """The groups that there are, those that may form, and what their blasts would harm."""
-    cells, odd, high = cubes
+    cells, odd, high, extra = cubes
     a, b, c, d = (
-        count(cells & ~(odd | high)),
-        count(odd & ~high),
+        max(count(cells & ~(odd | high | extra)), count(extra & ~odd)),
+        max(count(odd & ~(high | extra)), count(extra & odd)),
         count(high & ~odd),
         count(odd & high),
     )
-    lower = Cubes(down(cells), down(odd), down(high))
-    east = alike(cubes, Cubes(left(lower.cells), left(lower.odd), left(lower.high)))
-    west = alike(cubes, Cubes(right(lower.cells), right(lower.odd), right(lower.high)))
+    lower = moved_down(cubes)
+    east, west = alike(cubes, moved_left(lower)), alike(moved_left(cubes), lower)
     big, near = groups.rockets | groups.tnts, grown(grown(targets.every))
     return (
         count(groups.pairs), count(groups.joints), count(groups.joints & ~big),

@@ -42,15 +42,24 @@ STRIDE = np.uint64(0x9E3779B97F4A7C15)
 @step
 def alike(cubes: Cubes, other: Cubes) -> Cells:
     """The cells in which both have a cube of the same colour."""
-    return cubes.cells & other.cells & ~((cubes.odd ^ other.odd) | (cubes.high ^ other.high))
+    unlike = (cubes.odd ^ other.odd) | (cubes.high ^ other.high) | (cubes.extra ^ other.extra)
+    return cubes.cells & other.cells & ~unlike
+
+
+@step
+def moved_left(cubes: Cubes) -> Cubes:
+    return Cubes(left(cubes.cells), left(cubes.odd), left(cubes.high), left(cubes.extra))
+
+
+@step
+def moved_down(cubes: Cubes) -> Cubes:
+    return Cubes(down(cubes.cells), down(cubes.odd), down(cubes.high), down(cubes.extra))
 
 
 @step
 def links(cubes: Cubes) -> tuple[Cells, Cells]:
     """The cubes that match the one to their right, and those that match the one above."""
-    cells, odd, high = cubes
-    to_the_right = Cubes(left(cells), left(odd), left(high))
-    return alike(cubes, to_the_right), alike(cubes, Cubes(down(cells), down(odd), down(high)))
+    return alike(cubes, moved_left(cubes)), alike(cubes, moved_down(cubes))
 
 
 @step
@@ -63,7 +72,8 @@ def paired(cubes: Cubes) -> Cells:
 def group_at(cubes: Cubes, cell: Cells) -> Cells:
     odd = cubes.odd if cubes.odd & cell else ~cubes.odd
     high = cubes.high if cubes.high & cell else ~cubes.high
-    return flooded(cell, cubes.cells & odd & high)
+    extra = cubes.extra if cubes.extra & cell else ~cubes.extra
+    return flooded(cell, cubes.cells & odd & high & extra)
 
 
 @step
@@ -86,7 +96,7 @@ def distinct_taps(board: Board) -> Cells:
 
 @step
 def chipped(small: Small, hit: Cells) -> Small:
-    keep = ~(hit & ~small.sturdy)
+    keep = ~(hit & small.cells & ~small.sturdy)
     return Small(small.cells & keep, small.sturdy & ~hit, small.soft & keep, small.loose & keep)
 
 
@@ -115,7 +125,7 @@ def opened(large: Large, hit: Cells) -> Large:
 
 @step
 def fewer(cubes: Cubes, gone: Cells) -> Cubes:
-    return Cubes(cubes.cells & ~gone, cubes.odd & ~gone, cubes.high & ~gone)
+    return Cubes(cubes.cells & ~gone, cubes.odd & ~gone, cubes.high & ~gone, cubes.extra & ~gone)
 
 
 @step
@@ -130,7 +140,7 @@ def blasted(board: Board, tap: Cells) -> Board:
     old = board.specials
     specials = Specials(old.across | rocket, old.down | rocket, old.tnt | tnt)
     small = chipped(board.small, (flanks | ends) & board.small.soft)
-    return Board(board.inside, fewer(board.cubes, group), specials, small, large)
+    return Board(board.inside, fewer(board.cubes, group), specials, small, large, board.colours)
 
 
 @step
@@ -158,7 +168,7 @@ def first_read(cells: Cells) -> Cells:
 
 @step
 def exploded(board: Board, tap: Cells) -> Board:
-    inside, cubes, specials, small, large = board
+    inside, cubes, specials, small, large, _ = board
     used = flooded(tap, special_cells(specials))
     idle = special_cells(specials) ^ used
     queue, fired, lit = scratch(), 0, 1
@@ -174,7 +184,7 @@ def exploded(board: Board, tap: Cells) -> Board:
             idle ^= queue[lit]
             lit += 1
     specials = Specials(specials.across & idle, specials.down & idle, specials.tnt & idle)
-    return Board(inside, cubes, specials, small, large)
+    return Board(inside, cubes, specials, small, large, board.colours)
 
 
 @step
@@ -185,7 +195,7 @@ def lowered(cells: Cells, falling: Cells) -> Cells:
 @step
 def settled(board: Board) -> Board:
     """Everything that can fall goes down a row, in all columns at once, until nothing can."""
-    inside, (cubes, odd, high), (across, downward, tnt), small, large = board
+    inside, (cubes, odd, high, extra), (across, downward, tnt), small, large, colours = board
     cells, sturdy, soft, loose = small
     movable = cubes | across | downward | tnt | loose
     fixed = occupied(board) ^ movable
@@ -199,9 +209,10 @@ def settled(board: Board) -> Board:
         across, downward = lowered(across, falling), lowered(downward, falling)
         tnt, cells = lowered(tnt, falling), lowered(cells, falling)
         sturdy, soft = lowered(sturdy, falling), lowered(soft, falling)
-        loose = lowered(loose, falling)
+        loose, extra = lowered(loose, falling), lowered(extra, falling)
     small = Small(cells, sturdy, soft, loose)
-    return Board(inside, Cubes(cubes, odd, high), Specials(across, downward, tnt), small, large)
+    specials = Specials(across, downward, tnt)
+    return Board(inside, Cubes(cubes, odd, high, extra), specials, small, large, colours)
 
 
 @step
@@ -226,9 +237,23 @@ def noise(luck: np.uint64) -> Cells:
 
 
 @step
-def coloured(cubes: Cubes, new: Cells, luck: np.uint64) -> Cubes:
-    cells, odd, high = fewer(cubes, new)
-    return Cubes(cells | new, odd | (new & noise(luck * STRIDE)), high | (new & noise(~luck)))
+def coloured(cubes: Cubes, new: Cells, colours: int, luck: np.uint64) -> Cubes:
+    """Each new cube draws two bits, or three, until they make one of the colours."""
+    while new:
+        cells, odd, high, extra = fewer(cubes, new)
+        odd, high = odd | (new & noise(luck * STRIDE)), high | (new & noise(~luck))
+        extra |= new & noise(~luck * STRIDE) if colours > 4 else nothing()
+        cubes, luck = Cubes(cells | new, odd, high, extra), next_luck(~luck)
+        new &= beyond(cubes, colours)
+    return cubes
+
+
+@step
+def beyond(cubes: Cubes, colours: int) -> Cells:
+    """The cubes whose bits make `colours` or more: compared from the lowest bit up."""
+    found = cubes.odd if colours & 1 else cubes.cells
+    found = found & cubes.high if colours & 2 else found | cubes.high
+    return found & cubes.extra if colours & 4 else found | cubes.extra
 
 
 @step
@@ -243,10 +268,10 @@ def dealt(board: Board, luck: np.uint64) -> Board:
     specials = (
         Specials(across ^ new, downward, tnt) if odd_luck else Specials(across, downward ^ new, tnt)
     )
-    cubes = coloured(board.cubes, open_to_the_top(board), luck)
+    cubes = coloured(board.cubes, open_to_the_top(board), board.colours, luck)
     for _ in range(SHUFFLES):
         if paired(cubes) | special_cells(specials):
             break
         luck = next_luck(luck)
-        cubes = coloured(cubes, cubes.cells, luck)
-    return Board(board.inside, cubes, specials, board.small, board.large)
+        cubes = coloured(cubes, cubes.cells, board.colours, luck)
+    return Board(board.inside, cubes, specials, board.small, board.large, board.colours)

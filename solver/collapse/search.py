@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridsight.engine.collapse import State
+from gridsight.engine.collapse.state import MOST_MOVES
 from gridsight.engine.grid import Cell
 from gridsight.solver.budget import on_threads
 from gridsight.solver.collapse.board import Planes, cell_of, packed
@@ -46,7 +47,9 @@ class Verdict:
 
 class Search:
     def __init__(self, state: State, spent: Meter, threads: int = 1, seed: int = 0) -> None:
-        self.state, self.spent, self.planes = state, spent, packed(state.board)
+        self.state, self.spent, self.planes = state, spent, packed(state)
+        # With moves to spare every tap wins, and the search takes the one that wins soonest.
+        self.moves = MOST_MOVES if state.moves is None else state.moves
         self.rngs = np.random.default_rng(seed % 2**64).spawn(threads)
         self.turns, self.playouts = [0] * threads, [0] * threads
 
@@ -77,7 +80,7 @@ class Search:
 
     def race(self, taps: Planes, guesses: Floats) -> dict[int, float]:
         """The indices of the best few taps, best first, each with its mean merit."""
-        moves = self.state.moves
+        moves = self.moves
         scores, alive = PRIOR * merit(guesses, moves)[:, 0], np.arange(len(taps))
         runs = np.full(len(taps), PRIOR)
         fields = sorted({min(field, len(taps)) for field in FIELDS} - {1}, reverse=True)
@@ -92,7 +95,7 @@ class Search:
 
     def prospects(self, tap: Planes, guess: Floats) -> tuple[float, float]:
         """The chance to win after the tap, and the moves that are needed."""
-        moves = self.state.moves
+        moves = self.moves
 
         def measure(trails: Floats) -> Floats:
             return np.vstack([within_reach(trails, moves), moves_needed(trails)])
@@ -109,7 +112,7 @@ class Search:
         guesses = self.trails(taps, 1, 0)
         cells = [cell_of(tap, len(self.state.board)) for tap in taps]
         to_go = float(guesses.min())
-        if to_go == 0 or self.state.moves == 1:  # nothing is left to chance
+        if to_go == 0 or self.moves == 1:  # nothing is left to chance
             return Verdict(cells[guesses.argmin()], float(to_go == 0), 1 + to_go, 0, ())
         (best, lead), *others = self.race(taps, guesses).items()
         chance, needed = self.prospects(taps[best : best + 1], guesses[best : best + 1])

@@ -29,7 +29,7 @@ from gridsight.solver.samegame.board import (
 from gridsight.solver.samegame.features import Floats, ranked
 from gridsight.solver.samegame.network import aligned, estimate
 
-SCORE_BITS = 20  # 900 tiles of one colour score 806,404
+SCORE_BITS = 20  # 1,024 tiles of one colour score 1,044,484
 SCORE = (1 << SCORE_BITS) - 1
 TAP_BITS = 14
 SLOT_BITS = 24

@@ -181,3 +181,35 @@ def test_all_real_levels_load(shared):
     for name in ("level_03.json", "level_09.json"):  # the early issue has their corners wrong
         assert states["chalice-early", name] == states["chalice", name]
         assert standing(states["chalice", name].board) == ["ch"] * 4
+
+
+def test_unknown_moves_stay_unknown():
+    state = from_json({"board": ["rrg", "ssg"]})
+    after = play(state, Move((0, 0))).state
+    assert (state.moves, after.moves, outcome(after)) == (None, None, None)
+    assert "moves" not in after.to_json()
+
+
+def test_an_unknown_item_only_falls():
+    state = position("x k / p k / p s / t s")
+    with pytest.raises(IllegalMove, match="neither a cube nor a special"):
+        play(state, Move((0, 0)))
+    assert [row[0] for row in play(state, Move((1, 0))).state.board] == [".", ".", "x", "t"]
+    assert standing(position("x t / s x").board) == ["s"]
+    assert play(position("x t / s x"), Move((0, 1))).state.board == ((".", "."), ("x", "x"))
+
+
+@pytest.mark.parametrize(
+    ("row", "rows", "colours"),
+    [("rrgbkk", 6, "rgbk"), ("rrggbb", 6, "rgb"), ("rgbypk", 6, "rgbypk"), ("ppp", 1, "rgbp")],
+)
+def test_refills_bring_the_boards_colours(row, rows, colours):
+    state = from_json({"board": ["." * len(row)] * 5 + [row] * rows + ["s" * len(row)]})
+    refills = [RULES.deal(state, Random(seed)).board[:5] for seed in range(5)]
+    assert {code for board in refills for line in board for code in line} == set(colours)
+
+
+def test_a_colour_that_is_blasted_away_is_still_dealt():
+    after = play(position("p p k / r g b / y s s"), Move((0, 0))).state
+    assert from_json(after.to_json()) == after
+    assert after.cubes == "rgbypk"

@@ -156,7 +156,7 @@ def test_doubles_can_be_typed_into_a_field():
         (["a"], {"arrivals": [[1, 1, "a"], [1, 1, "b"]]}, "two balls arrive"),
         (["a"], {"line": 8}, "from 4 to 7"),
         (["a"], {"line": 6, "side": 5}, "no line of 6 fits"),
-        (["a"], {"side": 4}, "5×5 to 15×15"),
+        (["a"], {"side": 4}, "5×5 to 20×20"),
     ],
 )
 def test_bad_input_is_named(rows, keys, why):

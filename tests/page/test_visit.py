@@ -136,7 +136,7 @@ def test_the_moves_left_are_asked_for_and_count_down_while_the_plan_is_followed(
     do(visit, "option", key="moves", value=9)
     assert not shown(visit)["asked"]
     plan, rules = visit.slides.plan, GAMES["collapse"].rules
-    refilled = replace(rules.deal(plan.end, Random(0)), moves=15)
+    refilled = replace(rules.deal(plan.end, Random(0)), moves=None)
     assert Draft.of(refilled).after(visit.draft, plan).state.moves == 8
     visit.take(*sample("collapse", 1))
     assert shown(visit)["asked"]

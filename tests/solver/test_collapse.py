@@ -1,3 +1,5 @@
+import json
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from random import Random
@@ -7,11 +9,12 @@ import pytest
 
 from bench.collapse.strength import game, greedy, wins
 from gridsight.engine.collapse import OBSTACLES, RULES, Move, State, deal, outcome, play
-from gridsight.engine.collapse.dealing import open_to_the_top
+from gridsight.engine.collapse.dealing import cubes_of, open_to_the_top
 from gridsight.engine.collapse.state import changed
+from gridsight.games.collapse import GAME
 from gridsight.solver.budget import Budget
 from gridsight.solver.collapse import solve
-from gridsight.solver.collapse.board import PLANES, cell_of, loaded, packed, store, unpacked
+from gridsight.solver.collapse.board import cell_of, loaded, packed, plane_of, store, unpacked
 from gridsight.solver.collapse.cells import SCRATCH, WORDS
 from gridsight.solver.collapse.playouts import list_taps
 from gridsight.solver.collapse.rules import dealt, played
@@ -27,25 +30,25 @@ def compiled_step(planes, tap, luck, refill):
     board = played(unpacked(planes), loaded(tap, 0))
     if refill:
         board = dealt(board, luck)
-    after = np.zeros((PLANES, WORDS), np.uint64)
-    inside, cubes, specials, small, large = board
+    after = planes.copy()
+    inside, cubes, specials, small, large, _ = board
     for index, cells in enumerate((inside, *cubes[:], *specials[:], *small[:], *large[:])):
         store(after, index, cells)
     return after
 
 
-def compiled(state, tap, luck=None):
-    lanes = np.zeros((1, 4 * WORDS), np.uint16)
-    lanes[0, tap[1]] = 1 << (len(state.board) - 1 - tap[0])
-    return compiled_step(
-        packed(state.board), lanes.view(np.uint64), np.uint64(luck or 0), luck is not None
-    )
+def compiled(state, tap):
+    return compiled_step(packed(state), plane_of(tap, len(state.board))[None], np.uint64(0), False)
 
 
 def random_positions(levels):
     rng = Random(8)
     for _ in range(levels):
         state = replace(random_level(rng), moves=20)
+        if rng.random() < 0.4:  # as in other blast games
+            cubes = cubes_of(state.board)
+            others = {cell: rng.choice("ppkkx") for cell in rng.sample([*cubes], len(cubes) // 3)}
+            state = State(changed(state.board, others), 20)
         while not outcome(state):
             move = rng.choice(list(RULES.moves(state)))
             after = play(state, move).state
@@ -60,10 +63,10 @@ def searched(state, turns=3000):
 def test_the_compiled_rules_agree_with_the_engine():
     checked, codes = 0, set()
     for state, move, after in random_positions(250):
-        assert (compiled(state, move.tap) == packed(after.board)).all(), (state.to_text(), move)
+        assert (compiled(state, move.tap) == packed(after)).all(), (state.to_text(), move)
         checked, codes = checked + 1, codes.union(*state.board)
     assert checked > 4000
-    assert codes >= set(OBSTACLES)
+    assert codes >= {*OBSTACLES, *"pkx"}
 
 
 def test_the_compiled_rules_fire_a_chain_in_the_same_order():
@@ -75,24 +78,27 @@ def test_the_compiled_rules_fire_a_chain_in_the_same_order():
             (r + dr, c + dc): "ch" for r, c in ((1, 1), (4, 5)) for dr in (0, 1) for dc in (0, 1)
         }
         state = State(changed(board, boxes | {(3, 3): "t"}))
-        assert (compiled(state, (3, 3)) == packed(play(state, Move((3, 3))).state.board)).all()
+        assert (compiled(state, (3, 3)) == packed(play(state, Move((3, 3))).state)).all()
 
 
-def test_the_compiled_refill_is_the_engines():
-    state = position("r r t / r s t / r g s")
+@pytest.mark.parametrize("cubes", ["rg", "rgk", "rgby", "rgbyp", "rgbypk"])
+def test_the_compiled_refill_is_the_engines(cubes):
+    state = replace(position("r r t / r s t / r g s"), cubes=cubes)
     fallen = play(state, Move((2, 0))).state
-    cells = open_to_the_top(fallen.board)
-    expected = {packed(deal(fallen, Random(seed)).board).tobytes() for seed in range(1500)}
-    drawn = [compiled(state, (2, 0), luck).tobytes() for luck in range(12_800)]
+    kinds = 2 * len(cubes) ** len(open_to_the_top(fallen.board))
+    expected = {packed(deal(fallen, Random(seed))).tobytes() for seed in range(kinds * 12)}
+    planes, tap = packed(state), plane_of((2, 0), 3)[None]
+    lucks = np.arange(kinds * 100, dtype=np.uint64)
+    drawn = Counter(compiled_step(planes, tap, luck, True).tobytes() for luck in lucks)
     assert set(drawn) == expected
-    assert len(expected) == 2 * 4 ** len(cells) == 128
-    assert all(60 < drawn.count(board) < 140 for board in expected)
+    assert len(expected) == kinds == 2 * len(cubes) ** 3
+    assert all(60 < times < 140 for times in drawn.values())
 
 
 def test_the_taps_tried_give_every_result_there_is():
     for state, _, _ in random_positions(3):
         taps = np.zeros((SCRATCH, WORDS), np.uint64)
-        found = taps[: list_taps(packed(state.board), taps)]
+        found = taps[: list_taps(packed(state), taps)]
         tried = {play(state, Move(cell_of(tap, len(state.board)))).state for tap in found}
         assert tried == {play(state, move).state for move in RULES.moves(state)}
 
@@ -123,6 +129,20 @@ def test_the_chance_is_that_of_the_rockets_direction():
 def test_a_finished_level_has_no_step(rows, moves, chance):
     plan = solve(position(rows, moves), Budget(5))
     assert (plan.steps, plan.facts) == ((), {"win_chance": chance})
+
+
+@pytest.mark.parametrize(("corner", "moves"), [("s", None), ("x", 9)])
+def test_no_chance_is_stated_without_the_moves_or_beside_an_unknown_item(corner, moves):
+    plan = solve(position(f"g g r r / b b s y / {corner} v y y", moves), Budget(0.01))
+    assert plan.steps and plan.alternatives
+    assert "win_chance" not in json.dumps(plan.to_json())
+    assert "%" not in " ".join([GAME.headline(plan), *GAME.summary(plan)])
+
+
+def test_without_the_moves_it_takes_the_tap_that_wins_soonest():
+    rows = "r r r r r r s g / g b y t b y b g / b y g b y g y b / y g b y g b g y / s b y g b y b g"
+    verdict = searched(position(rows, moves=None))
+    assert (verdict.tap, round(verdict.moves_needed)) == ((0, 3), 2)
 
 
 def test_a_board_that_waits_for_a_shuffle_has_no_step_but_a_chance():

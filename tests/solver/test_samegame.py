@@ -55,7 +55,7 @@ def test_small_boards_are_solved_to_a_proved_optimum(rules):
 
 
 @pytest.mark.parametrize("rules", ["standard", "colorblast"])
-@pytest.mark.parametrize("shape", [(16, 16, 4), (1, 16, 2), (16, 1, 3), (17, 9, 7), (30, 30, 10)])
+@pytest.mark.parametrize("shape", [(16, 16, 4), (1, 16, 2), (16, 1, 3), (17, 9, 7), (32, 32, 10)])
 def test_the_kernel_counts_as_the_rules_do(shape, rules):
     state, rng = dealt(1, *shape, rules), np.random.default_rng(0)
     goal = goal_of(RULE_SETS[rules])
@@ -69,8 +69,8 @@ def test_the_kernel_counts_as_the_rules_do(shape, rules):
 
 
 def test_the_largest_score_fits():
-    plan = solve(State(("a" * 30,) * 30), Budget(5, 2))
-    assert (plan.points, plan.facts["optimal"]) == (898**2 + 1000, True)
+    plan = solve(State(("a" * 32,) * 32), Budget(5, 2))
+    assert (plan.points, plan.facts["optimal"]) == (1022**2 + 1000, True)
 
 
 def test_large_boards_are_played_well_and_not_called_optimal():
@@ -125,7 +125,7 @@ def test_a_stop_gives_the_best_plan_so_far():
 
 
 @pytest.mark.parametrize(
-    ("shape", "threads"), [((15, 15, 5), 2), ((30, 30, 10), 1), ((3, 4, 2), 8)]
+    ("shape", "threads"), [((15, 15, 5), 2), ((32, 32, 10), 1), ((3, 4, 2), 8)]
 )
 def test_the_longest_search_keeps_to_its_memory(shape, threads):
     state = dealt(5, *shape)

@@ -124,8 +124,8 @@ def test_floating_tiles_and_open_columns_are_reported():
 
 def test_the_limits():
     assert_right(*shown(shape=(30, 30), removed=0, cell=(20, 20)))
-    with pytest.raises(NoBoard, match="at most 30×30"):
-        reading_of(shown(shape=(8, 32), removed=0)[0])
+    with pytest.raises(NoBoard, match="at most 32×32"):
+        reading_of(shown(shape=(8, 34), removed=0)[0])
 
 
 def test_too_many_colours():

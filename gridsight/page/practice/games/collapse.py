@@ -1,6 +1,8 @@
 """Collapse in Practice: what a tap takes, the obstacles that are left, and the chance to win."""
 
 from collections import Counter
+from dataclasses import replace
+from random import Random
 
 from gridsight.engine.collapse import (
     OBSTACLES,
@@ -15,6 +17,13 @@ from gridsight.engine.core import Plan
 from gridsight.engine.grid import Json, name, tiles
 from gridsight.games.collapse import percent
 from gridsight.page.practice.games.aids import Aids
+
+PRACTICE_MOVES = 20
+
+
+def complete(state: State, rng: Random) -> State:
+    """A position may not say how many moves are left, and a game needs a limit."""
+    return replace(state, moves=PRACTICE_MOVES) if state.moves is None else state
 
 
 def preview(state: State) -> Json:
@@ -32,11 +41,11 @@ def preview(state: State) -> Json:
 def compare(yours: Plan[State], best: Plan[State]) -> str:
     if outcome(yours.steps[0].state) == "won":
         return "That wins the level."
+    tap = f"The solver's tap was {name(best.steps[0].move.tap)}"
+    if "win_chance" not in best.facts:
+        return f"{tap}."
     before, now = (percent(plan.facts.get("win_chance", 0)) for plan in (best, yours))
-    return (
-        f"The solver's tap was {name(best.steps[0].move.tap)}, with {before} to win. "
-        f"After yours and the refill: {now}."
-    )
+    return f"{tap}, with {before} to win. After yours and the refill: {now}."
 
 
-AIDS = Aids(preview, goes_on=lambda state: not outcome(state), compare=compare)
+AIDS = Aids(preview, complete, goes_on=lambda state: not outcome(state), compare=compare)
