@@ -10,6 +10,7 @@ from gridsight.engine.decoding import is_text
 from gridsight.engine.errors import BadFile
 from gridsight.engine.grid import Json, name
 from gridsight.files import IMAGE_SUFFIXES
+from gridsight.games import GAMES
 from gridsight.positions import parse
 
 if TYPE_CHECKING:
@@ -36,6 +37,10 @@ class Answer:
     reading: "Reading[Any] | None" = None  # None for a typed position
     plan: Plan[Any] | None = None
 
+    @property
+    def sure(self) -> bool:
+        return not self.reading or self.reading.sure
+
     def solved(self, request: Request, **watching: Any) -> "Answer":
         spend: Json = {"seconds": request.seconds, "threads": request.threads, "seed": request.seed}
         return replace(self, plan=api.solve(self.state, **spend, **watching))
@@ -61,6 +66,14 @@ def understood(file: str, data: bytes, request: Request) -> Answer:
     if Path(file).suffix.lower() in IMAGE_SUFFIXES:
         raise BadFile("this is text, not an image: save or send the screenshot again")
     return Answer(file, parse(data, request.game, **request.options))
+
+
+def summary(plan: Plan[Any], sure: bool) -> list[str]:
+    """What the plan comes to. Of a board that may be misread, it promises nothing."""
+    if sure:
+        return GAMES[plan.start.game].summary(plan)
+    found = "These moves are for the board" if plan.steps else "There is no move on the board"
+    return [f"{found} as it was read: check it first."]
 
 
 def failure(file: str, error: Exception) -> Json:

@@ -1,9 +1,11 @@
 """Reading and writing files, with errors that say what to do."""
 
+import errno
 import hashlib
 import io
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +27,14 @@ WRITERS: dict[str, dict[str, Any]] = {  # by suffix; PNG's higher levels take se
     ".jpg": JPEG,
     ".jpeg": JPEG,
     ".webp": {"format": "WEBP", "quality": 90},
+}
+SOFTWARE = "Gridsight"  # in the EXIF of our pictures, so that we replace no others unasked
+REMEDIES = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "free some space, or choose another place"),
+    **dict.fromkeys(
+        (errno.EACCES, errno.EPERM, errno.EROFS), "choose a place that you may write to"
+    ),
+    errno.ENAMETOOLONG: "give a shorter name",
 }
 
 
@@ -56,15 +66,21 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise CannotWrite(
-            f"cannot write {path} ({error.strerror or error}): free some space, "
-            "or choose another place"
-        ) from None
+        remedy = REMEDIES.get(error.errno or 0, "choose another place")
+        raise CannotWrite(f"cannot write {path} ({error.strerror or error}): {remedy}") from None
+
+
+def check_writable(path: Path) -> None:
+    """A rename would replace a read-only file without a word."""
+    with writing(path):
+        if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+            raise CannotWrite(f"{path} is read-only: choose another name, or make it writable")
 
 
 def save(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Write a whole file or none: what was there stays until the new one is complete."""
     partial = path.with_name(f".{os.getpid()}.partial")
+    check_writable(path)
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -77,7 +93,9 @@ def save(path: Path, data: bytes | Iterable[bytes]) -> None:
 
 def printable(text: str) -> str:
     """A file's name with what a terminal would obey, or an encoding refuse, spelt out."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(
+        c if c.isprintable() or unicodedata.category(c) == "Zs" else ascii(c)[1:-1] for c in text
+    )
 
 
 def own_name(file: str, ending: str, identity: str = "") -> str:
@@ -93,9 +111,22 @@ def is_own(path: Path) -> bool:
 
 
 def encoded(picture: "Image", suffix: str) -> bytes:
-    buffer = io.BytesIO()
-    picture.save(buffer, **WRITERS[suffix.lower()])
+    from PIL import ExifTags, Image
+
+    buffer, exif = io.BytesIO(), Image.Exif()
+    exif[ExifTags.Base.Software] = SOFTWARE
+    picture.save(buffer, exif=exif, **WRITERS[suffix.lower()])
     return buffer.getvalue()
+
+
+def drawn_by_us(path: Path) -> bool:
+    from PIL import ExifTags, Image
+
+    try:
+        with Image.open(path) as picture:
+            return picture.getexif().get(ExifTags.Base.Software) == SOFTWARE
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        return False
 
 
 def save_picture(picture: "Image", path: Path) -> None:

@@ -1,12 +1,14 @@
 """Any ordinary image → an upright Picture in sRGB. The bytes decide its kind, not its name."""
 
 import io
+import re
+import struct
 import warnings
 from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, PngImagePlugin, UnidentifiedImageError
 
 from gridsight.engine import limits
 from gridsight.engine.errors import BadFile
@@ -15,6 +17,27 @@ from gridsight.vision.picture import Picture
 FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
 HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 TOO_LARGE = f"the image has over {limits.IMAGE_PIXELS // 10**6} megapixels: send a smaller copy"
+TURNS = {  # by EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+# Colour primaries 12 of H.273, in PNG's cICP chunk or in the colr box of AVIF and HEIC.
+NAMES_DISPLAY_P3 = re.compile(rb"\0\0\0\x04cICP\x0c|\0\0\0\x13colrnclx\0\x0c")
+P3_PRIMARIES = {  # as an ICC profile gives them: XYZ under D50
+    b"rXYZ": (0.5151, 0.2412, -0.0011),
+    b"gXYZ": (0.2920, 0.6922, 0.0419),
+    b"bXYZ": (0.1571, 0.0666, 0.7841),
+}
+
+# Pillow's remarks on sizes and metadata. A filter that came and went would not be thread-safe.
+warnings.filterwarnings("ignore", module=r"PIL\.(Image|\w+ImagePlugin)$")
+# Editors leave megabytes of XMP in one chunk. Pillow's limit on all text together still holds.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 
 
 def load(source: bytes | bytearray | memoryview | Image.Image | NDArray[np.generic]) -> Picture:
@@ -26,15 +49,16 @@ def load(source: bytes | bytearray | memoryview | Image.Image | NDArray[np.gener
     elif not isinstance(source, bytes | Image.Image):
         raise TypeError("an image is a path, bytes, a Pillow image or an array")
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Pillow's remarks on sizes and metadata
-            image = source if isinstance(source, Image.Image) else opened(source)
-            if image.width * image.height > limits.IMAGE_PIXELS:
-                raise BadFile(TOO_LARGE)
-            if not image.width * image.height:
-                raise BadFile("the image has no pixels: take the screenshot again")
-            image.load()
-            return Picture(np.asarray(upright(in_srgb(image), image)))
+        image = source if isinstance(source, Image.Image) else opened(source)
+        if image.width * image.height > limits.IMAGE_PIXELS:
+            raise BadFile(TOO_LARGE)
+        if not image.width * image.height:
+            raise BadFile("the image has no pixels: take the screenshot again")
+        image.load()
+        profile = image.info.get("icc_profile")
+        if not profile and isinstance(source, bytes) and NAMES_DISPLAY_P3.search(source, 0, 2**16):
+            profile = display_p3()
+        return Picture(np.asarray(upright(in_srgb(image, profile), image)))
     except BadFile:
         raise
     except Image.DecompressionBombError:
@@ -103,8 +127,17 @@ def eight_bit(array: NDArray[np.generic]) -> NDArray[np.uint8]:
     return np.asarray(values.clip(0, 255, out=values).round(out=values), np.uint8)
 
 
-def in_srgb(image: Image.Image) -> Image.Image:
-    profile = image.info.get("icc_profile")
+@cache
+def display_p3() -> bytes:
+    """sRGB's profile, whose tone curve Display P3 shares, with P3's primaries."""
+    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    for tag, xyz in P3_PRIMARIES.items():
+        (start,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
+        struct.pack_into(">3i", profile, start + 8, *(round(x * 65536) for x in xyz))
+    return bytes(profile).replace("sRGB".encode("utf-16-be"), "P3  ".encode("utf-16-be"))
+
+
+def in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     if image.mode.startswith(("I", "F")):  # Pillow would clip 16-bit grey
         image = Image.fromarray(eight_bit(np.asarray(image)))
     if image.has_transparency_data:
@@ -118,6 +151,8 @@ def in_srgb(image: Image.Image) -> Image.Image:
 
 def on_white(image: Image.Image) -> Image.Image:
     layer = image if image.mode == "RGBA" else image.convert("RGBA")
+    if not layer.getchannel("A").getbbox():  # some emulators leave the alpha at 0
+        return layer.convert("RGB")
     paper = Image.new("RGB", image.size, "white")
     paper.paste(layer, mask=layer)
     return paper
@@ -138,12 +173,8 @@ def to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
 
 def upright(image: Image.Image, original: Image.Image) -> Image.Image:
     """Turn `image` as the original's EXIF says. Damaged EXIF says nothing."""
-    orientation = 0x0112
     try:
-        turn = original.getexif().get(orientation, 1)
-    except (OSError, SyntaxError, ValueError):
+        turn = TURNS.get(original.getexif().get(ExifTags.Base.Orientation, 1))
+    except (OSError, SyntaxError, ValueError, struct.error):
         return image
-    if turn == 1:
-        return image
-    image.getexif()[orientation] = turn
-    return ImageOps.exif_transpose(image)
+    return image if turn is None else image.transpose(turn)

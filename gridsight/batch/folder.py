@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from gridsight.batch.report import REPORTS, Row, reports
 from gridsight.engine.decoding import decode, load_json
 from gridsight.engine.errors import CannotWrite, GridsightError
 from gridsight.engine.grid import Json
-from gridsight.files import contents, same_file, save
+from gridsight.files import contents, is_own, same_file, save, writing
 from gridsight.labels import mismatch
 
 
@@ -46,6 +46,7 @@ def run(
                 for name, data in result.pictures.items():
                     save(out / name, data)
                 source = result.item.identity
+                remove_old_steps(journal.get(source) or {}, result.pictures, out)
                 journal.add(result.record | {"source": source, "stamp": stamps[source]})
                 progress(result.record, False)
     except BaseException:
@@ -54,6 +55,14 @@ def run(
         raise
     rows = conclude(journal, out)
     return [rows[item.identity] for item in items]
+
+
+def remove_old_steps(earlier: Json, kept: Collection[str], out: Path) -> None:
+    for name in earlier.get("step_pictures", ()):
+        path = out / "steps" / Path(name).name
+        if name not in kept and is_own(path):
+            with writing(path):
+                path.unlink(missing_ok=True)
 
 
 def check_folder(out: Path, items: Sequence[Item]) -> None:

@@ -3,12 +3,14 @@
 import multiprocessing
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from multiprocessing.connection import Connection
 from threading import Thread
 
 from gridsight.answers import Request, failure
@@ -18,6 +20,7 @@ from gridsight.engine.errors import GridsightError
 from gridsight.solver.budget import cores
 
 KILLED = "its worker was killed, perhaps for lack of memory: run the batch again to retry it"
+MOST_ON_WINDOWS = 61  # workers; ProcessPoolExecutor refuses more there
 Setup = Callable[[], None] | None
 
 
@@ -30,6 +33,8 @@ def results(
     job needs the usual `if __name__ == "__main__":`.
     """
     jobs = min(jobs or cores(), len(items))
+    if sys.platform == "win32":
+        jobs = min(jobs, MOST_ON_WINDOWS)
     request = replace(request, threads=request.threads or max(1, cores() // max(1, jobs)))
     if jobs == 1:
         if setup:
@@ -45,7 +50,9 @@ def until_broken(
     waiting: deque[Item], request: Request, jobs: int, setup: Setup
 ) -> Iterator[Result]:
     """Work through `waiting` on one pool. If a worker dies, what was under way fails."""
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), start_worker, (setup,))
+    spawn = multiprocessing.get_context("spawn")
+    lifeline, held = spawn.Pipe(duplex=False)  # the workers end when we let go of it, or die
+    pool = ProcessPoolExecutor(jobs, spawn, start_worker, (setup, lifeline))
     running: dict[Future[Result], Item] = {}
     broken = False
     try:
@@ -65,10 +72,9 @@ def until_broken(
                     broken = True
                     yield Result(item, failure(item.file, GridsightError(KILLED)))
     finally:
-        # Before Python 3.14 the pool has no public way to stop work that is under way.
-        for worker in list(pool._processes.values()):
-            worker.terminate()
+        held.close()
         pool.shutdown(cancel_futures=True)
+        lifeline.close()
 
 
 @contextmanager
@@ -83,10 +89,10 @@ def interrupts_held() -> Iterator[None]:
             mask(signal.SIG_SETMASK, usual)
 
 
-def start_worker(setup: Setup) -> None:
+def start_worker(setup: Setup, lifeline: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each worker has one core
-    Thread(target=end_with_parent, daemon=True).start()
+    Thread(target=end_with, args=(lifeline,), daemon=True).start()
     import cv2
 
     cv2.setNumThreads(1)
@@ -94,7 +100,7 @@ def start_worker(setup: Setup) -> None:
         setup()
 
 
-def end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def end_with(lifeline: Connection) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv()
+    os._exit(1)

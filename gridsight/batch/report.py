@@ -4,16 +4,14 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, fields
-from html import escape
-from pathlib import Path
-from string import Template
-from urllib.parse import quote
+from dataclasses import dataclass, field, fields
+from pathlib import PurePath
 
 from gridsight.answers import doubts
 from gridsight.engine.grid import Json, counted
 from gridsight.files import printable
 from gridsight.games import GAMES
+from gridsight.templates import rendered
 
 REPORTS = ("results.csv", "index.html")
 STATUSES = ("failed", "unsure", "solved")
@@ -33,6 +31,7 @@ class Row:
     label: str = ""  # "right" or "wrong: ...", where a label lies beside the image
     picture: str = ""  # its path in the output
     step_pictures: str = ""  # paths, with spaces between them
+    closeup: str = field(default="", metadata={"csv": False})  # the board alone, for the sheet
 
     @classmethod
     def of(cls, record: Json, label: str = "") -> "Row":
@@ -52,7 +51,20 @@ class Row:
             label,
             record["overlay"],
             " ".join(record["step_pictures"]),
+            record.get("closeup", ""),
         )
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.file).name or self.file
+
+    @property
+    def plan(self) -> str:
+        """In a few words. The points of an unsure reading would be a promise."""
+        if not self.game:
+            return ""
+        points = f", {counted(self.points or 0, 'point')}" if self.status == "solved" else ""
+        return f"{GAMES[self.game].title}: {counted(self.moves or 0, 'move')}{points}"
 
     @property
     def urgency(self) -> tuple[bool, int]:
@@ -85,8 +97,11 @@ def table(rows: Sequence[Row]) -> str:
     text = io.StringIO()
     # Quoted, so that no spreadsheet starts a new cell at a semicolon in a name.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(column.name for column in fields(Row))
-    writer.writerows([inert(x) if isinstance(x, str) else x for x in astuple(row)] for row in rows)
+    columns = [column.name for column in fields(Row) if column.metadata.get("csv", True)]
+    writer.writerow(columns)
+    for row in rows:
+        values = (getattr(row, column) for column in columns)
+        writer.writerow([inert(x) if isinstance(x, str) else x for x in values])
     return text.getvalue()
 
 
@@ -96,24 +111,6 @@ def inert(text: str) -> str:
 
 
 def sheet(rows: Sequence[Row]) -> str:
-    page = Template(Path(__file__).with_name("sheet.html").read_text(encoding="utf-8"))
-    cards = map(card, sorted(rows, key=lambda row: row.urgency))
-    return page.substitute(tally=escape(tally(rows)), cards="\n".join(cards))
-
-
-def card(row: Row) -> str:
-    link = quote(row.picture)
-    picture = f'<a href="{link}"><img loading="lazy" src="{link}" alt="Open the picture"></a>'
-    plan = row.game and (
-        f"{GAMES[row.game].title}: {counted(row.moves or 0, 'move')}, "
-        f"{counted(row.points or 0, 'point')}"
-    )
-    lines = [plan, row.message, row.label and f"Against its label: {row.label}"]
-    steps = enumerate(row.step_pictures.split(), 1)
-    return (
-        f'<article class="{row.status}"><b>{row.status}</b>{picture if row.picture else ""}'
-        f"<h2>{escape(printable(row.file))}</h2>"
-        + "".join(f"<p>{escape(printable(line))}</p>" for line in lines if line)
-        + " ".join(f'<a href="{quote(name)}">Step {number}</a>' for number, name in steps)
-        + "</article>"
+    return rendered(
+        "batch/sheet.html", tally=tally(rows), rows=sorted(rows, key=lambda r: r.urgency)
     )

@@ -12,6 +12,7 @@ from gridsight.engine.grid import Json
 from gridsight.files import contents, encoded, own_name
 
 LONGEST = 1600  # pixels: sharp on a phone, and a thousand of them take about 200 MB
+CLOSEUP = 640
 THUMBNAIL = 480
 
 
@@ -35,8 +36,9 @@ def process(item: Item, request: Request) -> Result:
     except Exception as error:  # a fault of ours on one input must not end a thousand others
         cause = GridsightError(f"Gridsight failed on this file ({error!r}): please report it")
         return Result(bare, failure(item.file, cause))
-    overlay, *steps = pictures
-    return Result(bare, answer.to_json() | {"overlay": overlay, "step_pictures": steps}, pictures)
+    overlay, *steps, closeup = pictures
+    names = {"overlay": overlay, "step_pictures": steps, "closeup": closeup}
+    return Result(bare, answer.to_json() | names, pictures)
 
 
 def overlays(answer: Answer, item: Item) -> dict[str, bytes]:
@@ -48,7 +50,8 @@ def overlays(answer: Answer, item: Item) -> dict[str, bytes]:
     for step, name in picture_names(answer.plan, first).items():
         picture = api.overlay(answer.reading or answer.state, answer.plan, step, longest=LONGEST)
         pictures[f"{'overlays' if step is None else 'steps'}/{name}"] = encoded(picture, ".jpg")
-    return pictures
+    closeup = api.overlay(answer.reading or answer.state, answer.plan, crop=True, longest=CLOSEUP)
+    return pictures | {f"closeups/{first}": encoded(closeup, ".jpg")}
 
 
 def thumbnail(data: bytes, item: Item) -> dict[str, bytes]:

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import sys
 
 import click
@@ -13,6 +14,7 @@ from gridsight.cli.play import play
 from gridsight.cli.read import read
 from gridsight.cli.serve import serve
 from gridsight.cli.solve import solve
+from gridsight.files import REMEDIES
 
 
 @click.group(
@@ -39,4 +41,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # not every console has "×"
             stream.reconfigure(errors="replace")
-    cli(prog_name="gridsight")
+    try:
+        cli(prog_name="gridsight")
+    except OSError as error:  # our own files raise CannotWrite, and click minds a closed pipe
+        if error.filename or error.errno not in REMEDIES:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would flush again
+        sys.exit(f"Error: cannot write the output ({error.strerror}): {REMEDIES[error.errno]}")

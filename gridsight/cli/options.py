@@ -130,6 +130,13 @@ thinking = together(
             metavar="N",
             help="The most cores that a solver may use.",
         ),
-        click.option("--seed", type=int, default=0, metavar="N", help="Fixes all chance."),
+        click.option(
+            "--seed",
+            type=int,
+            default=0,
+            metavar="N",
+            help="Seeds the solver, and the deals of `play`. A search against the clock can still "
+            "differ from run to run.",
+        ),
     ]
 )

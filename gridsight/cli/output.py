@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gridsight.answers import Answer, doubts, failure
+from gridsight import api
+from gridsight.answers import Answer, doubts, failure, summary
 from gridsight.engine.grid import Json
 from gridsight.files import printable
 
@@ -35,11 +36,22 @@ def print_position(answer: Answer) -> None:
         click.echo(f"warning: {doubt}")
 
 
+def print_plan(answer: Answer) -> None:
+    assert answer.plan
+    click.echo()
+    for number, sentence in enumerate(api.explain(answer.plan), 1):
+        click.echo(f"{number}. {sentence}")
+    for sentence in summary(answer.plan, answer.sure):
+        click.echo(sentence)
+
+
 def announce_compiling() -> None:
     """Say so if a solver turns out to need compiling."""
     from gridsight.solver.compiled import on_compile
 
-    on_compile(lambda: note("Compiling this game's solver: a few seconds, the first time only..."))
+    on_compile(
+        lambda: note("Compiling this game's solver: 10 to 20 seconds, the first time only...")
+    )
 
 
 def progress_bar() -> "Progress":

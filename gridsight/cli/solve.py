@@ -3,22 +3,21 @@
 import io
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any
 
 import click
 
-from gridsight import api
 from gridsight.answers import Answer, Request, failure, understood
 from gridsight.cli import options, output
 from gridsight.engine import limits
-from gridsight.engine.core import Plan
 from gridsight.engine.decoding import TOO_LONG, encoding_of, load_json
 from gridsight.engine.errors import BadPosition, CannotWrite, GridsightError
-from gridsight.files import WRITERS, bounded, contents, same_file
+from gridsight.files import WRITERS, bounded, contents, printable, same_file
 from gridsight.games import GAMES
 from gridsight.positions import parse
 
@@ -52,6 +51,8 @@ def solve(file: str, out: Path | None, steps: bool, as_json: bool, **flags: Any)
         sys.exit(int(stream(request)))
     try:
         data = bounded(sys.stdin.buffer) if file == "-" else contents(file)
+        if out and is_input(out, file, data):
+            raise click.UsageError("--out would overwrite the input: give another name")
         answer = watched(understood(file, data, request), request)
     except GridsightError as error:
         output.report_failure(file, error, as_json)
@@ -62,20 +63,20 @@ def solve(file: str, out: Path | None, steps: bool, as_json: bool, **flags: Any)
             output.emit(answer.to_json())
         else:
             output.print_position(answer)
-            print_plan(answer.plan)
+            output.print_plan(answer)
     finally:  # also when a pipe closes early, as that of `| head` does
         if out:
-            save(answer, out, steps, keep=file)
+            save(answer, out, steps, partial(is_input, file=file, data=data))
 
 
-def save(answer: Answer, out: Path, steps: bool, keep: str) -> None:
+def save(answer: Answer, out: Path, steps: bool, is_input: Callable[[Path], bool]) -> None:
     from gridsight.drawing.saving import save_plan
 
     assert answer.plan
     try:
-        saved = save_plan(answer.reading or answer.state, answer.plan, out, steps, keep=keep)
+        saved = save_plan(answer.reading or answer.state, answer.plan, out, steps, is_input)
     except CannotWrite as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException(printable(str(error))) from None
     rest = f", and each step: {saved[1]} to {saved[-1].name}" if saved[1:] else ""
     output.note(f"Saved {out}{rest}")
 
@@ -89,8 +90,16 @@ def check_out(file: str, out: Path | None, steps: bool, as_json: bool) -> None:
         raise click.UsageError("the stream draws no pictures: leave out --out, or --json")
     if out.suffix.lower() not in WRITERS:
         raise click.UsageError(f"end the name of --out in one of {', '.join(WRITERS)}")
-    if same_file(out, file):
-        raise click.UsageError("--out would overwrite the input: give another name")
+
+
+def is_input(path: Path, file: str, data: bytes) -> bool:
+    """Standard input has no name, so its bytes tell."""
+    if file != "-":
+        return same_file(path, file)
+    try:
+        return path.stat().st_size == len(data) and path.read_bytes() == data
+    except (OSError, ValueError):
+        return False
 
 
 def watched(answer: Answer, request: Request) -> Answer:
@@ -115,14 +124,6 @@ def watched(answer: Answer, request: Request) -> Answer:
             stop=stop,
             progress=lambda points: bar.update(task, description=f"{title}: {points:,} points"),
         )
-
-
-def print_plan(plan: Plan[Any]) -> None:
-    click.echo()
-    for number, sentence in enumerate(api.explain(plan), 1):
-        click.echo(f"{number}. {sentence}")
-    for sentence in GAMES[plan.start.game].summary(plan):
-        click.echo(sentence)
 
 
 def stream(request: Request) -> bool:

@@ -37,11 +37,12 @@ def draw_plan(
     )
     for index, mark in marks:
         painter.draw(mark, index + 1, STEP_COLOURS[index % 3 if game.together else 0])
-    if count and not first and (headline := game.headline(plan)):
+    sure = not isinstance(source, Reading) or source.sure
+    if count and sure and not first and (headline := game.headline(plan)):
         painter.captions.append(headline)
     if isinstance(source, Reading) and plan.start.board == source.state.board and not first:
         painter.doubt(source)
-    if not count:
+    if not count and sure:
         painter.captions.append(game.summary(plan)[0].partition(":")[0].rstrip("."))  # the cause
     elif len(shown) > 1 and is_crowded(plan):
         painter.captions.append("Play in order: a cleared line makes room")

@@ -81,6 +81,23 @@ def test_someone_elses_files_are_not_overwritten(folder, name):
     assert "choose another --out" in result.stderr
 
 
+def test_the_spaces_in_the_name_of_a_macs_screenshot_stay_spaces(folder, tmp_path):
+    name = "Screenshot\u00a02026-01-02 at 9.41.07\u202fAM.png"
+    call((folder / "0.png").rename(folder / name), "--out", tmp_path / "out")
+    assert table(tmp_path / "out")[0]["file"] == str(folder / name)
+    assert f">{name}</h2>" in (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    asked = []
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(
+        batch.pool, "until_broken", lambda items, _, jobs, __: [asked.append(jobs), items.clear()]
+    )
+    list(batch.results(batch.uploaded([("a.png", b"")] * 300), Request(), jobs=256))
+    assert asked == [61]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows forbids these names")
 def test_file_names_stay_text(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -1,10 +1,13 @@
 """The commands, as a user calls them."""
 
+import errno
 import json
 import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -12,6 +15,7 @@ from PIL import Image
 
 import gridsight
 from gridsight.cli import cli
+from gridsight.files import writing
 from gridsight.games import GAMES
 from gridsight.labels import mismatch
 from tests.helpers import COMMAND
@@ -71,6 +75,69 @@ def test_a_plan_that_needs_a_clear_gets_a_picture_for_each_step(tmp_path):
     (tmp_path / "p.json").write_text(json.dumps(CROWDED))
     call("solve", tmp_path / "p.json", "--out", tmp_path / "h.png")
     assert {path.name for path in tmp_path.glob("*.png")} == {"h.png", "h-step1.png", "h-step2.png"}
+
+
+def test_a_screenshot_on_standard_input_is_not_overwritten(tmp_path):
+    (tmp_path / "a.png").write_bytes(data := SHOT.read_bytes())
+    result = call("solve", "-", "--out", tmp_path / "a.png", input=data)
+    assert (result.exit_code, (tmp_path / "a.png").read_bytes()) == (2, data)
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path):
+    (out := tmp_path / "h.png").write_text("mine")
+    out.chmod(0o444)
+    result = call("solve", "-", "--out", out, input=json.dumps(POSITION))
+    assert (result.exit_code, out.read_text()) == (1, "mine")
+    assert "read-only" in result.stderr
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".webp"])
+def test_steps_replace_our_own_pictures_and_no_others(tmp_path, suffix):
+    out, foreign = tmp_path / f"h[1]{suffix}", tmp_path / f"h[1]-step3{suffix}"
+    Image.new("RGB", (9, 9)).save(foreign)
+
+    def solve(count):
+        position = json.dumps(POSITION | {"pieces": [["#"]] * count})
+        result = call("solve", "-", "--out", out, "--steps", input=position)
+        return result.exit_code, sorted(path.stem for path in tmp_path.iterdir())
+
+    assert solve(3) == (1, ["h[1]-step3"])
+    assert solve(2) == (0, ["h[1]", "h[1]-step1", "h[1]-step2", "h[1]-step3"])
+    assert solve(1) == (0, ["h[1]", "h[1]-step1", "h[1]-step3"])
+    assert Image.open(foreign).size == (9, 9)
+
+
+@pytest.mark.parametrize(
+    ("number", "advice"), [(errno.ENOSPC, "free"), (errno.EACCES, "may write")]
+)
+def test_the_advice_fits_the_write_error(number, advice):
+    with pytest.raises(gridsight.CannotWrite) as raised, writing(SHOT):
+        raise OSError(number, os.strerror(number))
+    assert [word for word in ("free", "may write") if word in str(raised.value)] == [advice]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_on_standard_output_gets_one_line():
+    with Path("/dev/full").open("w") as full:
+        pipes = {"input": json.dumps(POSITION), "stdout": full, "stderr": subprocess.PIPE}
+        run = subprocess.run([*COMMAND, "read", "-", "--json"], text=True, **pipes)
+    assert (run.returncode, run.stderr.count("\n")) == (1, 1)
+    assert "No space left" in run.stderr
+
+
+def test_an_unsure_reading_promises_nothing(monkeypatch, tmp_path):
+    shot, written = gridsight.sample_files("collapse")[0], []
+    monkeypatch.setattr("gridsight.drawing.pen.label", lambda *given: written.append(given[2]))
+
+    def said():
+        written.clear()
+        result = call("solve", shot, "--moves", 20, "--seconds", 0.01, "--out", tmp_path / "h.png")
+        return ["Chance to win" in text for text in (result.stdout, " ".join(written))]
+
+    assert said() == [True, True]
+    unsure = replace(gridsight.read(shot, moves=20), doubtful=((0, 0),))
+    monkeypatch.setattr(gridsight.api, "read", lambda *_, **__: unsure)
+    assert said() == [False, False]
 
 
 def test_debug_keeps_two_images_of_one_name_apart(tmp_path):

@@ -3,6 +3,7 @@
 import io
 import struct
 import sys
+import warnings
 import zlib
 from contextlib import suppress
 
@@ -12,7 +13,7 @@ import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageCms
+from PIL import Image, PngImagePlugin
 
 from gridsight.engine.errors import BadFile
 from gridsight.vision import loading
@@ -88,26 +89,53 @@ def test_exif_rotation(kind, tag, turn):
     )
 
 
-def display_p3():
-    """sRGB's profile, whose tone curve Display P3 shares, with P3's primaries."""
-    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
-    primaries = {
-        b"rXYZ": (0.5151, 0.2412, -0.0011),
-        b"gXYZ": (0.2920, 0.6922, 0.0419),
-        b"bXYZ": (0.1571, 0.0666, 0.7841),
-    }
-    for tag, xyz in primaries.items():
-        (start,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
-        struct.pack_into(">3i", profile, start + 8, *(round(x * 65536) for x in xyz))
-    return bytes(profile).replace("sRGB".encode("utf-16-be"), "P3  ".encode("utf-16-be"))
+def test_a_mistyped_exif_tag_does_not_spoil_the_orientation():
+    turned = struct.pack(">HHIHH", 0x0112, 3, 1, 6, 0)
+    resolution_as_text = struct.pack(">HHI4s", 0x011A, 2, 3, b"72")
+    exif = b"Exif\0\0MM\0*\0\0\0\x08\0\x02" + turned + resolution_as_text + bytes(4)
+    assert_shows(saved(IMAGE.transpose(Image.Transpose.ROTATE_90), "JPEG", exif=exif))
 
 
-def test_display_p3_becomes_srgb():
+def test_megabytes_of_text_in_a_png():
+    text = PngImagePlugin.PngInfo()
+    text.add_itxt("XML:com.adobe.xmp", "history " * 2**19, zip=True)
+    assert_shows(saved(IMAGE, "PNG", pnginfo=text))
+
+
+def test_an_alpha_of_0_everywhere_hides_nothing():
+    assert_shows(saved(Image.fromarray(np.dstack([PIXELS, 0 * PIXELS[..., 0]])), "PNG"))
+
+
+def test_loading_leaves_the_warnings_of_other_threads_alone(monkeypatch):
+    during, opened = [], loading.opened
+    monkeypatch.setattr(
+        loading, "opened", lambda data: during.append(list(warnings.filters)) or opened(data)
+    )
+    load(saved(IMAGE, "PNG"))
+    assert during == [warnings.filters]
+
+
+def with_cicp(image):
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add(b"cICP", bytes([12, 13, 0, 1]))
+    return saved(image, "PNG", pnginfo=chunks)
+
+
+@pytest.mark.parametrize(
+    "encode",
+    [
+        lambda image: saved(image, "PNG", icc_profile=loading.display_p3()),
+        with_cicp,
+        lambda image: saved(image, "AVIF", quality=100).replace(b"nclx\0\x01", b"nclx\0\x0c"),
+    ],
+    ids=["ICC", "cICP", "nclx"],
+)
+def test_display_p3_becomes_srgb(encode):
     to_p3 = np.array([[0.8225, 0.1775, 0], [0.0332, 0.9668, 0], [0.0171, 0.0724, 0.9105]])
     linear = ((PIXELS / 255 + 0.055) / 1.055) ** 2.4 @ to_p3.T
     wide = np.round((1.055 * linear ** (1 / 2.4) - 0.055) * 255).astype(np.uint8)
     assert np.abs(wide.astype(int) - PIXELS).max() > 20
-    assert_shows(saved(Image.fromarray(wide), "PNG", icc_profile=display_p3()), within=3)
+    assert_shows(encode(Image.fromarray(wide)))
 
 
 def test_a_broken_profile_is_ignored():
