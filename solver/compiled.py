@@ -17,7 +17,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import caching, event, runtime
+from numba.core import event
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -30,7 +30,7 @@ def source_key(game: str) -> str:
 
     Numba's own cache misses a change in another file that a kernel calls or takes a constant from.
     """
-    files = [HERE / name for name in ("bits.py", "compiled.py", "lanes.py")]
+    files = [HERE / name for name in ("bits.py", "compiled.py", "lanes.py", "network.py")]
     files.append(HERE.parent / "engine" / "limits.py")
     for layer in (HERE, HERE.parent / "engine"):
         files += [*layer.glob(f"{game}.py"), *sorted((layer / game).rglob("*.py"))]
@@ -55,20 +55,6 @@ def cache_folder(game: str) -> str:
     return str(cache_root() / f"{game}-{source_key(game)}")
 
 
-class QuickCache(caching.FunctionCache):  # type: ignore[misc]
-    """Before it loads a kernel, Numba imports all that it would need to compile one.
-
-    That takes 0.2 s, and cached machine code needs only the runtime. A compile imports for itself.
-    """
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            runtime.rtsys.initialize(target_context)
-            return self._load_overload(sig, target_context)
-        except (AttributeError, TypeError, OSError):  # another Numba's insides, or a locked file
-            return super().load_overload(sig, target_context)
-
-
 def jit(function: F, **options: Any) -> F:
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     outside, _, rest = function.__module__.partition(f"{__package__}.")
@@ -77,7 +63,7 @@ def jit(function: F, **options: Any) -> F:
     with SETTING_CACHE:
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, cache_folder(rest.split(".")[0])
         try:
-            compiled._cache = QuickCache(function)
+            compiled.enable_caching()
         finally:
             numba.config.CACHE_DIR = usual
     return cast(F, compiled)

@@ -1,0 +1,1 @@
+"""What makes the weights. It needs PyTorch, and is not shipped."""
