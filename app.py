@@ -1,6 +1,11 @@
 """The page, for `streamlit run app.py`. `gridsight serve` starts the same one."""
 
-if __name__ == "__main__":  # not in a batch's worker processes, which import this file
-    from gridsight.page.shell import show
+import streamlit as st
 
+from gridsight.page.server import MIDDLEWARE, ROUTES, lifespan
+from gridsight.page.shell import show
+
+app = st.App(show, lifespan=lifespan, routes=ROUTES, middleware=MIDDLEWARE)
+
+if __name__ == "__main__":  # Streamlit's AppTest runs this file as a plain script
     show()

@@ -1,6 +1,5 @@
 """Starting the page, and saying where it is."""
 
-import ipaddress
 import socket
 import tomllib
 import webbrowser
@@ -12,26 +11,39 @@ from typing import Any
 
 import segno
 import streamlit as st
+from starlette.middleware import Middleware
+from starlette.routing import BaseRoute
 
 from gridsight.engine.errors import GridsightError
+from gridsight.page.access import Guard, is_loopback, required_key, stored_key
+from gridsight.page.addresses import for_a_phone, for_this_computer, url
 from gridsight.page.shell import prepare, show
 
 HERE = Path(__file__).parent
 CONFIGS = (HERE / "config.toml", HERE.parent.parent / ".streamlit" / "config.toml")  # wheel, source
-EVERYWHERE = ("0.0.0.0", "::")
+MIDDLEWARE = [Middleware(Guard)]
+ROUTES: list[BaseRoute] = []
 
 
-def serve(host: str, port: int, browser: bool) -> None:
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    prepare()
+    announce(st.get_option("server.address") or "", st.get_option("server.port"), required_key())
+    yield
+
+
+def serve(host: str, port: int, browser: bool, new_key: bool = False) -> None:
     """Run the page until Ctrl-C."""
     check_free(host, port)
+    key = stored_key(new_key) if new_key or not is_loopback(host) else None
 
     @asynccontextmanager
-    async def lifespan(_: st.App) -> AsyncIterator[None]:
-        prepare()
-        address = announce(host, st.get_option("server.port"))
-        if browser:
-            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        yield
+    async def opening(app: st.App) -> AsyncIterator[None]:
+        async with lifespan(app):
+            if browser:
+                address = url(for_this_computer(host), port, None if is_loopback(host) else key)
+                Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            yield
 
     own = {
         "server.address": host,
@@ -41,7 +53,8 @@ def serve(host: str, port: int, browser: bool) -> None:
         "logger.level": "warning",
     }
     with suppress(KeyboardInterrupt):
-        st.App(show, lifespan=lifespan).run(config=settings() | own)
+        app = st.App(show, lifespan=opening, routes=ROUTES, middleware=MIDDLEWARE)
+        app.run(config=settings() | own)
 
 
 def settings() -> dict[str, Any]:
@@ -68,39 +81,17 @@ def check_free(host: str, port: int) -> None:
         ) from None
 
 
-def announce(host: str, port: int) -> str:
-    """Print the addresses, and return the one for this computer."""
-    here = url("localhost" if host in EVERYWHERE else host, port)
-    print(f"Gridsight is at {here} (Ctrl-C stops it)")
+def announce(host: str, port: int, key: str | None) -> None:
+    print(f"Gridsight is at {url(for_this_computer(host), port, key)} (Ctrl-C stops it)")
     if is_loopback(host):
         print("For a phone on the same network, start it with --host 0.0.0.0")
-    elif outside := network_address() if host in EVERYWHERE else host:
-        print(f"On a phone on the same network, open {url(outside, port)}")
-        print_code(url(outside, port))
-        print("Anyone on this network can open the page.")
+    elif outside := for_a_phone(host):
+        print(f"On a phone on the same network, open {url(outside, port, key)}")
+        print_code(url(outside, port, key))
+        print("Only those who have this link get in. `gridsight serve --new-key` replaces it.")
     else:
         print("This computer is on no network, so a phone cannot reach it.")
     print(end="", flush=True)
-    return here
-
-
-def url(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def network_address() -> str | None:
-    """This computer's address on its network. Connecting a UDP socket only looks up the route."""
-    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        probe.connect(("192.0.2.1", 9))  # reserved for documentation, so it takes the default route
-        return str(probe.getsockname()[0])
-    return None
 
 
 def print_code(address: str) -> None:

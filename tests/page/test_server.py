@@ -67,9 +67,10 @@ def test_a_busy_port_gets_a_sentence():
 
 
 def test_the_phone_gets_an_address_and_a_code_and_nothing_is_sent(sockets, capsys):
-    assert server.announce("0.0.0.0", 8501) == "http://localhost:8501"
+    server.announce("0.0.0.0", 8501, "abc")
     printed = capsys.readouterr().out
-    assert "http://192.168.1.23:8501" in printed
+    assert "http://localhost:8501/?key=abc" in printed
+    assert "http://192.168.1.23:8501/?key=abc" in printed
     assert printed.count("█") > 100
     assert sockets.call_args.args == (socket.AF_INET, socket.SOCK_DGRAM)
     probe = sockets.return_value.__enter__.return_value
@@ -79,12 +80,12 @@ def test_the_phone_gets_an_address_and_a_code_and_nothing_is_sent(sockets, capsy
 def test_the_code_is_printed_on_a_console_without_block_characters(sockets, monkeypatch):
     console = io.TextIOWrapper(io.BytesIO(), "cp1252")
     monkeypatch.setattr(sys, "stdout", console)
-    server.announce("0.0.0.0", 8501)
+    server.announce("0.0.0.0", 8501, "abc")
     assert console.buffer.getvalue().count(b"\n") > 25
 
 
 def test_loopback_needs_no_look_up(sockets, capsys):
-    server.announce("127.0.0.1", 8501)
+    server.announce("127.0.0.1", 8501, None)
     assert "--host 0.0.0.0" in capsys.readouterr().out
     sockets.assert_not_called()
 
