@@ -1,0 +1,1 @@
+"""Draws pictures and trains the reader on them: `python -m training.reader`."""

@@ -1,0 +1,39 @@
+"""One painter of game screens, with as much variety as we can think of.
+
+When a real screenshot is misread, widen the painter for that kind of picture and train again.
+"""
+
+from gridsight.vision.classes import GAMES
+from training.reader.painter import blockblast, collapse, columns, damage, foreign, lines, samegame
+from training.reader.painter.chance import Chance
+from training.reader.painter.scene import Scene
+from training.reader.painter.widgets import clutter, on_desktop
+
+PAINTERS = dict(zip(GAMES, (blockblast, samegame, lines, columns, collapse, foreign), strict=True))
+SHARES = 34, 15, 15, 13, 12, 11
+
+
+def paint(seed: int, game: str | None = None, fonts: bool = True, spoil: bool = True) -> Scene:
+    """Without `fonts`, a seed gives the same picture on every machine.
+
+    Without `spoil`, nothing is laid over the finished screen, and it is not cut or photographed.
+    """
+    chance = Chance(seed)
+    game = game or chance.choices(GAMES, SHARES)[0]
+    scene: Scene = PAINTERS[game].paint(chance, fonts)
+    clutter(chance, scene, chance.choice((0, 2, 4, 8)))
+    spoilt = spoil and scene.board is not None
+    if spoilt and chance.often(0.15):
+        damage.marks(chance, scene)
+    if spoilt and chance.often(0.16):
+        damage.cover(chance, scene)
+    if is_cut := spoilt and chance.often(0.04):
+        damage.cut(chance, scene)
+    elif chance.often(0.2):
+        on_desktop(chance, scene)
+    elif spoil and chance.often(0.12):
+        damage.photograph(chance, scene)
+    scene.label["game"] = None if game == "none" else game
+    if is_cut or scene.cover is not None:
+        scene.label["difficulty"] = "hard"
+    return scene

@@ -1,0 +1,80 @@
+"""What lies behind a game, and behind its window."""
+
+import cv2
+import numpy as np
+
+from training.reader.painter import shapes
+from training.reader.painter.canvas import Canvas, resized
+from training.reader.painter.chance import Chance, Colour, mix, rgb, shade
+from training.reader.painter.tiles import Art, tiled
+
+
+def backdrop(chance: Chance, width: int, height: int, colour: Colour, busy: float = 1) -> Canvas:
+    """`busy` is the weight of pictures and patterns against plain colour."""
+    kind = chance.weighted(
+        flat=6, gradient=3, grain=1, scenery=1.5 * busy, pattern=busy, stars=0.4 * busy
+    )
+    if kind == "scenery":
+        return scenery(chance, width, height, colour)
+    small = np.tile(colour, (max(2, height // 4), max(2, width // 4), 1))
+    rows, columns = small.shape[:2]
+    if kind == "gradient":
+        other = mix(colour, chance.colour(), chance.uniform(0.1, 0.5))
+        y, x = np.ogrid[-1 : 1 : rows * 1j, -1 : 1 : columns * 1j]
+        ramp = chance.choice((y / 2 + 0 * x, (x + y) / 4, np.hypot(x, y) / 1.4 - 0.5)) + 0.5
+        small = mix(small, other, rgb(ramp)[..., None])
+    if kind == "grain":
+        grain = chance.noise(rows, columns, chance.scale(1, 30), chance.scale(1, 30))
+        small = small + chance.uniform(2, 12) * grain[..., None]
+    canvas = Canvas(resized(np.clip(small, 0, 255).astype(np.uint8), width, height))
+    if kind == "pattern":
+        pattern(canvas, chance, colour)
+    if kind == "stars":
+        for _ in range(chance.randint(10, 120)):
+            place = chance.randrange(width), chance.randrange(height)
+            cv2.circle(canvas.pixels, place, chance.choice((0, 1, 1, 2)), chance.ink(colour).tolist(), -1)
+    return canvas
+
+
+def pattern(canvas: Canvas, chance: Chance, colour: Colour) -> None:
+    """Bricks, paving or wallpaper: a grid that is no board."""
+    high = chance.randint(8, 70)
+    wide = high * chance.choice((1, 1, 2))
+    art = Art(chance, chance.weighted(block=3, figure=1), fonts=False)
+    looks = [art.tile(chance.near(colour, chance.scale(8, 70))) for _ in range(chance.randint(1, 2))]
+    rows, columns = canvas.height // high + 1, canvas.width // wide + 2
+    sheet = tiled(looks, np.indices((rows, columns)).sum(0) % len(looks), wide, high)
+    if chance.often(0.4):
+        courses = sheet.reshape(rows, high, -1, 4)
+        courses[::2] = np.roll(courses[::2], wide // 2, 2)
+    canvas.put(sheet, -chance.randrange(wide), 0)
+
+
+def scenery(chance: Chance, width: int, height: int, colour: Colour) -> Canvas:
+    """A stand-in for photos and illustrations: overlapping shapes of every size."""
+    rows, columns = max(4, height // 2), max(4, width // 2)
+    sky = np.clip(colour + chance.arrays.normal(0, 40, (chance.randint(2, 5), 2, 3)), 0, 255)
+    pixels = resized(sky.astype(np.uint8), columns, rows)
+    hues, horizon = [colour, *(chance.colour() for _ in range(4))], chance.uniform(-0.5, 0.6)
+    count = chance.randint(10, 220)
+    for n in range(count):
+        x, y = chance.randrange(columns), int(chance.uniform(horizon, 1) * rows)
+        size = max(rows, columns) * 0.35 / (n + 1) ** 0.7
+        paint = shade(chance.choice(hues), chance.uniform(-0.4, 0.4)).tolist()
+        if chance.often(0.6):
+            axes = int(size * chance.uniform(0.3, 1.5)) + 1, int(size * chance.uniform(0.2, 1)) + 1
+            cv2.ellipse(pixels, (x, y), axes, chance.uniform(0, 180), 0, 360, paint, chance.choice((-1, -1, -1, 1, 2)))
+        else:
+            corners = chance.arrays.normal((x, y), size * 0.7, (4, 2)).astype(np.int32)
+            cv2.fillPoly(pixels, [corners], paint)
+    if chance.often(0.5):
+        pixels = np.asarray(cv2.GaussianBlur(pixels, (0, 0), chance.uniform(0.5, 3)), np.uint8)
+    rough = chance.noise(rows, columns, chance.scale(1, 8)) * chance.scale(1, 18)
+    pixels = np.clip(pixels + rough[..., None], 0, 255).astype(np.uint8)
+    canvas = Canvas(resized(pixels, width, height))
+    if shapes.emoji_font() and chance.often(0.3):
+        for _ in range(chance.randint(1, 6)):
+            side = chance.uniform(0.08, 0.3) * min(width, height)
+            picture = resized(shapes.emoji(chance.choice(shapes.EMOJI)), side, side)
+            canvas.centre(picture, chance.randrange(width), chance.randrange(height))
+    return canvas

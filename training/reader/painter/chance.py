@@ -1,0 +1,112 @@
+"""Random numbers, colours and textures."""
+
+import colorsys
+import math
+from random import Random
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float32]
+Colour = Floats  # RGB, 0 to 255
+WHITE: Colour = np.full(3, 255, np.float32)
+BLACK: Colour = np.zeros(3, np.float32)
+
+
+def rgb(values: ArrayLike) -> Colour:
+    return np.asarray(values, np.float32)
+
+
+def hsv(hue: float, saturation: float, value: float) -> Colour:
+    return rgb(colorsys.hsv_to_rgb(hue % 1, saturation, value)) * 255
+
+
+def mix(first: Floats, second: Floats, share: float | Floats) -> Floats:
+    return rgb(first + (second - first) * share)
+
+
+def shade(colour: Colour, amount: float) -> Colour:
+    """Toward white for a positive amount, toward black for a negative one."""
+    return mix(colour, WHITE if amount > 0 else BLACK, abs(amount))
+
+
+def distance(first: Colour, second: Colour) -> float:
+    return math.dist(first.tolist(), second.tolist())
+
+
+def is_light(colour: Colour) -> bool:
+    return float(colour @ (0.3, 0.59, 0.11)) > 135
+
+
+class Chance(Random):
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.arrays = np.random.default_rng(seed)
+
+    def often(self, share: float) -> bool:
+        return self.random() < share
+
+    def scale(self, low: float, high: float) -> float:
+        """Uniform in the logarithm."""
+        return math.exp(self.uniform(math.log(low), math.log(high)))
+
+    def weighted(self, **weights: float) -> str:
+        return self.choices(list(weights), list(weights.values()))[0]
+
+    def vivid(self) -> Colour:
+        return hsv(self.random(), self.uniform(0.45, 1), self.uniform(0.6, 1))
+
+    def colour(self) -> Colour:
+        return hsv(self.random(), self.random(), self.uniform(0.1, 1))
+
+    def ground(self) -> Colour:
+        """A colour that backgrounds have."""
+        hue, u = self.random(), self.uniform
+        return self.choice([
+            BLACK, WHITE, hsv(hue, u(0, 0.3), u(0.05, 0.25)), hsv(hue, u(0, 0.12), u(0.85, 1)),
+            hsv(hue, u(0.3, 0.8), u(0.1, 0.45)), hsv(hue, u(0.3, 0.8), u(0.4, 0.8)),
+            hsv(u(0.58, 0.68), u(0.4, 0.8), u(0.2, 0.7)), hsv(hue, u(0.1, 0.5), u(0.7, 1)),
+            hsv(hue, u(0, 0.1), u(0.1, 0.9)), self.colour(),
+        ])  # fmt: skip
+
+    def near(self, colour: Colour, step: float) -> Colour:
+        """Lighter or darker by about `step` levels."""
+        sign = self.choice((-1, 1))
+        if not 0 <= colour.mean() + sign * step <= 255:
+            sign = -sign
+        return rgb(np.clip(colour + sign * step * self.arrays.uniform(0.8, 1.2, 3), 0, 255))
+
+    def ink(self, paper: Colour) -> Colour:
+        """A colour that can be read on `paper`."""
+        bright = self.colour() if self.often(0.4) else paper
+        if abs(float((bright - paper) @ (0.3, 0.59, 0.11))) > 70:
+            return bright
+        return shade(bright, self.uniform(0.6, 1) * (-1 if is_light(paper) else 1))
+
+    def noise(self, height: int, width: int, down: float, across: float | None = None) -> Floats:
+        """Smooth noise of deviation near 1, whose features are `down` × `across` pixels."""
+        size = int(height / down) + 2, int(width / (across or down)) + 2
+        coarse = self.arrays.standard_normal(size, np.float32)
+        return rgb(cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC))
+
+    def palette(self, count: int, floor: Colour) -> list[Colour]:
+        """Colours that a player can tell from each other and from the floor."""
+        mood = self.weighted(vivid=5, pure=2, pastel=1, muted=1.5, any=1.5)
+        apart, u = self.choice((45, 60, 80, 80, 100)), self.uniform
+        colours: list[Colour] = []
+        while len(colours) < count:
+            colour = {
+                "vivid": self.vivid,
+                "pure": lambda: rgb(self.choices((0, 0, 128, 170, 255, 255), k=3)),
+                "pastel": lambda: hsv(self.random(), u(0.2, 0.6), u(0.8, 1)),
+                "muted": lambda: hsv(self.random(), u(0.2, 0.7), u(0.4, 0.85)),
+                "any": self.colour,
+            }[mood]()
+            if self.often(0.04):
+                colour = hsv(0, 0, self.choice((1, u(0.1, 1))))
+            if distance(colour, floor) > 60 and all(distance(colour, c) > apart for c in colours):
+                colours.append(colour)
+            apart = max(40, apart - 1)
+            mood = "any" if apart == 40 and self.often(0.1) else mood
+        return colours

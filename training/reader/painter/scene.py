@@ -1,0 +1,85 @@
+"""A painted picture with the truth about it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsight.engine.grid import Json
+from gridsight.vision.classes import Holds
+from training.reader.painter.canvas import Canvas, Rect
+from training.reader.painter.chance import Chance, Colour
+
+Indices = NDArray[np.int64]
+Matrix = NDArray[np.float64]
+
+
+def scaling(x: float, y: float, across: float, down: float) -> Matrix:
+    return np.array([[across, 0, x], [0, down, y], [0, 0, 1]], np.float64)
+
+
+@dataclass
+class Grid:
+    """A board, or a piece beside it."""
+
+    matrix: Matrix  # from (column, row) to the canvas
+    holds: Indices  # of Holds
+    kinds: Indices  # tiles that look alike share a number; −1 where it does not apply
+    gems: NDArray[np.bool_] | None = None
+
+    @classmethod
+    def of(cls, kinds: Indices, x: float, y: float, across: float, down: float) -> "Grid":
+        holds = np.where(kinds < 0, Holds.EMPTY, Holds.TILE)
+        return cls(scaling(x, y, across, down), holds, kinds.copy())
+
+
+@dataclass
+class Number:
+    rect: tuple[float, float, float, float]  # of the digits
+    digits: str
+    centres: list[float]  # the x of each digit
+    wanted: bool  # it is the score of a block game, or Collapse's moves
+
+
+@dataclass
+class Scene:
+    game: str
+    canvas: Canvas
+    ground: Colour
+    fonts: bool  # may the machine's fonts be used?
+    pitch: int
+    board: Grid | None = None
+    pieces: list[Grid] = field(default_factory=list)
+    falling: Grid | None = None
+    tray: Rect | None = None
+    numbers: list[Number] = field(default_factory=list)
+    label: Json = field(default_factory=dict)  # the position, as a screenshot's label gives it
+    cover: NDArray[np.uint8] | None = None  # 255 where something hides the game
+    view: Matrix = field(default_factory=lambda: np.eye(3))  # from the canvas to the picture
+
+
+def letters(kinds: Indices) -> list[str]:
+    return ["".join("." if k < 0 else chr(ord("a") + k) for k in row) for row in kinds.tolist()]
+
+
+def frame_size(
+    chance: Chance, width: int, height: int, room: tuple[float, float, float, float]
+) -> tuple[int, int, int, int]:
+    """A screen round a board that needs `room` on its left, top, right and bottom.
+
+    Returns the screen's width and height, and the board's x and y.
+    """
+    (left, top, right, bottom), u = room, chance.uniform
+    needed = width + left + right, height + top + bottom
+    wide = needed[0] > 1.15 * needed[1]
+    form = chance.weighted(phone=1 if wide else 5, desktop=4 if wide else 2, tight=2.5)
+    spare = [needed[0] * chance.choice((u(0.02, 0.16), u(0, 0.35))), needed[1] * u(0, 0.25)]
+    if form == "phone":
+        spare[1] = max(spare[1] / 3, (needed[0] + spare[0]) * u(1.4, 2.25) - needed[1])
+    if form == "desktop":
+        spare[0] = max(spare[0], (needed[1] + spare[1]) * u(1.1, 2) - needed[0])
+    if form == "tight":
+        spare = [side * chance.choice((0, u(0, 0.1), u(0, 0.1))) for side in needed]
+    x = left + spare[0] * (0.5 if chance.often(0.7) else chance.random())
+    y = top + spare[1] * (u(0.3, 0.7) if chance.often(0.7) else chance.random())
+    return int(needed[0] + spare[0]), int(needed[1] + spare[1]), int(x), int(y)
