@@ -10,7 +10,7 @@ from random import Random
 from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from gridsight.engine.grid import Cell, Grid, Json
-from gridsight.engine.text import Notation
+from gridsight.engine.notation import Notation
 
 Outcome = Literal["won", "lost", "over"]  # "over": the end of a game that cannot be won
 
@@ -22,6 +22,8 @@ class State(ABC):
     game: ClassVar[str]
     notation: ClassVar[Notation] = Notation()
     board: Grid
+    # What had to be guessed of a typed position.
+    warnings: tuple[str, ...] = field(default=(), compare=False, repr=False, kw_only=True)
 
     @abstractmethod
     def to_json(self) -> Json:
@@ -115,6 +117,8 @@ class Rules(Generic[S, M]):
     play: Callable[[S, M], Step[S]]  # deterministic; raises IllegalMove
     chance: Callable[[S, Random], Step[S]]  # follows each move; changes nothing if none is due
     outcome: Callable[[S], Outcome | None]  # None while the game goes on
+    # Presets that players know as games of their own: the value of "rules" for each.
+    siblings: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

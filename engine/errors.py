@@ -13,6 +13,10 @@ class BadPosition(GridsightError, ValueError):
         self.row = row  # the board's row at fault, by which typed text names its line
 
 
+class BadTable(BadPosition):
+    """A board that is no table of cells, whatever the game."""
+
+
 class IllegalMove(GridsightError, ValueError):
     """A move that the rules forbid."""
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from gridsight.engine import limits
-from gridsight.engine.errors import BadPosition
+from gridsight.engine.errors import BadPosition, BadTable
 from gridsight.engine.grid import Cell, Json, Rows, counted, name
 
 
@@ -71,17 +71,17 @@ def items(position: Json, key: str) -> list[Any]:
 def table(value: object, what: str) -> list[list[str]]:
     """Rows of equal length, each given as a string or as a list of codes; in lower case."""
     if not isinstance(value, list | tuple) or not value:
-        raise BadPosition(f"{what} is {shown(value)}: give a list of rows, top row first")
+        raise BadTable(f"{what} is {shown(value)}: give a list of rows, top row first")
     rows = []
     for r, row in enumerate(value):
         if not isinstance(row, str | list | tuple) or any(type(x) not in (str, int) for x in row):
-            raise BadPosition(f"row {r + 1} of {what} is {shown(row)}: give its cells as text")
+            raise BadTable(f"row {r + 1} of {what} is {shown(row)}: give its cells as text")
         rows.append([str(code).lower() for code in row])
     lengths = [len(row) for row in rows]
     usual = max(dict.fromkeys(lengths), key=lengths.count)
     for r, length in enumerate(lengths):
         if length != usual:
-            raise BadPosition(
+            raise BadTable(
                 f"row {r + 1} of {what} has {counted(length, 'cell')} where others have {usual}: "
                 "make all rows the same length, with . for an empty cell",
                 row=r if what == "the board" else None,
@@ -92,7 +92,7 @@ def table(value: object, what: str) -> list[list[str]]:
 def board_cells(position: Json, game: str, known: Callable[[str], bool], legend: str) -> list[Rows]:
     """The board, within the game's limits, of known codes. `legend` says what may be used."""
     if "board" not in position:
-        raise BadPosition('the position has no "board": give its rows, top row first')
+        raise BadTable('the position has no "board": give its rows, top row first')
     rows = table(position["board"], "the board")
     check_size(game, len(rows), len(rows[0]))
     for r, row in enumerate(rows):

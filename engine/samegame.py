@@ -24,6 +24,8 @@ from gridsight.engine.grid import (
     tiles,
     without,
 )
+from gridsight.engine.notation import Notation, may_be_blank
+from gridsight.engine.tokens import Table
 
 LEGEND = "a letter for each colour and . for an empty cell"
 NEW_COLOURS = 5
@@ -45,9 +47,22 @@ RULE_SETS = {
 }
 
 
+class StackNotation(Notation):
+    def likelihood(self, board: Table, position: Json) -> float:
+        """Empty cells that lie as the rules leave them are hardly ever a colour by chance."""
+        rows = tuple("".join(tile[0] for tile in row) for row in fields.table(board, "the board"))
+        if EMPTY not in "".join(rows):
+            return 1
+        if not unrest(rows):
+            return 2
+        sides = rows, tuple(map("".join, zip(*rows, strict=True)))
+        return 0.5 * any(not falls(side[::way]) for side in sides for way in (1, -1))
+
+
 @dataclass(frozen=True)
 class State(core.State):
     game: ClassVar[str] = "samegame"
+    notation: ClassVar[Notation] = StackNotation()
     board: Rows
     rules: str = "colorblast"
 
@@ -193,10 +208,14 @@ def claims(position: Json) -> bool:
     if position.keys() & {"pieces", "next", "falling", "colors", "moves"}:
         return False
     try:
-        board = from_json(position).board
+        board = from_json(State.notation.respelt(position)[0]).board
     except BadPosition:
         return False
-    return set(board[0]) != {EMPTY} and has_group(board)
+    counts = Counter(tile for row in position["board"] for tile in row)
+    (commonest, most), *others = counts.most_common(2)
+    # So many of one number, in no order, are the empty cells of another game.
+    sparse = may_be_blank(commonest) and others and most > 1.5 * others[0][1]
+    return set(board[0]) != {EMPTY} and has_group(board) and not sparse
 
 
 def move_from_json(move: Json) -> Move:

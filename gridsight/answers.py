@@ -46,7 +46,7 @@ class Answer:
         return replace(self, plan=api.solve(self.state, **spend, **watching))
 
     def to_json(self) -> Json:
-        typed = list(self.plan.facts.get("warnings", [])) if self.plan else []
+        typed = [*self.state.warnings, *(self.plan.facts.get("warnings", []) if self.plan else [])]
         unseen = {"box": None, "doubtful": [], "warnings": typed}
         position = self.reading.to_json() if self.reading else self.state.to_json() | unseen
         return {

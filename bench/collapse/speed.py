@@ -52,7 +52,8 @@ def speed(starts: list[State], moves: int) -> None:
     compiled_moves(packed(starts[0]), 1, 1, stream)
     plain = sum(timed(partial(plain_moves, start, moves, Random(0))) for start in starts)
     compiled = sum(
-        timed(partial(compiled_moves, packed(start), start.moves, many, stream)) for start in starts
+        timed(partial(compiled_moves, packed(start), start.moves or 1, many, stream))
+        for start in starts
     )
     slow, fast = moves * len(starts) / plain, many * len(starts) / compiled
     show("random moves a second, plain engine", f"{slow:,.0f}")

@@ -9,7 +9,9 @@ from gridsight.engine.blockblast.shapes import FAMILIES, Piece, shape_name, trim
 from gridsight.engine.blockblast.state import BLOCK, GOALS, SLOTS, Move, State
 from gridsight.engine.core import Rules
 
-RULES = Rules(State, from_json, claims, move_from_json, new, moves, play, chance, outcome)
+RULES = Rules(
+    State, from_json, claims, move_from_json, new, moves, play, chance, outcome, tuple(PRESETS)
+)
 deal = RULES.deal
 
 # Of Block Blast itself.

@@ -1,6 +1,7 @@
 """From JSON to a State or a Move."""
 
 from gridsight.engine import fields, limits
+from gridsight.engine.blockblast.notation import ALSO_EMPTY, BLOCKS
 from gridsight.engine.blockblast.presets import BY_SIDE, PRESETS, Preset
 from gridsight.engine.blockblast.shapes import Piece, trimmed
 from gridsight.engine.blockblast.state import (
@@ -15,14 +16,13 @@ from gridsight.engine.blockblast.state import (
 )
 from gridsight.engine.errors import BadPosition
 from gridsight.engine.grid import EMPTY, Json, Rows, inside, size, tiles
+from gridsight.engine.tokens import BLANKS, rows_of
 
-SPELLINGS = dict.fromkeys("#x1*█■", BLOCK) | dict.fromkeys(".0o_-·□", EMPTY)
 LEGEND = "# for a block and . for an empty cell"
 
 
 def from_json(position: Json) -> State:
-    typed = fields.board(position, State.game, "".join(SPELLINGS), LEGEND)
-    board = tuple("".join(SPELLINGS[code] for code in row) for row in typed)
+    board = fields.board(position, State.game, BLOCK + EMPTY, LEGEND)
     preset = preset_of(position, board)
     targets = frozenset(fields.cell(x, "a target") for x in fields.items(position, "targets"))
     for target in targets:
@@ -94,9 +94,9 @@ def piece_from_json(value: object, what: str) -> Piece | None:
     if value is None or value == []:
         return None
     rows = fields.table(value, what)
-    if unknown := [code for row in rows for code in row if code not in SPELLINGS]:
+    if unknown := [code for row in rows for code in row if code not in (BLOCK, EMPTY)]:
         raise BadPosition(f"{what} holds {fields.shown(unknown[0])}: use {LEGEND}")
-    piece = trimmed([[SPELLINGS[code] for code in row] for row in rows])
+    piece = trimmed(rows)
     if piece and max(size(piece)) > limits.PIECE_SIDE:
         side = limits.PIECE_SIDE
         raise BadPosition(
@@ -106,10 +106,12 @@ def piece_from_json(value: object, what: str) -> Piece | None:
 
 
 def claims(position: Json) -> bool:
-    """It has a tray, or its board is spelt as ours are, but for a slip or two."""
-    drawn = [code for code in str(position.get("board")).lower() if code not in "[]()', ."]
-    ours = sum(code in SPELLINGS for code in drawn)
-    return "pieces" in position or (bool(drawn) and ours >= 0.75 * len(drawn))
+    """It has a tray or our rules, or a board of one kind of block, but for a slip or two."""
+    drawn = [code for row in rows_of(position.get("board")) or () for code in row]
+    drawn = [code for code in drawn if code not in BLANKS]
+    slips = [code for code in drawn if code not in BLOCKS | ALSO_EMPTY]
+    spelt = len(slips) < 0.25 * len(drawn) and not any(str(code).isdigit() for code in slips)
+    return spelt or "pieces" in position or str(position.get("rules")).lower() in PRESETS
 
 
 def move_from_json(move: Json) -> Move:

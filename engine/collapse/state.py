@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from gridsight.engine import core
-from gridsight.engine.collapse.items import COLOURS, CUBES
+from gridsight.engine.collapse.items import CODES, COLOURS, CUBES
 from gridsight.engine.grid import Cell, Grid, Json
-from gridsight.engine.text import Notation, WordNotation
+from gridsight.engine.notation import Notation
+from gridsight.engine.tokens import Table, codes_of
 
 Board = tuple[tuple[str, ...], ...]
 MOST_MOVES = 999
@@ -27,6 +28,23 @@ def likely_colours(board: Grid) -> str:
 
 def in_order(codes: Collection[str]) -> str:
     return "".join(colour for colour in COLOURS if colour in codes)
+
+
+class WordNotation(Notation):
+    """Codes have several letters. Only a token that names a hue is surely a cube."""
+
+    colours = frozenset(COLOURS)
+    hues: ClassVar[Mapping[str, str]] = {name.split()[0]: code for code, name in COLOURS.items()}
+    spare = ""
+
+    def cells(self, row: str) -> list[str]:
+        return codes_of(row)
+
+    def specials(self, position: Json) -> Collection[str]:
+        return CODES - self.colours
+
+    def likelihood(self, board: Table, position: Json) -> float:
+        return 1 + super().likelihood(board, position)
 
 
 @dataclass(frozen=True)

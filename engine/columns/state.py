@@ -1,12 +1,14 @@
 """Columns' State and Move."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from string import ascii_lowercase
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from gridsight.engine import core
-from gridsight.engine.columns.tables import LONGEST, START_SECONDS
+from gridsight.engine.columns.tables import BOMBS, LONGEST, START_SECONDS
 from gridsight.engine.grid import EMPTY, Json, Rows
+from gridsight.engine.notation import Notation
 
 ROWS, COLUMNS = 13, 6
 
@@ -40,9 +42,20 @@ class Falling:
         return self.row + len(self.tiles) - 1
 
 
+class WellNotation(Notation):
+    def beside(self, position: Json, respell: Callable[[Any], Any]) -> Json:
+        def piece(value: Any) -> Any:
+            if isinstance(value, dict):
+                return value | {"tiles": piece(value.get("tiles"))}
+            return value if str(value).strip() in BOMBS else respell(value)
+
+        return {key: piece(position[key]) for key in ("falling", "next") if key in position}
+
+
 @dataclass(frozen=True)
 class State(core.State):
     game: ClassVar[str] = "columns"
+    notation: ClassVar[Notation] = WellNotation()
     board: Rows = (EMPTY * COLUMNS,) * ROWS
     falling: Falling | None = None
     next: str | None = None

@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from string import ascii_lowercase, digits
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from gridsight.engine import core, fields, limits
 from gridsight.engine.errors import BadPosition
 from gridsight.engine.grid import EMPTY, Cell, Json, Rows, inside, name
 from gridsight.engine.lines.balls import DYNAMITE, GRADIENT, Doubles, finished_lines
+from gridsight.engine.notation import Notation
+from gridsight.engine.tokens import Table
 
 
 class Preset(NamedTuple):
@@ -29,9 +32,29 @@ LEGEND = (
 Arrival = tuple[Cell, str]
 
 
+class QueueNotation(Notation):
+    def specials(self, position: Json) -> Collection[str]:
+        return {GRADIENT, DYNAMITE, *dict(doubles_from_json(position.get("doubles")))}
+
+    def beside(self, position: Json, respell: Callable[[Any], Any]) -> Json:
+        arrivals = [
+            [*entry[:2], respell(entry[2:])] if type(entry) is list and len(entry) == 3 else entry
+            for entry in fields.items(position, "arrivals")
+        ]
+        return {"next": respell(position.get("next")), "arrivals": arrivals}
+
+    def likelihood(self, board: Table, position: Json) -> float:
+        """A finished line would have vanished."""
+        line = fields.whole(position, "line", State.line, *LINES)
+        rows = tuple(map("".join, fields.table(board, "the board")))
+        fields.check_size(State.game, len(board), len(board[0]))
+        return super().likelihood(board, position) * (not any(finished_lines(rows, line)))
+
+
 @dataclass(frozen=True)
 class State(core.State):
     game: ClassVar[str] = "lines"
+    notation: ClassVar[Notation] = QueueNotation()
     board: Rows = (EMPTY * SIDE,) * SIDE
     next: str = ""  # the queue; empty where it is not known
     colors: int = PRESETS["default"].colours

@@ -10,7 +10,7 @@ import click
 from gridsight.answers import Request
 from gridsight.engine import limits
 from gridsight.engine.grid import Json
-from gridsight.games import GAMES
+from gridsight.games import GAME_CHOICES, GAMES
 from gridsight.games.game import Option
 
 Decorator = Callable[[Any], Any]
@@ -97,7 +97,7 @@ def request_of(flags: Json) -> Request:
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 game = click.option(
     "--game",
-    type=click.Choice(list(GAMES), case_sensitive=False),
+    type=click.Choice(GAME_CHOICES, case_sensitive=False),
     help="The game. Without it, the input decides.",
 )
 grid = together(

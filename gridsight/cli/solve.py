@@ -1,6 +1,7 @@
 """`gridsight solve`, for one input or as a stream."""
 
 import io
+import json
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -15,7 +16,7 @@ import click
 from gridsight.answers import Answer, Request, failure, understood
 from gridsight.cli import options, output
 from gridsight.engine import limits
-from gridsight.engine.decoding import TOO_LONG, encoding_of, load_json
+from gridsight.engine.decoding import TOO_LONG, load_json
 from gridsight.engine.errors import BadPosition, CannotWrite, GridsightError
 from gridsight.files import WRITERS, bounded, contents, printable, same_file
 from gridsight.games import GAMES
@@ -152,7 +153,7 @@ def input_lines() -> Iterator[str]:
     """Each line as soon as it arrives. One that is too long is cut just past the limit."""
     raw = sys.stdin.buffer
     start = raw.peek(4) if isinstance(raw, io.BufferedReader) else b""
-    text = io.TextIOWrapper(raw, encoding_of(start), errors="replace", newline="\n")
+    text = io.TextIOWrapper(raw, json.detect_encoding(start), errors="replace", newline="\n")
     while line := text.readline(limits.TEXT_BYTES + 1):
         yield line
         while line and not line.endswith("\n"):

@@ -5,6 +5,7 @@ from typing import Any
 
 from gridsight.engine.errors import BadPosition
 from gridsight.engine.fields import shown
+from gridsight.engine.grid import Json
 from gridsight.engine.text import squashed
 from gridsight.games.game import Game
 
@@ -12,9 +13,19 @@ NAMES = ("blockblast", "samegame", "lines", "columns", "collapse")
 GAMES: dict[str, Game[Any]] = {name: import_module(f"{__name__}.{name}").GAME for name in NAMES}
 # Each game by its name and by its title, in lower case with no spaces.
 SPELLINGS = {squashed(word): game for game in GAMES.values() for word in (game.name, game.title)}
+# A sibling's name stands for its game and its rules.
+SIBLINGS = {n: game for game in GAMES.values() for n in game.rules.siblings if n not in GAMES}
+SPELLINGS |= SIBLINGS
+GAME_CHOICES = (*GAMES, *SIBLINGS)
 
 
 def game_named(name: object) -> Game[Any]:
-    if isinstance(name, str) and squashed(name) in SPELLINGS:
-        return SPELLINGS[squashed(name)]
-    raise BadPosition(f"there is no game {shown(name)}: give one of {', '.join(GAMES)}")
+    if type(name) in (str, int) and squashed(str(name)) in SPELLINGS:
+        return SPELLINGS[squashed(str(name))]
+    raise BadPosition(f"there is no game {shown(name)}: give one of {', '.join(GAME_CHOICES)}")
+
+
+def implied_keys(name: object) -> Json:
+    """What a game's name says of a position: "woodoku" is short for its rules too."""
+    word = squashed(name) if isinstance(name, str) else str(name) if type(name) is int else ""
+    return {"rules": word} if word in SIBLINGS else {}
