@@ -11,9 +11,11 @@ from gridsight.engine.errors import BadFile
 from gridsight.engine.grid import Json, name
 from gridsight.files import IMAGE_SUFFIXES
 from gridsight.games import GAMES
+from gridsight.pixels import with_pixels
 from gridsight.positions import parse
 
 if TYPE_CHECKING:
+    from gridsight.vision.picture import Pixels
     from gridsight.vision.reading import Reading
 
 
@@ -49,19 +51,22 @@ class Answer:
         typed = [*self.state.warnings, *(self.plan.facts.get("warnings", []) if self.plan else [])]
         unseen = {"box": None, "doubtful": [], "warnings": typed}
         position = self.reading.to_json() if self.reading else self.state.to_json() | unseen
-        return {
-            "file": self.file,
-            **position,
-            **({"plan": self.plan.to_json()} if self.plan else {}),
-        }
+        if not self.plan:
+            return {"file": self.file, **position}
+        if not self.reading:
+            return {"file": self.file, **position, "plan": self.plan.to_json()}
+        plan = with_pixels(self.plan, self.reading.lattice, self.reading.parts)
+        return {"file": self.file, **position, "plan": plan}
+
+
+def read_as(image: "bytes | Pixels", request: Request) -> "Reading[Any]":
+    return api.read(image, request.game, box=request.box, size=request.size, **request.options)
 
 
 def understood(file: str, data: bytes, request: Request) -> Answer:
     """Read an image, or parse a position: the bytes decide which."""
     if not data or not is_text(data):
-        reading = api.read(
-            data, request.game, box=request.box, size=request.size, **request.options
-        )
+        reading = read_as(data, request)
         return Answer(file, reading.state, reading)
     if Path(file).suffix.lower() in IMAGE_SUFFIXES:
         raise BadFile("this is text, not an image: save or send the screenshot again")

@@ -39,11 +39,18 @@ REMEDIES = {
 
 
 def contents(path: str | os.PathLike[str]) -> bytes:
+    with opening(path) as file:
+        return bounded(file)
+
+
+@contextmanager
+def opening(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file to read. Turns the system's refusal into BadFile."""
     try:
         if Path(path).is_dir():
             raise BadFile("this is a folder: give a file, or use `gridsight batch`")
         with Path(path).open("rb") as file:
-            return bounded(file)
+            yield file
     except FileNotFoundError:
         raise BadFile("there is no such file: check its name and folder") from None
     except (OSError, ValueError) as error:

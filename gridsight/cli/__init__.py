@@ -10,6 +10,7 @@ import click
 
 from gridsight import __version__
 from gridsight.cli.batch import batch
+from gridsight.cli.follow import follow
 from gridsight.cli.play import play
 from gridsight.cli.read import read
 from gridsight.cli.serve import serve
@@ -18,7 +19,7 @@ from gridsight.files import REMEDIES
 
 
 @click.group(
-    commands=[serve, solve, read, batch, play],
+    commands=[serve, solve, follow, read, batch, play],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="gridsight")
@@ -28,6 +29,7 @@ def cli() -> None:
     \b
       gridsight serve                             open the page
       gridsight solve shot.png --out hints.png    draw the moves on a screenshot
+      gridsight follow game.mp4 --out review      review a whole game
 
     Exit status: 0 all answered, 1 some input unreadable, 2 a wrong call.
     """

@@ -12,7 +12,6 @@ from gridsight.engine.errors import CannotWrite
 from gridsight.engine.grid import Json, counted
 from gridsight.files import printable
 
-INTERRUPTED = 130  # the shell's status for Ctrl-C
 GO_ON = "What is finished is kept, and the same command goes on from there."
 
 
@@ -68,7 +67,7 @@ def batch(paths: tuple[str, ...], out: Path, jobs: int | None, as_json: bool, **
             rows = run(items, out, request, jobs, progress, output.announce_compiling)
     except KeyboardInterrupt:
         output.note(f"Stopped after {len(earlier)} of {counted(len(items), 'file')}. {GO_ON}")
-        sys.exit(INTERRUPTED)
+        sys.exit(output.INTERRUPTED)
     except CannotWrite as error:
         raise click.ClickException(printable(f"{error}. {GO_ON * bool(earlier)}")) from None
     skipped = f" Skipped {sum(earlier)} done before." if any(earlier) else ""

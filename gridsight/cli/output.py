@@ -14,6 +14,8 @@ from gridsight.files import printable
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+INTERRUPTED = 130  # the shell's status for Ctrl-C
+
 
 def emit(record: Json) -> None:
     print(json.dumps(record), flush=True)
@@ -36,10 +38,10 @@ def print_position(answer: Answer) -> None:
         click.echo(f"warning: {doubt}")
 
 
-def print_plan(answer: Answer) -> None:
+def print_plan(answer: Answer, most: int | None = None) -> None:
     assert answer.plan
     click.echo()
-    for number, sentence in enumerate(api.explain(answer.plan), 1):
+    for number, sentence in enumerate(api.explain(answer.plan)[:most], 1):
         click.echo(f"{number}. {sentence}")
     for sentence in summary(answer.plan, answer.sure):
         click.echo(sentence)

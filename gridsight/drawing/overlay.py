@@ -1,17 +1,23 @@
 """A plan's marks → pixels. Nothing here knows a game."""
 
 from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import partial
+from math import dist
 from typing import Any
 
 import numpy as np
 
-from gridsight.art.brush import RGB
+from gridsight.art.brush import RGB, shade
 from gridsight.drawing import pen, scene
 from gridsight.drawing.marks import Area, Arrow, Badge, Caption, Ghost, Mark, PartBadge, Ring
+from gridsight.drawing.panels import with_panels
 from gridsight.drawing.repaint import Tileset, repaint
 from gridsight.engine.core import Plan, State
-from gridsight.engine.grid import Cell, size
+from gridsight.engine.grid import Cell, size, tiles
 from gridsight.games import GAMES
+from gridsight.vision.geometry import Lattice
+from gridsight.vision.picture import Pixels
 from gridsight.vision.reading import Reading
 
 # Okabe and Ito's yellow, sky blue and vermilion, which differ under each kind of colour blindness.
@@ -21,33 +27,57 @@ LAYERS = (Ghost, Area, Arrow, Ring, PartBadge, Badge, Caption)
 
 
 def draw_plan(
-    source: Reading[Any] | State, plan: Plan[Any], step: int | None, crop: bool, longest: int
+    source: Reading[Any] | State,
+    plan: Plan[Any],
+    step: int | None,
+    crop: bool,
+    longest: int,
+    advice: bool = True,
 ) -> scene.Scene:
+    """Without `advice`, the steps are moves that were played, and nothing is said of the plan."""
     game, count = GAMES[plan.start.game], len(plan.steps)
     if step is not None and not 0 <= step <= count:
         raise IndexError(f"there is no step {step}: give 0 to {count}, which is the final board")
     first = step or 0
     shown = range(count) if step is None and game.together else range(first, min(first + 1, count))
-    painter = Painter(backdrop(source, plan, first, crop, longest))
+    painter = painted(backdrop(source, plan, first, crop, longest), plan, shown)
+    sure = not isinstance(source, Reading) or source.sure
+    if advice and sure and not first:
+        cause = game.headline(plan) if count else game.summary(plan)[0].partition(":")[0]
+        painter.captions += [cause.rstrip(".")] if cause else []
+    if isinstance(source, Reading) and plan.start.board == source.state.board and not first:
+        painter.doubt(source)
+    painter.write_captions()
+    view = painter.tileset.scene
+    if len(shown) > 1 and is_crowded(plan):
+        panels = [panel(plan, index, view.lattice) for index in shown]
+        return with_panels(view, panels, longest if crop or isinstance(source, State) else None)
+    return view
+
+
+def painted(
+    tileset: Tileset, plan: Plan[Any], shown: Sequence[int], dimmed: bool = True
+) -> "Painter":
+    game, painter = GAMES[plan.start.game], Painter(tileset)
     marks = [(i, mark) for i in shown for mark in game.marks(plan.before(i), plan.steps[i])]
-    if game.together and count > first:
+    if len(shown) > 1:  # what several steps clear would bury the pieces under lines
+        marks = [(i, mark) for i, mark in marks if getattr(mark, "role", "act") == "act"]
+    if game.together and shown and dimmed:
         painter.dim_board()
     marks.sort(
         key=lambda item: (LAYERS.index(type(item[1])), getattr(item[1], "role", "") == "act")
     )
     for index, mark in marks:
         painter.draw(mark, index + 1, STEP_COLOURS[index % 3 if game.together else 0])
-    sure = not isinstance(source, Reading) or source.sure
-    if count and sure and not first and (headline := game.headline(plan)):
-        painter.captions.append(headline)
-    if isinstance(source, Reading) and plan.start.board == source.state.board and not first:
-        painter.doubt(source)
-    if not count and sure:
-        painter.captions.append(game.summary(plan)[0].partition(":")[0].rstrip("."))  # the cause
-    elif len(shown) > 1 and is_crowded(plan):
-        painter.captions.append("Play in order: a cleared line makes room")
-    painter.write_captions()
-    return painter.tileset.scene
+    return painter
+
+
+def panel(plan: Plan[Any], index: int, board: Lattice) -> Pixels:
+    """One step on the board as it will then be, about a third as large."""
+    state = plan.before(index)
+    side = max(8, round(board.pitch / 2))
+    view = scene.board_alone(state, side)
+    return painted(Tileset(view, state), plan, [index], dimmed=False).pixels
 
 
 def is_crowded(plan: Plan[Any]) -> bool:
@@ -80,7 +110,9 @@ class Painter:
         self.tileset, self.parts = tileset, tileset.scene.parts
         self.pixels, self.lattice = tileset.scene.pixels, tileset.scene.lattice
         self.pitch = self.lattice.pitch
+        self.game = GAMES[tileset.state.game]
         self.outlined: Counter[Cell] = Counter()
+        self.uppermost: dict[Cell, RGB] = {}  # the colour of the last piece on each cell
         self.badged: Counter[Cell] = Counter()
         self.captions: list[str] = []
 
@@ -105,7 +137,7 @@ class Painter:
 
     def dim_board(self) -> None:
         """So that a piece that is to come cannot be taken for blocks that are there."""
-        pen.tint(self.pixels, [np.array(self.lattice.corners)], pen.DARK, 0.45)
+        pen.tint(self.pixels, [np.array(self.lattice.corners)], pen.DARK, 0.55)
 
     def area(self, area: Area, colour: RGB) -> None:
         if area.role == "hit":
@@ -120,17 +152,24 @@ class Painter:
             broken = pen.dashes(paths, 0.33 * self.pitch)
             pen.stroke(self.pixels, broken, colour, 0.045 * self.pitch, closed=False)
             return
-        depth = max(self.outlined[cell] for cell in area.cells)  # pieces that share a cell nest
-        self.outlined.update(area.cells)
-        inset = (0.07 if area.filled else 0.03) + 0.14 * depth
-        paths = pen.outlines(self.lattice, area.cells, inset)
+        if area.filled and self.game.together:
+            depth = max(self.outlined[cell] for cell in area.cells)  # pieces that share a cell nest
+            self.outlined.update(area.cells)
+            self.uppermost |= dict.fromkeys(area.cells, colour)
+            self.piece(self.lattice, area.cells, colour, 0.05 + 0.13 * depth)
+            return
+        paths = pen.outlines(self.lattice, area.cells, 0.07 if area.filled else 0.03)
         if area.filled:
-            pen.tint(self.pixels, paths, colour, 0.5 if depth else 0.65)
-            each = [
-                path for cell in area.cells for path in pen.outlines(self.lattice, [cell], 0.14)
-            ]
-            pen.tint(self.pixels, each, colour, 0.3)  # so that its cells can be counted
+            pen.tint(self.pixels, paths, colour, 0.75)
         pen.stroke(self.pixels, paths, colour, 0.075 * self.pitch)
+
+    def piece(self, lattice: Lattice, cells: Collection[Cell], colour: RGB, inset: float) -> None:
+        """A solid body, with a lighter face on each cell so that they can be counted."""
+        body = pen.outlines(lattice, cells, inset)
+        pen.tint(self.pixels, body, shade(colour, -0.2), 1)
+        faces = [path for cell in cells for path in pen.outlines(lattice, [cell], inset + 0.04)]
+        pen.tint(self.pixels, faces, colour, 1)
+        pen.stroke(self.pixels, body, colour, 0.03 * lattice.pitch)
 
     def arrow(self, path: tuple[Cell, ...], colour: RGB) -> None:
         places = np.array(path) + 0.5
@@ -144,23 +183,30 @@ class Painter:
             pen.disc(self.pixels, self.lattice.centre(cell), 0.11 * self.pitch, colour)
 
     def badge(self, badge: Badge, number: int, colour: RGB) -> None:
-        (r, c), taken = badge.cell, self.badged[badge.cell]
-        self.badged[badge.cell] += 1
+        visible = [cell for cell, own in self.uppermost.items() if own == colour] or [badge.cell]
+        r, c = cell = min(visible, key=partial(dist, badge.cell))
+        taken = self.badged[cell]
+        self.badged[cell] += 1
         down, right = (0.26, 0.74) if badge.small else (0.5, 0.5)
         centre = self.lattice.point(
             r + down + 0.36 * taken, c + right - 0.36 * taken * (2 * badge.small - 1)
         )
-        height = self.pitch * (0.44 if badge.small else 0.64)
-        pen.label(self.pixels, centre, badge.text or str(number), height, pen.DARK, colour)
+        height = self.pitch * (0.44 if badge.small else 0.74)
+        ink, paper = (pen.WHITE, pen.DARK) if self.game.together else (pen.DARK, colour)
+        pen.label(self.pixels, centre, badge.text or str(number), height, ink, paper)
 
     def part(self, key: str, number: int, colour: RGB) -> None:
         part = self.parts[key]
+        cells = next(own.cells for own in self.game.parts(self.tileset.state) if own.key == key)
         gap = 0.1 * self.pitch
         x0, y0, x1, y1 = np.array(part.box) + np.array([-gap, -gap, gap, gap])
         frame = np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)])
-        pen.stroke(self.pixels, [frame], colour, 0.05 * self.pitch)
-        centre = ((x0 + x1) / 2, y0 - 0.22 * self.pitch)
-        pen.label(self.pixels, centre, str(number), 0.58 * self.pitch, pen.DARK, colour)
+        if self.game.together and size(cells) == part.size:
+            self.piece(part, tiles(cells), colour, 0.03)
+        else:
+            pen.stroke(self.pixels, [frame], colour, 0.05 * self.pitch)
+        centre = ((x0 + x1) / 2, y0 - 0.24 * self.pitch)
+        pen.label(self.pixels, centre, str(number), 0.66 * self.pitch, pen.DARK, colour)
 
     def doubt(self, reading: Reading[Any]) -> None:
         for r, c in reading.doubtful:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import lru_cache
+from importlib.resources import files
 from itertools import pairwise
 
 import cv2
@@ -17,6 +18,7 @@ from gridsight.vision.picture import Pixels
 DARK: RGB = (14, 16, 28)
 WHITE: RGB = (255, 255, 255)
 SHIFT = 4  # OpenCV takes coordinates with this many fractional bits
+OVERSAMPLING = 2
 FINE = 40  # outlines are traced at this many dots a cell
 Path = NDArray[np.float64]
 
@@ -72,13 +74,18 @@ def disc(pixels: Pixels, centre: Point, radius: float, colour: RGB) -> None:
 
 @lru_cache(maxsize=512)
 def lettering(text: str, height: int) -> Pixels:
-    """The text as a mask. Pillow's own font needs no system fonts, but lacks the true minus."""
-    font, text = ImageFont.load_default(max(6, height)), text.replace("−", "-").replace("×", "x")
-    bold = height // 28 if len(text) < 3 else 0  # thickened words run together
-    left, top, right, bottom = map(int, font.getbbox(text, stroke_width=bold))
+    """The text as a mask, in the page's typeface. Drawn large and reduced, it is spaced evenly."""
+    font = typeface("Bold" if len(text) < 3 else "Semibold", OVERSAMPLING * max(6, height))
+    left, top, right, bottom = map(int, font.getbbox(text))
     mask = Image.new("L", (max(1, right - left), max(1, bottom - top)))
-    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, stroke_width=bold)
-    return np.asarray(mask)
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font)
+    return np.asarray(mask.reduce(OVERSAMPLING))
+
+
+@lru_cache(maxsize=32)
+def typeface(weight: str, size: int) -> ImageFont.FreeTypeFont:
+    file = files("font_source_sans_pro") / "files" / f"SourceSansPro-{weight}.otf"
+    return ImageFont.truetype(str(file), size)
 
 
 def write(pixels: Pixels, centre: Point, mask: Pixels, colour: RGB) -> None:
@@ -91,10 +98,11 @@ def write(pixels: Pixels, centre: Point, mask: Pixels, colour: RGB) -> None:
 
 def label(pixels: Pixels, centre: Point, text: str, height: float, ink: RGB, paper: RGB) -> None:
     """Text on a pill `height` tall with a rim of its ink, kept inside the picture."""
-    mask = lettering(text, round(0.72 * height))
+    share = 0.92 if len(text) < 3 else 0.72
+    mask = lettering(text, round(share * height))
     if mask.shape[1] + height > pixels.shape[1]:
         height *= pixels.shape[1] / (mask.shape[1] + 1.2 * height)
-        mask = lettering(text, round(0.72 * height))
+        mask = lettering(text, round(share * height))
     half, radius = max(0.0, mask.shape[1] / 2 - 0.28 * height), height / 2 + 1
     x = min(max(centre[0], half + radius), pixels.shape[1] - half - radius)
     y = min(max(centre[1], radius), pixels.shape[0] - radius)

@@ -1,7 +1,7 @@
 """The picture that marks are drawn on: a screenshot, or a board that we draw."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import cv2
@@ -36,14 +36,28 @@ def from_reading(reading: Reading[Any], crop: bool, longest: int) -> Scene:
     height, width = reading.image.shape[:2]
     x0, y0, x1, y1 = play_area(reading) if crop else (0, 0, width, height)
     scale = min(max(1.0, LEAST_PITCH / reading.lattice.pitch), longest / max(x1 - x0, y1 - y0))
-    pixels = resized(reading.image[y0:y1, x0:x1], scale)
+    whole = Scene(reading.image, reading.lattice, reading.parts)
+    return framed(whole, (x0, y0, x1, y1), scale)
+
+
+def framed(view: Scene, box: Box, scale: float) -> Scene:
+    """A copy of the part within `box`, at another scale."""
+    x0, y0, x1, y1 = box
 
     def moved(lattice: Lattice) -> Lattice:
         a, b, c, d = (((x - x0) * scale, (y - y0) * scale) for x, y in lattice.corners)
-        return Lattice(lattice.rows, lattice.columns, (a, b, c, d))
+        return replace(lattice, corners=(a, b, c, d))
 
-    parts = {key: moved(part) for key, part in reading.parts.items()}
-    return Scene(pixels, moved(reading.lattice), parts, (x0, y0), scale)
+    pixels = resized(view.pixels[y0:y1, x0:x1], scale)
+    parts = {key: moved(part) for key, part in view.parts.items()}
+    origin = view.origin[0] + round(x0 / view.scale), view.origin[1] + round(y0 / view.scale)
+    return Scene(pixels, moved(view.lattice), parts, origin, view.scale * scale)
+
+
+def within(view: Scene, longest: int) -> Scene:
+    height, width = view.pixels.shape[:2]
+    scale = longest / max(height, width)
+    return framed(view, (0, 0, width, height), scale) if scale < 1 else view
 
 
 def resized(pixels: Pixels, scale: float) -> Pixels:
@@ -62,6 +76,15 @@ def play_area(reading: Reading[Any]) -> Box:
     y0 = min(y0, reading.box[1] - round(CAPTION_ROOM * (reading.box[2] - reading.box[0])))
     height, width = reading.image.shape[:2]
     return max(0, int(x0)), max(0, int(y0)), min(width, int(x1)), min(height, int(y1))
+
+
+def board_alone(state: State, side: int) -> Scene:
+    """Our own drawing of the board with nothing round it, `side` pixels a cell."""
+    game = GAMES[state.game]
+    faces = game.faces(state)
+    art = {code: np.asarray(game.tile(state, code, side)) for code in set().union(*faces)}
+    pixels = np.vstack([np.hstack([art[code] for code in row]) for row in faces])
+    return Scene(pixels, Lattice.in_box((0, 0, pixels.shape[1], len(pixels)), *size(faces)), {})
 
 
 def from_state(state: State, longest: int) -> Scene:

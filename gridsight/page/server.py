@@ -28,32 +28,28 @@ ROUTES: list[BaseRoute] = []
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     prepare()
-    announce(st.get_option("server.address") or "", st.get_option("server.port"), required_key())
+    host, port = st.get_option("server.address") or "", st.get_option("server.port")
+    announce(host, port, required_key())
+    if not st.get_option("server.headless"):
+        address = url(for_this_computer(host), port, required_key())
+        Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     yield
 
 
 def serve(host: str, port: int, browser: bool, new_key: bool = False) -> None:
     """Run the page until Ctrl-C."""
     check_free(host, port)
-    key = stored_key(new_key) if new_key or not is_loopback(host) else None
-
-    @asynccontextmanager
-    async def opening(app: st.App) -> AsyncIterator[None]:
-        async with lifespan(app):
-            if browser:
-                address = url(for_this_computer(host), port, None if is_loopback(host) else key)
-                Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-            yield
-
+    if new_key or not is_loopback(host):
+        stored_key(new_key)
     own = {
         "server.address": host,
         "server.port": port,
-        "server.headless": True,
+        "server.headless": not browser,
         "logger.hideWelcomeMessage": True,
         "logger.level": "warning",
     }
     with suppress(KeyboardInterrupt):
-        app = st.App(show, lifespan=opening, routes=ROUTES, middleware=MIDDLEWARE)
+        app = st.App(show, lifespan=lifespan, routes=ROUTES, middleware=MIDDLEWARE)
         app.run(config=settings() | own)
 
 

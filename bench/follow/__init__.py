@@ -1,0 +1,1 @@
+"""Benchmarks of following a game."""
