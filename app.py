@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from gridsight.page.server import MIDDLEWARE, ROUTES, lifespan
+from gridsight.page.routes import ROUTES
+from gridsight.page.server import MIDDLEWARE, lifespan
 from gridsight.page.shell import show
 
 app = st.App(show, lifespan=lifespan, routes=ROUTES, middleware=MIDDLEWARE)

@@ -40,6 +40,14 @@ warnings.filterwarnings("ignore", module=r"PIL\.(Image|\w+ImagePlugin)$")
 PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 
 
+class TooLarge(BadFile):
+    """Past one of the limits."""
+
+
+class NotAnImage(BadFile):
+    """Of no format that we read."""
+
+
 def load(source: bytes | bytearray | memoryview | Image.Image | NDArray[np.generic]) -> Picture:
     """Take a file's bytes, a Pillow image, or a grey, RGB or RGBA array."""
     if isinstance(source, np.ndarray):
@@ -51,7 +59,7 @@ def load(source: bytes | bytearray | memoryview | Image.Image | NDArray[np.gener
     try:
         image = source if isinstance(source, Image.Image) else opened(source)
         if image.width * image.height > limits.IMAGE_PIXELS:
-            raise BadFile(TOO_LARGE)
+            raise TooLarge(TOO_LARGE)
         if not image.width * image.height:
             raise BadFile("the image has no pixels: take the screenshot again")
         image.load()
@@ -62,7 +70,7 @@ def load(source: bytes | bytearray | memoryview | Image.Image | NDArray[np.gener
     except BadFile:
         raise
     except Image.DecompressionBombError:
-        raise BadFile(TOO_LARGE) from None
+        raise TooLarge(TOO_LARGE) from None
     except MemoryError:
         raise BadFile("the image does not fit in memory: send a smaller copy") from None
     except Exception as error:  # decoders raise all kinds on damaged data
@@ -74,7 +82,7 @@ def opened(data: bytes) -> Image.Image:
     if not data:
         raise BadFile("the file is empty: save or send the screenshot again")
     if len(data) > limits.IMAGE_BYTES:
-        raise BadFile(f"the file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy")
+        raise TooLarge(f"the file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy")
     heic = data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS and b"avif" not in data[:40]
     if heic:
         register_heic()
@@ -83,7 +91,7 @@ def opened(data: bytes) -> Image.Image:
     except UnidentifiedImageError:
         if looks_like_image(data):
             raise
-        raise BadFile("this is not an image: give a screenshot as PNG, JPEG or WebP") from None
+        raise NotAnImage("this is not an image: give a screenshot as PNG, JPEG or WebP") from None
 
 
 def looks_like_image(data: bytes) -> bool:
@@ -114,7 +122,7 @@ def from_array(array: NDArray[np.generic]) -> Image.Image:
             "give numbers as height × width × RGB"
         )
     if array.shape[0] * array.shape[1] > limits.IMAGE_PIXELS:
-        raise BadFile(TOO_LARGE)
+        raise TooLarge(TOO_LARGE)
     return Image.fromarray(eight_bit(array))
 
 

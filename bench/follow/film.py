@@ -215,7 +215,7 @@ CODECS = {
 def encode(
     path: Path, frames: Iterable[tuple[float, Pixels]], codec: str = "libx264", turn: int = 0
 ) -> Path:
-    """Each frame comes with its time. With `turn`, the frames lie on their side, and a tag says so."""
+    """Each frame comes with its time. With `turn`, they lie on their side, and a tag says so."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, rate=30, options=CODECS[codec])
         assert isinstance(stream, av.VideoStream)

@@ -1,5 +1,6 @@
 """`gridsight play GAME`: one subcommand for each row of the table of games."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from random import Random
@@ -15,7 +16,7 @@ from gridsight.engine.decoding import decode, load_json
 from gridsight.engine.errors import GridsightError
 from gridsight.engine.grid import Json, counted
 from gridsight.files import contents, printable
-from gridsight.games import GAMES
+from gridsight.games import GAME_CHOICES, game_named, implied_keys
 from gridsight.games.game import Game, Option
 
 ENDINGS = {"won": "won", "lost": "lost", "over": "game over", None: "stopped, still alive"}
@@ -65,8 +66,11 @@ def one_game(game: Game[Any], request: Request, seed: int, most: int) -> Json:
     return record | ({"won": outcome == "won"} if game.winnable else {})
 
 
-def add_game(game: Game[Any]) -> None:
-    @play.command(game.name, help=f"Let the solver play {game.title}.")
+def add_game(name: str) -> None:
+    game, implied = game_named(name), implied_keys(name)
+    title = f"{name.capitalize()}, a sibling of {game.title}" if implied else game.title
+
+    @play.command(name, help=f"Let the solver play {title}.")
     @click.option("--games", type=click.IntRange(1), default=1, metavar="N", help="How many games.")
     @click.option(
         "--turns",
@@ -78,10 +82,11 @@ def add_game(game: Game[Any]) -> None:
     )
     @options.as_json
     @options.thinking
-    @options.together(map(setting_flag, game.settings))
+    @options.together(setting_flag(o) for o in game.settings if o.key not in implied)
     def command(games: int, turns: int, as_json: bool, **flags: Any) -> None:
         output.announce_compiling()
         request, scores = options.request_of(flags), []
+        request = replace(request, options=request.options | implied)
         for index in range(games):
             record = one_game(game, request, request.seed + index, turns)
             scores.append(record["score"])
@@ -96,5 +101,5 @@ def add_game(game: Game[Any]) -> None:
             click.echo(f"Mean score: {fmean(scores):,.0f}")
 
 
-for row in GAMES.values():
-    add_game(row)
+for choice in GAME_CHOICES:
+    add_game(choice)

@@ -15,7 +15,9 @@ from gridsight.vision.reading import Reading
 FILLED, GRID, DOUBT = STEP_COLOURS
 
 
-def draw_detection(reading: Reading[Any], crop: bool, longest: int) -> scene.Scene:
+def draw_detection(
+    reading: Reading[Any], crop: bool, longest: int, labels: bool = True
+) -> scene.Scene:
     view = scene.from_reading(reading, crop, longest)
     pixels, lattice, pitch = view.pixels, view.lattice, view.lattice.pitch
     pen.tint(pixels, [np.array(lattice.corners)], pen.DARK, 0.3)
@@ -24,6 +26,8 @@ def draw_detection(reading: Reading[Any], crop: bool, longest: int) -> scene.Sce
         code = reading.state.board[r][c]
         for x, y in (np.reshape(evidence.samples, (-1, 2)) - view.origin) * view.scale:
             pen.disc(pixels, (x, y), 0.02 * pitch, pen.WHITE if code == EMPTY else FILLED)
+        if not labels:
+            continue
         paper = DOUBT if (r, c) in reading.doubtful else pen.WHITE if code == EMPTY else FILLED
         doubt = "?" * ((r, c) in reading.doubtful)
         for down, text in ((0.15, f"{code}{doubt} {evidence.ratio:.0%}"), (0.85, evidence.method)):

@@ -50,7 +50,7 @@ def draw_plan(
     painter.write_captions()
     view = painter.tileset.scene
     if len(shown) > 1 and is_crowded(plan):
-        panels = [panel(plan, index, view.lattice) for index in shown]
+        panels = [miniature(plan, [index], round(4 * view.lattice.pitch)) for index in shown]
         return with_panels(view, panels, longest if crop or isinstance(source, State) else None)
     return view
 
@@ -72,12 +72,12 @@ def painted(
     return painter
 
 
-def panel(plan: Plan[Any], index: int, board: Lattice) -> Pixels:
-    """One step on the board as it will then be, about a third as large."""
-    state = plan.before(index)
-    side = max(8, round(board.pitch / 2))
-    view = scene.board_alone(state, side)
-    return painted(Tileset(view, state), plan, [index], dimmed=False).pixels
+def miniature(plan: Plan[Any], steps: Sequence[int], width: int) -> Pixels:
+    """These steps, or the first where they do not fit one picture, on a small board of our own."""
+    state = plan.before(steps[0] if steps else 0)
+    view = scene.board_alone(state, max(8, width // size(state.board)[1]))
+    shown = steps if GAMES[state.game].together else steps[:1]
+    return painted(Tileset(view, state), plan, shown, dimmed=False).pixels
 
 
 def is_crowded(plan: Plan[Any]) -> bool:

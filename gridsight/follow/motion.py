@@ -23,7 +23,9 @@ def thumbnail(pixels: Pixels, area: Box | None = None) -> Pixels:
 
 
 def differs(a: Pixels, b: Pixels | None) -> bool:
-    return b is None or a.shape != b.shape or np.count_nonzero(cv2.absdiff(a, b) > NOISE) >= FEWEST
+    if b is None or a.shape != b.shape:
+        return True
+    return int(np.count_nonzero(cv2.absdiff(a, b) > NOISE)) >= FEWEST
 
 
 def watched_area(reading: Reading[Any], earlier: Box | None) -> Box:

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from gridsight.engine.errors import BadFile
 from gridsight.files import opening
@@ -60,7 +61,7 @@ class Recording:
                 while tick < end:
                     pixels = capture.retrieve()[1] if pixels is None else pixels
                     if pixels is not None:
-                        yield Frame(pixels[..., ::-1], index, tick)
+                        yield Frame(np.asarray(pixels, np.uint8)[..., ::-1], index, tick)
                     tick = next(ticks)
         finally:
             capture.release()

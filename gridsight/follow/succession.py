@@ -46,6 +46,8 @@ class Succession(Generic[S]):
 
     def __init__(self, game: str) -> None:
         self.game = GAMES[game]
+        spellings = (o.key for o in self.game.options if o.stands_for in self.counters)
+        self.counter_options = {*self.counters, *spellings}
 
     def expected(self, state: S) -> Mapping[Cell, str]:
         """The cells that chance leaves as they are."""
@@ -134,4 +136,4 @@ class Succession(Generic[S]):
         return state.board, tuple(part.cells for part in self.game.parts(state))
 
     def chance_is_due(self, state: S) -> bool:
-        return self.game.rules.deal(state, Random(0)) != state
+        return bool(self.game.rules.deal(state, Random(0)) != state)

@@ -82,7 +82,7 @@ class Tracker:
 
     def accept(self, position: Position) -> Position:
         game, reading = position.state.game, position.reading
-        counters = succession_of(game).counters
+        counters = succession_of(game).counter_options
         lasting = {k: value for k, value in self.request.options.items() if k not in counters}
         self.settings[game] = self.settings.get(game, {}) | lasting
         self.request = replace(self.request, options=lasting)
@@ -192,7 +192,7 @@ def continuation(
             known.to_json() | succession.carried(ends[0], known)
         )
     state = with_options(known, options)
-    if any(options.get(key) is not None for key in succession.counters):
+    if any(options.get(key) is not None for key in succession.counter_options):
         past = ()  # the player's word overrules what the past implies
     turn = replace(turn, state=state, doubtful=frozenset(reading.doubtful))
     link: Link = "same" if same else "follows"

@@ -12,17 +12,16 @@ from typing import Any
 import segno
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.routing import BaseRoute
 
 from gridsight.engine.errors import GridsightError
 from gridsight.page.access import Guard, is_loopback, required_key, stored_key
 from gridsight.page.addresses import for_a_phone, for_this_computer, url
+from gridsight.page.routes import ROUTES
 from gridsight.page.shell import prepare, show
 
 HERE = Path(__file__).parent
 CONFIGS = (HERE / "config.toml", HERE.parent.parent / ".streamlit" / "config.toml")  # wheel, source
 MIDDLEWARE = [Middleware(Guard)]
-ROUTES: list[BaseRoute] = []
 
 
 @asynccontextmanager

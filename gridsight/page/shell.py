@@ -7,8 +7,10 @@ from starlette.formparsers import MultiPartParser
 from streamlit import net_util
 
 from gridsight.engine import limits
-from gridsight.page import assets, batches, hints, inspection, practice
+from gridsight.page import assets, hints, inspection, practice
+from gridsight.page.batches import view as batches
 from gridsight.page.hints.visit import Visit
+from gridsight.page.visits import VISITS
 from gridsight.page.warm import warm_up
 from gridsight.page.words import explained
 
@@ -29,7 +31,7 @@ def show() -> None:
 
 
 def show_view(view: str) -> None:
-    visit: Visit = st.session_state.setdefault("visit", Visit())
+    visit = own_visit()
     draft = visit.draft
     match view:
         case "Hints":
@@ -37,9 +39,19 @@ def show_view(view: str) -> None:
         case "Inspect":
             inspection.show(draft.reading if draft else None)
         case "Batch":
-            batches.show()
+            batches.show(visit)
         case "Practice":
             practice.show(draft.state if draft else None)
+
+
+def own_visit() -> Visit:
+    """This connection's, or the one that the address names, or a new one."""
+    named = st.query_params.get("visit", "")
+    visit: Visit = st.session_state.get("visit") or VISITS.find(named) or Visit()
+    st.session_state["visit"] = VISITS.keep(visit)
+    if named != visit.name:
+        st.query_params["visit"] = visit.name
+    return visit
 
 
 def prepare() -> None:

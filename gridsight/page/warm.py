@@ -13,14 +13,14 @@ from random import Random
 from threading import Thread
 
 import gridsight
-from gridsight.games import GAMES
+from gridsight.games import GAME_CHOICES, game_named, implied_keys
 
 
 @cache
 def warm_up() -> None:
     """Start once, in the background. GRIDSIGHT_WARM_UP lists the games; by default all."""
-    wanted = os.environ.get("GRIDSIGHT_WARM_UP", ",".join(GAMES)).split(",")
-    if names := [name for name in GAMES if name in wanted]:
+    wanted = os.environ.get("GRIDSIGHT_WARM_UP", ",".join(GAME_CHOICES)).split(",")
+    if names := [name for name in GAME_CHOICES if name in wanted]:
         Thread(target=load, args=(names,), name="warm-up", daemon=True).start()
 
 
@@ -35,7 +35,7 @@ def load(names: list[str]) -> None:
 
 
 def rehearse(name: str) -> None:
-    gridsight.solve(GAMES[name].rules.new({}, Random(0)), seconds=0.01)
+    gridsight.solve(game_named(name).rules.new(implied_keys(name), Random(0)), seconds=0.01)
 
 
 def compile_all(names: list[str]) -> None:

@@ -57,3 +57,16 @@ def random_game(name, seed, moves, **settings):
 
 def some(moves, rng):
     return rng.sample(moves, min(len(moves), 40))
+
+
+def blocks(seed, moves=40, combo=0, **settings):
+    """A game of the block puzzle: each state with its score."""
+    score, carried = 5000, None
+    for state, step in random_game("blockblast", seed, moves, **settings):
+        if carried is None:
+            carried = replace(state, combo=combo if state.combo is not None else None)
+        else:
+            step = gridsight.GAMES["blockblast"].rules.play(carried, step.move)
+            score += step.points
+            carried = replace(step.state, pieces=state.pieces)
+        yield carried, score

@@ -9,22 +9,9 @@ import gridsight
 from gridsight.answers import Request
 from gridsight.follow.advice import Adviser
 from gridsight.follow.tracker import Tracker
-from tests.follow.readings import misread, random_game, reading_of, take
+from tests.follow.readings import blocks, misread, random_game, reading_of, take
 
 BLOCKS = gridsight.GAMES["blockblast"].rules
-
-
-def blocks(seed, moves=40, combo=0, **settings):
-    """A game of the block puzzle: each state with its score."""
-    score, carried = 5000, None
-    for state, step in random_game("blockblast", seed, moves, **settings):
-        if carried is None:
-            carried = replace(state, combo=combo if state.combo is not None else None)
-        else:
-            step = BLOCKS.play(carried, step.move)
-            score += step.points
-            carried = replace(step.state, pieces=state.pieces)
-        yield carried, score
 
 
 @pytest.mark.parametrize("name", gridsight.GAMES)

@@ -29,7 +29,7 @@ DEALT = replace(LAST, pieces=(("##",),) * 3)
 
 @pytest.fixture
 def watch(monkeypatch):
-    """watch((seconds, state or None, score), ...) gives the rests, and how many frames were read."""
+    """watch((seconds, state or None, score), ...) gives the rests, and the count of readings."""
 
     def run(*scenes):
         def read(pixels, *_, **__):

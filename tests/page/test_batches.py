@@ -47,6 +47,13 @@ def test_a_batch_with_a_bad_file_and_a_name_full_of_markup(page, server, tmp_pat
         assert {record["overlay"] for record in records[:2]} < set(archive.namelist())
         assert b"<img src=x" not in archive.read("index.html")
 
+    for view, part in (("Inspect", ".matrix"), ("Hints", ".plan .stage")):
+        page.reload()
+        table.locator("tr").last.get_by_role("button", name=view).click()
+        expect(page.locator(part)).to_be_visible()
+        page.get_by_role("radio", name="Batch").click()
+        expect(table).to_be_visible()
+
 
 def test_the_zip_of_a_pool_holds_what_the_command_writes(tmp_path):
     shots = (SHOTS * 2)[:WORTH_A_POOL]

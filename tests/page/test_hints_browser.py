@@ -83,8 +83,10 @@ def test_an_upload_shows_the_moves_with_no_click_and_no_scrolling(hints):
     with hints.expect_file_chooser() as chooser:
         hints.get_by_role("button", name="Choose a screenshot").click()
     chooser.value.set_files(SHOTS[0])
-    for part in (".plan .stage", ".sentence", ".verdict", ".bar .primary"):
+    for part in (".plan .stage", ".sentence", ".actions", ".tally input", ".bar .primary"):
         expect(hints.locator(part)).to_be_in_viewport(ratio=1)
+    hints.locator(".tally input").click(trial=True)  # and the bar does not cover it
+    assert hints.locator(".brand").bounding_box()["y"] >= 0
     assert not small_targets(hints)
     shown = answer(hints)
     assert (shown["board"], shown["pieces"]) == (
@@ -93,11 +95,12 @@ def test_an_upload_shows_the_moves_with_no_click_and_no_scrolling(hints):
     )
 
     pictures = {hints.locator(".plan .stage img").get_attribute("src")}
-    for number, step in enumerate(shown["plan"]["steps"], 1):
+    rules = gridsight.GAMES["blockblast"].rules
+    plan = rules.replay(gridsight.parse(shown), map(rules.move_from_json, shown["plan"]["steps"]))
+    for number, words in enumerate(gridsight.explain(plan), 1):
         press(hints, "Next move")
-        row, column = (at + 1 for at in step["at"])
         expect(hints.locator(".sentence")).to_contain_text(f"Move {number} of 3")
-        expect(hints.locator(".sentence")).to_contain_text(f"row {row}, column {column}")
+        expect(hints.locator(".sentence")).to_contain_text(words)
         pictures.add(hints.locator(".plan .stage img").get_attribute("src"))
     assert len(pictures) == 4
 
@@ -152,6 +155,9 @@ def test_a_correction_changes_the_plan(hints):
     after = answer(hints)
     assert after["board"][r][c] == "#"
     assert after["plan"]["steps"][0] != step
+    expect(hints.locator(".editor .changed")).to_have_count(1)
+    expect(hints.locator(".plan .stage .chosen")).to_have_count(1)
+    assert hints.locator(".plan .stage").bounding_box()["width"] > 200
 
     press(hints, "Left piece")
     hints.locator("[data-shape='#../.#./..#']").click()
@@ -167,6 +173,25 @@ def test_a_correction_changes_the_plan(hints):
     stage.click(position={"x": stage.bounding_box()["width"] * 0.55, "y": 150})
     tapped = answer(hints)["board"]
     assert sum(a != b for a, b in zip("".join(tapped), "".join(before["board"]), strict=True)) == 1
+
+
+def test_a_reload_or_a_dropped_tab_loses_nothing(visitor, server):
+    page = visitor(**PHONE)
+    page.goto(server)
+    upload(page, SHOTS[0])
+    page.get_by_label("Goal").select_option("survive")
+    settle(page)
+    press(page, "Next move")
+    before, address = answer(page), page.url
+    page.close()
+    page = visitor(**PHONE)
+    page.goto(address)
+    assert answer(page) == before
+    expect(page.locator(".sentence")).to_contain_text("Move 1 of 3")
+    page.goto(server)  # a new visit, in the same browser
+    settle(page)
+    upload(page, SHOTS[1])
+    assert answer(page)["goal"] == "survive"
 
 
 def mark_corners(page, box, size):
@@ -202,10 +227,12 @@ def test_i_played_these_leaves_only_the_new_pieces_to_enter(visitor, server):
     page.goto(server)
     page.locator(f"[data-sample='{SHOTS[0].name}']").click()
     page.get_by_label("Goal").select_option("survive")
-    page.get_by_label("Combo").fill("4")
-    page.get_by_label("Combo").press("Enter")
+    page.locator(".tally input").fill("4")
+    page.locator(".tally input").press("Enter")
     before = answer(page)
-    assert (before["goal"], before["combo"]) == ("survive", 4)
+    assert before["goal"] == "survive"
+    assert before["combo"] >= 4
+    expect(page.locator(".tally input")).to_have_value("4")
     rules = gridsight.GAMES["blockblast"].rules
     moves = map(rules.move_from_json, before["plan"]["steps"])
     end = rules.replay(gridsight.parse(before), moves).end

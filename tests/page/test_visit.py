@@ -4,7 +4,6 @@ import io
 import json
 from dataclasses import replace
 from itertools import count
-from random import Random
 
 import pytest
 from PIL import Image
@@ -13,12 +12,12 @@ import gridsight
 from gridsight.engine import limits
 from gridsight.engine.grid import EMPTY
 from gridsight.games import GAMES
-from gridsight.page import inspection
+from gridsight.page import inspection, visits
 from gridsight.page.hints import search
-from gridsight.page.hints.draft import Draft
 from gridsight.page.hints.shot import KEPT
 from gridsight.page.hints.view import view
-from gridsight.page.hints.visit import UNDO_DEPTH, Visit
+from gridsight.page.hints.visit import SHOT_BYTES, UNDO_DEPTH, Visit
+from tests.follow.readings import blocks, random_game, reading_of
 
 NUMBERS = count(1)
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
@@ -130,16 +129,67 @@ def test_the_goal_lasts_to_the_next_screenshot():
     assert visit.draft.state.goal == "survive"
 
 
-def test_the_moves_left_are_asked_for_and_count_down_while_the_plan_is_followed():
-    visit = visiting(sample("collapse"))
+def showing(monkeypatch, visit, state, **others):
+    """Send a screenshot that is read as `state`."""
+    monkeypatch.setattr(gridsight.api, "read", lambda *_, **__: reading_of(state, **others))
+    visit.take(*sample("blockblast"))
+
+
+def test_the_moves_left_are_asked_for_and_count_down_whatever_is_played(monkeypatch):
+    visit, (first, second, *_, later) = Visit(), random_game("collapse", 0, 5, level=3)
+    showing(monkeypatch, visit, first[0])
     assert [option["key"] for option in shown(visit)["asked"]] == ["moves"]
     do(visit, "option", key="moves", value=9)
-    assert not shown(visit)["asked"]
-    plan, rules = visit.slides.plan, GAMES["collapse"].rules
-    refilled = replace(rules.deal(plan.end, Random(0)), moves=None)
-    assert Draft.of(refilled).after(visit.draft, plan).state.moves == 8
-    visit.take(*sample("collapse", 1))
+    showing(monkeypatch, visit, second[0])
+    assert (visit.draft.state.moves, shown(visit)["asked"]) == (8, [])
+    showing(monkeypatch, visit, later[0])
     assert shown(visit)["asked"]
+
+
+def test_successive_screenshots_give_the_combo(monkeypatch):
+    visit = Visit()
+    for state, score in list(blocks(1, 3, combo=8))[::3]:
+        showing(monkeypatch, visit, state, score=score)
+    assert visit.draft.state.combo == state.combo > 8
+
+
+def test_the_choice_of_rules_outlasts_another_game_and_the_visit():
+    visit = visiting(sample("samegame"))
+    do(visit, "option", key="rules", value="clear")
+    visit.take(*sample("blockblast"))
+    later = Visit()
+    do(later, "remember", choices=json.loads(json.dumps(view(visit)["choices"])))
+    for each in (visit, later):
+        each.take(*sample("samegame", 1))
+        assert each.draft.state.rules == "clear"
+
+
+@pytest.mark.parametrize(("name", "side"), [("woodoku", 9), ("1010", 10)])
+def test_a_sibling_is_drawn_by_hand(name, side):
+    visit = Visit()
+    do(visit, "draw", game=name)
+    do(visit, "paint", key="", cell=[side - 1, side - 1], code="#")
+    assert (visit.draft.state.rules, visit.draft.state.board[-1]) == (name, "." * (side - 1) + "#")
+    do(visit, "option", key="rules", value="blockblast")
+    assert (len(visit.draft.state.board), visit.draft.fault) == (8, "")
+
+
+def test_an_unsure_reading_promises_nothing_until_the_player_has_checked_it(monkeypatch):
+    visit = Visit()
+    showing(monkeypatch, visit, next(blocks(0))[0], warnings=("a piece is covered",))
+    assert "Risk" not in json.dumps([shown(visit)[key] for key in ("summary", "alternatives")])
+    do(visit, "confirm")
+    assert "Risk" in " ".join(shown(visit)["summary"])
+    assert not shown(visit)["notices"]
+
+
+def test_the_longest_unused_visits_are_forgotten_when_memory_is_short(monkeypatch):
+    monkeypatch.setattr(visits, "MOST_BYTES", 2 * SHOT_BYTES)
+    kept, (a, b, c) = visits.Visits(), (Visit() for _ in "abc")
+    for visit in (a, b, a, c):
+        do(visit, "draw", game="lines")
+        kept.keep(visit)
+    assert [kept.find(visit.name) for visit in (a, b, c)] == [a, None, c]
 
 
 def test_balls_that_arrived_can_be_entered_after_a_played_move():

@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from dataclasses import dataclass, field
 from threading import Event, Lock, Thread
 from zipfile import ZipFile
 
@@ -21,13 +22,24 @@ WORTH_A_POOL = 8  # files; fewer are done before a worker process has imported i
 ONE_AT_A_TIME = Lock()  # a batch takes every core, so visitors' batches queue
 
 
+@dataclass(frozen=True)
+class Entry:
+    row: batch.Row
+    thumbnail: str
+    data: bytes = field(repr=False)  # the file, so that Hints can open it
+
+
 class Job:
     def __init__(self, files: Sequence[Named], number: int = 1) -> None:
         self.total, self.number = len(files), number
-        self.rows: list[tuple[batch.Row, str]] = []  # each with its thumbnail
+        self.entries: list[Entry] = []
         self.archive, self.failure = b"", ""
         self.done, self.stop = Event(), Event()
         Thread(target=self.run, args=(files,), daemon=True).start()
+
+    @property
+    def weight(self) -> int:
+        return len(self.archive) + sum(len(entry.data) for entry in self.entries)
 
     def run(self, files: Sequence[Named]) -> None:
         try:
@@ -44,25 +56,30 @@ class Job:
         """With what `gridsight batch` writes to its folder."""
         lines = []
         with closing(worked_on(files)) as results:
-            for result in results:
+            for result, file in results:
                 for name, data in result.pictures.items():
                     archive.writestr(name, data)
                 lines.append(json.dumps(result.record) + "\n")
                 row = batch.Row.of(result.record)
-                self.rows.append((row, thumbnail(result.pictures.get(row.picture))))
+                shown = thumbnail(result.pictures.get(row.closeup or row.picture))
+                self.entries.append(Entry(row, shown, file))
                 if self.stop.is_set():
                     break
         archive.writestr(NAME, "".join(lines))
-        for name, data in batch.reports([row for row, _ in self.rows]).items():
+        for name, data in batch.reports([entry.row for entry in self.entries]).items():
             archive.writestr(name, data)
 
 
-def worked_on(files: Sequence[Named]) -> Generator[batch.Result, None, None]:
+def worked_on(files: Sequence[Named]) -> Generator[tuple[batch.Result, bytes], None, None]:
     for name, data in files:
         if isinstance(data, BadFile):
-            yield batch.Result(batch.Item(name, name), failure(name, data))
+            yield batch.Result(batch.Item(name, name), failure(name, data)), b""
     items = batch.uploaded((name, data) for name, data in files if isinstance(data, bytes))
-    yield from batch.results(items, Request(), None if len(items) >= WORTH_A_POOL else 1)
+    uploads = {item.identity: item.data or b"" for item in items}
+    with closing(
+        batch.results(items, Request(), None if len(items) >= WORTH_A_POOL else 1)
+    ) as done:
+        yield from ((result, uploads[result.item.identity]) for result in done)
 
 
 def thumbnail(picture: bytes | None) -> str:

@@ -11,9 +11,9 @@ export class Channel {
   #count = 0;
 
   /** Streamlit hands over a new `setStateValue` with each view. */
-  connect(setStateValue, { sender, done }) {
+  connect(setStateValue, confirmed) {
     this.post = (value) => setStateValue("actions", value);
-    if (sender === this.#sender) this.pending = this.pending.filter(({ n }) => n > done);
+    this.pending = this.pending.filter(({ n }) => n > (confirmed[this.#sender] ?? 0));
     this.#remind();
   }
 

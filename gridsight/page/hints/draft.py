@@ -12,16 +12,15 @@ from typing import Any
 from gridsight.engine import fields
 from gridsight.engine.core import Plan, State
 from gridsight.engine.errors import BadPosition
-from gridsight.engine.grid import EMPTY, Cell, Grid, Json, inside, size, tiles
+from gridsight.engine.grid import EMPTY, Cell, Grid, Json, inside, size
+from gridsight.follow.games import succession_of
+from gridsight.follow.succession import Seen, Turn
 from gridsight.games import GAMES
 from gridsight.games.game import Game
 from gridsight.page.hints.shot import Shot
 from gridsight.vision.reading import Reading
 
 BOARD = ""  # the key of the main grid; the others are the parts'
-# The share of a plan's last tiles that the next screenshot has if the plan was played. Not all:
-# chance turns a new rocket, and no picture shows an obstacle's life.
-FOLLOWED = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +32,7 @@ class Draft:
     rooms: Mapping[str, Grid] = field(default_factory=dict)  # parts, as the player drew them
     checked: frozenset[Cell] = frozenset()  # cells that the player has set
     given: frozenset[str] = frozenset()  # options that the player has set
+    confirmed: bool = False  # the player has said that the reading is right
     unfinished: bool = False  # it waits for tiles or pieces that only the player can see
 
     @classmethod
@@ -50,7 +50,15 @@ class Draft:
     @property
     def doubtful(self) -> list[Cell]:
         read = self.reading.doubtful if self.reading else ()
-        return [cell for cell in read if cell not in self.checked]
+        return [] if self.confirmed else [cell for cell in read if cell not in self.checked]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return self.reading.warnings if self.reading and not self.confirmed else ()
+
+    @property
+    def sure(self) -> bool:
+        return not self.doubtful and not self.warnings
 
     def grid(self, key: str) -> list[list[str]]:
         if key == BOARD:
@@ -88,40 +96,43 @@ class Draft:
 
     def with_options(self, values: Json) -> "Draft":
         """A value of None takes the option back."""
-        unset = {key for key, value in values.items() if value is None}
-        position = {k: value for k, value in (self.position | values).items() if k not in unset}
-        return self.changed(position, given=self.given.union(values) - unset)
+        draft, spelt = self, {o.key: o.stands_for for o in self.game.options if o.stands_for}
+        for key, value in values.items():
+            if key in spelt:
+                meant = draft.changed(draft.position | {key: value}).state.to_json()
+                key, value = spelt[key], None if value is None else meant.get(spelt[key])
+            if value in self.game.rules.siblings:  # each has a board of its own size
+                draft = draft.resized(*size(self.game.rules.new({key: value}, Random(0)).board))
+            position = {k: v for k, v in draft.position.items() if k != key}
+            if value is None:
+                draft = draft.changed(position, given=draft.given - {key})
+            else:
+                draft = draft.changed(position | {key: value}, given=draft.given | {key})
+        return draft
 
     def resized(self, rows: int, columns: int) -> "Draft":
         """The bottom left corner stays, as tiles fall toward it."""
+        if (rows, columns) == size(self.position["board"]):
+            return self
         fields.check_size(self.game.name, rows, columns)
         board = padded(self.grid(BOARD)[::-1], rows, columns)[::-1]
-        return self.changed({**self.position, "board": board}, shot=None)
+        stale = {o.key for o in self.game.cell_lists} | (
+            {"rules"} if self.game.rules.siblings else set()
+        )
+        position = {key: value for key, value in self.position.items() if key not in stale}
+        return self.changed(position | {"board": board}, shot=None)
 
-    def played(self, state: State) -> "Draft":
-        """The draft that goes on from `state`, with only what the editor can change."""
-        game, known = self.game, state.to_json()
+    def played(self, plan: Plan[Any]) -> "Draft":
+        """The draft that goes on after these moves, with only what the editor can change."""
+        game, state = self.game, plan.end
+        count = succession_of(game.name).count([Turn(plan.start)], [plan], Seen(state))
+        known = state.to_json() | count.counters
         keys = ("board", *(option.key for option in (*game.options, *game.cell_lists)))
-        position = game.blank | {key: known[key] for key in keys if key in known}
+        position = game.blank | {key: known[key] for key in keys if known.get(key) is not None}
         for part in game.parts(state):
             position = game.with_part(position, part.key, part.cells)
-        due = game.rules.deal(state, Random(0)) != state
+        due = succession_of(game.name).chance_is_due(state)
         return Draft.of(state, given=self.given, unfinished=due).changed(position)
-
-    def after(self, earlier: "Draft", plan: Plan[Any] | None) -> "Draft":
-        """With the options that the player gave for the screenshot before.
-
-        One that moves change, such as the moves left, goes on only if this board follows the plan.
-        """
-        if earlier.game is not self.game or earlier.fault:
-            return self
-        end = plan.end if plan and self.state.board != earlier.state.board else earlier.state
-        before, later = earlier.state.to_json(), end.to_json()
-        expected = tiles(end.board).items()
-        followed = len(expected & tiles(self.state.board).items()) >= FOLLOWED * len(expected)
-        kept = [key for key in earlier.given if followed or before.get(key) == later.get(key)]
-        carried = self.with_options({key: later.get(key) for key in kept})
-        return self if carried.fault else carried
 
 
 def padded(cells: Grid, rows: int, columns: int) -> list[list[str]]:

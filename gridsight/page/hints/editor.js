@@ -8,7 +8,7 @@ import { sizeFields } from "./fields.js";
 const BOARD = ""; // the key of the main grid; the others are the parts'
 const FINGER = 40; // px: narrower cells can be enlarged
 
-const isBlank = (cells) => cells.every((row) => row.every((code) => code === EMPTY));
+const isBlank = (cells) => cells.every((row) => [...row].every((code) => code === EMPTY));
 
 /** The grids and marked cells as they will be once Python has done the pending actions. */
 function predicted({ grids, lists }, pending) {
@@ -67,7 +67,7 @@ export class Editor {
     this.tip = el("p", { class: "quiet tip" });
     this.palette = box("row palette");
     this.presets = box("presets");
-    this.sizes = box("row fields");
+    this.sizes = box("row fields sizes");
     this.element = box(
       "editor stack",
       this.tabs,
@@ -75,7 +75,6 @@ export class Editor {
       this.presets,
       this.frame,
       this.palette,
-      this.sizes,
     );
   }
 
@@ -88,11 +87,25 @@ export class Editor {
   /** Start on a grid, or with no key on what most needs entering; `cell` is as if tapped. */
   begin(key, cell) {
     const { grids } = this.data;
-    const missing = !isBlank(grids[0].cells) && grids.slice(1).every(({ cells }) => isBlank(cells));
+    const missing = !isBlank(this.#tiles) && grids.slice(1).every(({ cells }) => isBlank(cells));
     this.#brush = null;
     this.#show(key ?? (missing && this.data.unfinished ? grids[1]?.key : null) ?? BOARD);
     if (cell) this.#tap(cell);
     if (cell) this.board.mark("entry", [{ kind: "act", cells: [cell] }]); // so the eye finds it again
+  }
+
+  /** The cells of the board that are no longer as they were read. */
+  get changed() {
+    const { read } = this.data;
+    return this.#tiles.flatMap((row, r) =>
+      row.flatMap((tile, c) => (read && tile !== read[r]?.[c] ? [[r, c]] : [])),
+    );
+  }
+
+  /** The board by its tiles. Its grid has faces, which may say more: a shade, or a corner. */
+  get #tiles() {
+    const { grids, tiles } = this.data;
+    return grids[0].cells.map((row) => [...row].map((face) => tiles[face] ?? face));
   }
 
   get #grid() {
@@ -154,6 +167,7 @@ export class Editor {
     const grid = this.#grid;
     const main = grid.key === BOARD;
     const marked = lists.map(({ cells }) => ({ kind: "badge", cells, text: "◆" }));
+    marked.push({ kind: "changed", cells: this.changed, text: "✎" });
     this.board.draw(grid.cells, sprites);
     this.board.mark(
       "notes",
@@ -180,7 +194,7 @@ export class Editor {
     refill(
       this.sizes,
       [look, main, this.board.rows, this.board.columns],
-      () => main && this.#sizeFields(),
+      () => main && this.data.sizes && this.#sizeFields(),
     );
   }
 

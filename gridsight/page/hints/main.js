@@ -2,10 +2,15 @@
 
 import { el } from "../board/dom.js";
 import { Intake } from "../web/intake.js";
-import { box, icon, iconButton, refill } from "../web/kit.js";
+import { box, button, icon, iconButton, refill } from "../web/kit.js";
+import { post } from "../web/post.js";
 import { Channel } from "./channel.js";
+import { keepChoices, keptChoices } from "./choices.js";
 import { Corners } from "./corners.js";
+import { Float } from "./float.js";
 import { PlanScreen } from "./plan.js";
+import { reviewScreen, showProgress } from "./review.js";
+import { Share } from "./share.js";
 import { startScreen } from "./start.js";
 
 const SLOW = new Set([
@@ -18,11 +23,14 @@ const SLOW = new Set([
   "screen",
   "alternative",
 ]);
+const QUIET = new Set(["show", "refresh", "remember"]); // they leave a refusal on the screen
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 const PREFETCH = 150; // ms after a view, so that asking for the next picture does not delay this one
+const POLL = 500; // ms between looks at a review that is being made
 
 class Hints {
   channel = new Channel();
+  float = new Float();
   #uploading = false;
   #refusal = ""; // the browser's own; Python's is view.problem
   #dismissed = null;
@@ -34,18 +42,31 @@ class Hints {
         this.#uploading = false; // from here on it is an action like any other
         this.send("file", { name, encoded });
       },
+      onRecording: (file) => this.#sendRecording(file),
       onRefused: (sentence) => this.#note(false, sentence),
       onDrag: (over) => this.element.classList.toggle("dragging", over),
     });
-    this.plan = new PlanScreen(this.intake, this.send);
+    this.share = new Share({
+      address: () => `/visits/${this.view.visit}/frame`,
+      onHint: (url) => {
+        this.float.show(url);
+        if (this.element.isConnected) this.send("refresh");
+      },
+      onChange: (problem) => this.#note(false, problem),
+    });
+    this.plan = new PlanScreen(this.intake, this.send, (url) => this.float.show(url));
+    this.sharing = box("live");
+    this.review = box("review");
     this.problem = box("problem");
     this.start = box("start");
     this.corners = box("marking");
     this.element = box(
       "hints",
       this.problem,
+      this.sharing,
       this.start,
       this.corners,
+      this.review,
       this.plan.element,
       this.intake.element,
     );
@@ -66,7 +87,7 @@ class Hints {
   }
 
   send = (verb, details) => {
-    if (verb !== "show") this.#refusal = "";
+    if (!QUIET.has(verb)) this.#refusal = "";
     this.channel.send(verb, details);
     this.#draw();
   };
@@ -77,11 +98,30 @@ class Hints {
       this.intake.arrived();
       this.element.scrollIntoView({ block: "start" });
     }
+    const kept = view.visit !== this.view?.visit && keptChoices();
     this.view = view;
     this.channel.connect(setStateValue, view.confirmed);
+    if (kept) this.send("remember", { choices: kept });
+    keepChoices(view.choices);
     this.#draw();
-    clearTimeout(this.prefetch);
-    this.prefetch = setTimeout(() => this.#fetchAhead(), PREFETCH);
+    clearTimeout(this.later);
+    this.later =
+      view.review && !view.review.done
+        ? setTimeout(() => this.element.isConnected && this.send("refresh"), POLL)
+        : setTimeout(() => this.#fetchAhead(), PREFETCH);
+  }
+
+  async #sendRecording(file) {
+    const most = this.view.limits.recording;
+    if (file.size > most)
+      return this.#note(false, `The recording is over ${most / 2 ** 30} GB: cut it into parts.`);
+    this.#note(true, "");
+    try {
+      await post(`/visits/${this.view.visit}/recording?name=${encodeURIComponent(file.name)}`, file);
+      this.send("refresh");
+    } catch (error) {
+      this.#note(false, error.message);
+    }
   }
 
   #fetchAhead() {
@@ -110,15 +150,40 @@ class Hints {
     refill(
       this.start,
       view.start?.resumable,
-      () => view.start && startScreen({ ...view.start, games: view.games }, this.intake, send),
+      () => view.start && startScreen(view.start, this.intake, this.share, send),
     );
     refill(
       this.corners,
       view.corners?.serial,
       () => view.corners && new Corners(view.corners, view.games, this.intake, send).element,
     );
+    const { review } = view;
+    refill(
+      this.review,
+      review && [review.name, review.done, review.folder],
+      () => review && reviewScreen(review, send),
+    );
+    if (review && !review.done) showProgress(this.review, review);
+    refill(
+      this.sharing,
+      [this.share.active, Boolean(view.plan)],
+      () => this.share.active && this.#sharingNotice(),
+    );
     this.plan.element.hidden = !view.plan;
     if (view.plan) this.plan.update(view.plan, view.games, pending);
+  }
+
+  #sharingNotice() {
+    const found = Boolean(this.view.plan);
+    const float = () =>
+      this.float.open().catch((error) => this.#note(false, `It cannot float: ${error.message}`));
+    return box(
+      "notice sharing",
+      icon("window"),
+      el("p", { role: "status" }, found ? "Following the shared window." : "Looking for a board…"),
+      found && Float.possible && button("float", "Float above the game", float),
+      button("close", "Stop sharing", () => this.share.stop()),
+    );
   }
 
   #alert(sentence) {
@@ -131,9 +196,11 @@ class Hints {
   }
 }
 
+let hints; // one for the page, so that a window stays shared while another view is open
+
 export default function ({ data, parentElement, setStateValue }) {
-  const hints = (parentElement.hints ??= new Hints(data.limits));
-  if (!hints.element.isConnected) parentElement.append(hints.element);
+  hints ??= new Hints(data.limits);
+  if (hints.element.parentNode !== parentElement) parentElement.append(hints.element);
   hints.update(data, setStateValue);
   return hints.listen();
 }

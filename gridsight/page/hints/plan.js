@@ -27,8 +27,9 @@ export class PlanScreen {
   #pictures = {}; // by slide; Python sends only those around the one shown
   #editing = false;
 
-  constructor(intake, send) {
-    Object.assign(this, { intake, send });
+  /** `onPicture` is told the address of each picture of moves that is shown. */
+  constructor(intake, send, onPicture) {
+    Object.assign(this, { intake, send, onPicture });
     this.editor = new Editor(send);
     this.stage = new Stage("The moves, drawn on the board");
     this.stage.element.onclick = (event) => this.#tap(this.stage.locate(event));
@@ -36,24 +37,18 @@ export class PlanScreen {
     this.next = iconButton("next", "Next move", () => this.step(1));
     this.sentence = el("div", { class: "sentence", "aria-live": "polite" });
     this.stepper = box("stepper", this.back, this.sentence, this.next);
-    for (const name of ["notices", "summary", "actions", "fields", "others", "extras", "bar"]) {
+    for (const name of ["notices", "summary", "buttons", "tally", "fields", "others", "extras", "bar"]) {
       this[name] = box(name);
     }
+    this.frame = box("view", this.stage.element);
+    const actions = box("actions", this.buttons, this.tally);
     this.element = box(
       "plan",
-      box("view", this.stage.element),
-      box(
-        "side",
-        this.notices,
-        this.stepper,
-        this.summary,
-        this.editor.element,
-        this.actions,
-        this.fields,
-        this.others,
-        this.extras,
-        this.bar,
-      ),
+      box("turn", this.notices, this.frame, this.stepper, actions),
+      this.editor.element,
+      this.summary,
+      box("more", this.others, this.editor.sizes, this.fields, this.extras),
+      this.bar,
     );
   }
 
@@ -130,7 +125,7 @@ export class PlanScreen {
     refill(this.summary, [data.summary, data.thinking, data.fault, slide, this.#editing], () =>
       this.#summary(slide),
     );
-    refill(this.actions, [slide?.played, data.canUndo], () => this.#actions(slide));
+    refill(this.buttons, [slide?.played, data.canUndo], () => this.#actions(slide));
     this.#drawFields();
     refill(this.others, data.alternatives, () => this.#others());
     refill(
@@ -141,13 +136,22 @@ export class PlanScreen {
     refill(this.bar, [this.#editing, this.#editing && data.canUndo], () => this.#bar());
   }
 
+  /** While the player corrects, it is the screenshot as it came. */
   #drawPicture() {
+    const { doubtful, original } = this.data.editor;
     this.shown = this.#picture;
-    this.stage.show(this.shown);
+    this.onPicture(this.shown.url);
+    const picture = (this.#editing && original) || this.shown;
+    this.stage.show(picture);
+    this.frame.style.setProperty("--aspect", picture.width / picture.height);
     this.stage.element.classList.toggle("late", !this.#pictures[this.#slide]);
-    const plane = this.shown.planes[""];
-    const doubtful = this.#atStart ? this.data.editor.doubtful : [];
-    refill(this.stage.layer, [doubtful, plane], () => doubtful.map((cell) => doubt(plane, cell)));
+    const plane = picture.planes[""];
+    const unsure = this.#atStart || this.#editing ? doubtful : [];
+    const changed = this.#editing ? this.editor.changed : [];
+    refill(this.stage.layer, [unsure, changed, plane], () => [
+      unsure.map((cell) => doubt(plane, cell)),
+      changed.map((cell) => outline(plane, cell, "chosen")),
+    ]);
   }
 
   #title(name) {
@@ -174,7 +178,7 @@ export class PlanScreen {
       asked.map((option) =>
         box("notice ask", el("p", {}, option.help), optionField(option, this.send)),
       ),
-      notices.length > 0 && notice("warning", notices.join(" ")),
+      notices.length > 0 && notice("warning", notices.join(" "), button(null, "It is right", () => this.send("confirm"))),
     ];
   }
 
@@ -184,9 +188,8 @@ export class PlanScreen {
       fault && el("p", { class: "fault", role: "alert" }, fault),
       thinking && el("p", { class: "busy", role: "status" }, thinking),
       thinking && !summary.length && el("p", { class: "quiet later" }, COMPILING),
-      this.#editing && slide && !slide.list && el("p", {}, slide.text),
       summary.length > 0 &&
-        el("p", { class: "verdict" }, el("b", {}, summary[0]), " ", summary.slice(1).join(" ")),
+        el("p", { class: "verdict" }, el("b", {}, summary[0]), " ", el("span", {}, summary.slice(1).join(" "))),
       slide?.list && el("ol", {}, ...slide.list.map((line) => el("li", {}, unbroken(line)))),
     ];
   }
@@ -201,11 +204,15 @@ export class PlanScreen {
 
   /** They are changed in place, so that an answer does not close a list that is open. */
   #drawFields() {
-    const { game, options } = this.data;
-    refill(this.fields, [game, options.map(({ key }) => key)], () => this.#fields());
+    const { game, options, tally } = this.data;
+    const keys = (fields) => [game, fields.map(({ key }) => key)];
+    refill(this.fields, keys(options), () => this.#fields());
+    refill(this.tally, keys(tally), () => tally.map((option) => optionField(option, this.send)));
     if (this.pending.length) return;
-    const values = [game, ...options.map(({ value }) => value)];
-    values.forEach((value, index) => refresh(this.fields.children[index], value));
+    const fields = [...this.fields.children, ...this.tally.children];
+    [{ value: game }, ...options, ...tally].forEach(({ value }, index) => {
+      refresh(fields[index], value);
+    });
   }
 
   #fields() {
@@ -218,7 +225,8 @@ export class PlanScreen {
   }
 
   #others() {
-    const other = ({ title, summary, chosen }, index) =>
+    const figure = ([name, value]) => el("span", {}, name, el("b", {}, value));
+    const other = ({ title, picture, figures, chosen }, index) =>
       el(
         "button",
         {
@@ -227,12 +235,13 @@ export class PlanScreen {
           onclick: () => this.send("alternative", { index }),
         },
         el("b", {}, title),
-        el("span", {}, summary),
+        el("img", { src: picture, alt: "" }),
+        ...figures.map(figure),
       );
     return (
       this.data.alternatives.length > 0 && [
         el("h3", {}, "Plans"),
-        this.data.alternatives.map(other),
+        box("plans", ...this.data.alternatives.map(other)),
       ]
     );
   }

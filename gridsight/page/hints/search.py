@@ -9,7 +9,9 @@ from gridsight.engine.core import Plan, State
 from gridsight.games import GAMES
 from gridsight.page.words import explained
 
-GLANCE = 0.15  # seconds for a first plan, where the game's own thinking time would feel like a wait
+FIRST_PASS = (
+    0.15  # seconds for a first plan, where the game's own thinking time would feel like a wait
+)
 SLOW = 0.6
 LONGER = 3.0, 20.0  # the least and the most seconds of "Think longer"
 
@@ -27,7 +29,7 @@ class Search:
     @classmethod
     def of(cls, state: State) -> "Search":
         seconds = GAMES[state.game].seconds
-        return cls(state, (GLANCE, seconds) if seconds > SLOW else (seconds,), None)
+        return cls(state, (FIRST_PASS, seconds) if seconds > SLOW else (seconds,), None)
 
     def longer(self) -> "Search":
         self.stop.set()

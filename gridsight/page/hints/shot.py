@@ -1,21 +1,24 @@
 """A visitor's file, and what was read from it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import BoundedSemaphore
 from typing import Any
 
-from gridsight.answers import Answer, Request, understood
+from gridsight.answers import Answer, Request, read_as, understood
 from gridsight.drawing import scene
 from gridsight.drawing.repaint import Tileset
 from gridsight.engine.grid import Json, tiles
 from gridsight.games import GAMES
 from gridsight.page import pictures
 from gridsight.solver.budget import cores
+from gridsight.vision.geometry import Lattice
 from gridsight.vision.loading import load
 from gridsight.vision.reading import Reading
 
 KEPT = 3000  # pixels a side: a phone's screenshot stays whole, and no visit holds over 27 MB of it
+ORIGINAL = 720  # pixels
 DECODING = BoundedSemaphore(cores())  # decoding 64 megapixels takes 600 MB, so visitors queue
 
 
@@ -24,11 +27,13 @@ class Upload:
     name: str
     data: bytes
 
-    def read(self, request: Request) -> "Shot":
+    def understood(self, request: Request) -> Answer:
         with DECODING:
-            answer = understood(self.name, self.data, request)
-            kept = answer.reading and lightened(answer.reading)
-        return Shot(self, request, replace(answer, reading=kept), answer.to_json()["box"])
+            return understood(self.name, self.data, request)
+
+    def reading(self, request: Request) -> Reading[Any]:
+        with DECODING:
+            return read_as(self.data, request)
 
     @cached_property
     def preview(self) -> tuple[Json, tuple[int, int]]:
@@ -44,7 +49,22 @@ class Shot:
     upload: Upload
     request: Request
     answer: Answer
-    box: list[int] | None  # in the file's own pixels
+    # The board and its parts in the file's own pixels; `answer` may have a smaller copy.
+    lattice: Lattice | None = None
+    parts: Mapping[str, Lattice] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, upload: Upload, request: Request, reading: Reading[Any]) -> "Shot":
+        answer = Answer(upload.name, reading.state, lightened(reading))
+        return cls(upload, request, answer, reading.lattice, reading.parts)
+
+    @cached_property
+    def original(self) -> Json | None:
+        """The board and its parts with nothing drawn on them, to correct by."""
+        if not self.answer.reading:
+            return None
+        view = scene.from_reading(self.answer.reading, True, ORIGINAL)
+        return pictures.picture(view.pixels, {"": view.lattice})
 
     @cached_property
     def sprites(self) -> dict[str, str]:

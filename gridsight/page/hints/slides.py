@@ -5,8 +5,9 @@ from secrets import token_hex
 from typing import Any
 
 import gridsight
+from gridsight.answers import summary
 from gridsight.drawing.overlay import backdrop, draw_plan
-from gridsight.engine.core import Plan, State
+from gridsight.engine.core import Plan
 from gridsight.engine.grid import Json
 from gridsight.page import pictures
 from gridsight.page.hints.draft import BOARD, Draft
@@ -29,16 +30,17 @@ class Slides:
         count = len(self.plan.steps) if self.plan else 0
         return [*([None] if self.draft.game.together and count > 1 else []), *range(count)]
 
-    def state_after(self, slide: int) -> State:
+    def until(self, slide: int) -> Plan[Any]:
+        """The plan's steps up to those of this slide."""
         if not self.plan or not 0 <= slide < len(self.steps):
-            return self.draft.state
+            return Plan(self.draft.state, ())
         step = self.steps[slide]
-        state: State = self.plan.end if step is None else self.plan.before(step + 1)
-        return state
+        return Plan(self.plan.start, self.plan.steps[: None if step is None else step + 1])
 
     def texts(self) -> list[Json]:
         lines = gridsight.explain(self.plan) if self.plan else []
-        return [slide_text(step, lines) for step in self.steps]
+        verdict = summary(self.plan, self.draft.sure)[0] if self.plan else ""
+        return [slide_text(step, lines, verdict) for step in self.steps]
 
     def pictures(self) -> dict[int, Json]:
         """The slide that is shown, and the next. The browser keeps those that it has had."""
@@ -53,16 +55,16 @@ class Slides:
         # The page shows doubts itself, as they go away one by one while the player corrects.
         source = replace(reading, doubtful=(), warnings=()) if reading else state
         if self.plan and self.plan.steps:
-            scene = draw_plan(source, self.plan, self.steps[slide], True, pictures.LONGEST)
+            step, sure = self.steps[slide], self.draft.sure
+            scene = draw_plan(source, self.plan, step, True, pictures.LONGEST, advice=sure)
         else:
             scene = backdrop(source, Plan(state, ()), 0, True, pictures.LONGEST).scene
         return pictures.picture(scene.pixels, {**scene.parts, BOARD: scene.lattice})
 
 
-def slide_text(step: int | None, lines: list[str]) -> Json:
+def slide_text(step: int | None, lines: list[str], verdict: str) -> Json:
     count = len(lines)
     if step is None:
-        text = "Play them in this order."
-        return {"title": f"All {count} moves", "text": text, "list": lines, "played": PLAYED[1]}
+        return {"title": f"All {count} moves", "text": verdict, "list": lines, "played": PLAYED[1]}
     title = f"Move {step + 1} of {count}" if count > 1 else "Your move"
     return {"title": title, "text": lines[step], "step": step, "played": PLAYED[step > 0]}

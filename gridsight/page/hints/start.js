@@ -2,8 +2,10 @@
 
 import { el } from "../board/dom.js";
 import { box, button } from "../web/kit.js";
+import { phoneHelp } from "./phone.js";
+import { Share } from "./share.js";
 
-export function startScreen({ samples, games, resumable }, intake, send) {
+export function startScreen({ samples, blanks, resumable, phone }, intake, share, send) {
   const sample = ({ name, title, label, url }) =>
     el(
       "button",
@@ -20,8 +22,11 @@ export function startScreen({ samples, games, resumable }, intake, send) {
   const section = (title, content) =>
     el("section", { class: "stack", "aria-label": title }, el("h3", {}, title), content);
   return [
-    resumable &&
-      button("back", "Back to the moves", () => send("screen", { name: "plan" }), "resume"),
+    box(
+      "row resume",
+      resumable.plan && button("back", "Back to the moves", () => send("screen", { name: "plan" })),
+      resumable.review && button("film", "The review", () => send("screen", { name: "review" })),
+    ),
     box(
       "hero",
       el("h1", {}, "See your best move."),
@@ -34,7 +39,16 @@ export function startScreen({ samples, games, resumable }, intake, send) {
       ),
       !intake.canPhotograph && el("p", { class: "quiet" }, "Or drop it here, or press Ctrl+V."),
     ),
+    section(
+      "Follow a whole game",
+      box(
+        "row",
+        Share.possible && button("window", "Share a window", () => share.start()),
+        button("film", "Review a recording", () => intake.recordings.click()),
+      ),
+    ),
     samples.length > 0 && section("Try a sample", box("samples", ...samples.map(sample))),
-    section("Draw a position by hand", box("row", ...games.map(blank))),
+    section("Draw a position by hand", box("row", ...blanks.map(blank))),
+    phoneHelp(phone),
   ];
 }

@@ -2,33 +2,42 @@
 
 import json
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import gridsight
+from gridsight import answers
 from gridsight.answers import Answer
 from gridsight.engine import limits
 from gridsight.engine.core import Plan
 from gridsight.engine.grid import Json, counted, tiles
-from gridsight.games import GAMES
-from gridsight.games.game import Game, Option
+from gridsight.follow.games import succession_of
+from gridsight.follow.recording import MOST_BYTES
+from gridsight.games import GAME_CHOICES, GAMES
+from gridsight.games.game import Option
 from gridsight.page import pictures
 from gridsight.page.board import drawing
+from gridsight.page.hints.comparison import alternatives
 from gridsight.page.hints.draft import BOARD, Draft
+from gridsight.page.hints.reviewing import Reviewing
 from gridsight.page.hints.slides import Slides
 from gridsight.page.hints.visit import Visit
 from gridsight.page.words import sentence
+from gridsight.pixels import with_pixels
 from gridsight.vision.loading import load
 
 THUMBNAIL = 400  # pixels
 
 
 def view(visit: Visit) -> Json:
-    """Of "start", "corners" and "plan", only the visitor's screen is there."""
+    """Of "start", "corners", "review" and "plan", only the visitor's screen is there."""
     shown: Json = {
-        "confirmed": visit.confirmed,
+        "visit": visit.name,
+        "confirmed": dict(visit.confirmed),
+        "choices": dict(visit.tracker.settings),
         "uploads": visit.uploads,
         "problem": visit.problem,
-        "limits": {"bytes": limits.IMAGE_BYTES, "files": 1},
+        "limits": {"bytes": limits.IMAGE_BYTES, "files": 1, "recording": MOST_BYTES},
         "games": [
             {"name": name, "title": game.title, "sizes": limits.BOARDS[name]}
             for name, game in GAMES.items()
@@ -38,9 +47,13 @@ def view(visit: Visit) -> Json:
         picture, _ = visit.unread.preview
         corners = {"picture": picture, "game": visit.favourite, "serial": visit.uploads}
         return shown | {"corners": corners}
+    if visit.screen == "review" and visit.review:
+        return shown | {"review": review_view(visit, visit.review)}
     if visit.screen == "plan" and (slides := visit.planned()):
         return shown | {"plan": plan_view(visit, slides)}
-    return shown | {"start": {"samples": samples(), "resumable": bool(visit.draft)}}
+    resumable = {"plan": bool(visit.draft), "review": bool(visit.review)}
+    blanks = [{"name": name, "title": titled(name)} for name in GAME_CHOICES]
+    return shown | {"start": {"samples": samples(), "blanks": blanks, "resumable": resumable}}
 
 
 @cache
@@ -65,22 +78,27 @@ def samples() -> list[Json]:
 def plan_view(visit: Visit, slides: Slides) -> Json:
     draft, plan, search = slides.draft, slides.plan, visit.search
     game, reading = draft.game, draft.reading
-    asked = [o for o in game.options if o.ask and reading and o.key not in draft.given]
+    asked = [o for o in game.options if o.ask and reading and value(draft, o) is None]
+    counters = succession_of(game.name).counter_options
+    hidden = {option.stands_for for option in game.options}
+    others = [option for option in game.options if option not in asked and option.key not in hidden]
+    tally = [o for o in others if o.key in counters and type(o.default) is int][:1]
     return {
         "source": visit.source,
         "edition": slides.edition,
         "game": game.name,
-        "otherGames": reading.other_games if reading else (),
+        "otherGames": reading.other_games if reading and not draft.confirmed else (),
         "notices": notices(draft),
         "asked": [option_view(option, None) for option in asked],
-        "options": [option_view(o, value(draft, o)) for o in game.options if o not in asked],
+        "options": [option_view(o, value(draft, o)) for o in others if o not in tally],
+        "tally": [option_view(option, value(draft, option)) for option in tally],
         "thinking": thinking(visit, plan),
         "fault": sentence(draft.fault) if draft.fault else search and search.failure,
         "summary": summary(draft, plan),
         "slides": slides.texts(),
         "slide": slides.shown,
         "pictures": slides.pictures(),
-        "alternatives": alternatives(game, visit.plans, plan),
+        "alternatives": alternatives(visit.plans, plan, draft.sure),
         "answer": json.dumps(answer(draft, plan), ensure_ascii=False),
         "canUndo": len(visit.drafts) > 1,
         "rereadable": bool(reading),
@@ -101,12 +119,14 @@ def summary(draft: Draft, plan: Plan[Any] | None) -> list[str]:
         return []
     if draft.unfinished and not plan.steps and not tiles(draft.state.board):
         return ["Draw the position.", "The moves follow as you tap."]
-    return draft.game.summary(plan)
+    return answers.summary(plan, draft.sure)
 
 
 def notices(draft: Draft) -> list[str]:
-    if not (reading := draft.reading):
+    if draft.confirmed or not draft.shot:
         return []
+    if not (reading := draft.reading):
+        return [sentence(guess) for guess in draft.shot.answer.state.warnings]
     # The last warning of a reading with other games is about them, and they get buttons instead.
     warnings = reading.warnings[:-1] if reading.other_games else reading.warnings
     unsure = f"unsure of {counted(len(draft.doubtful), 'marked cell')}: tap any that is wrong"
@@ -114,12 +134,18 @@ def notices(draft: Draft) -> list[str]:
 
 
 def value(draft: Draft, option: Option) -> object:
+    if option.current:
+        return option.current(draft.state)
     found = (draft.position if draft.fault else draft.state.to_json()).get(option.key)
     if isinstance(found, dict):
         return " ".join(f"{key}={item}" for key, item in found.items())
     if found is None and (option.choices or option.key in draft.given):
         return option.default
     return found
+
+
+def titled(choice: str) -> str:
+    return GAMES[choice].title if choice in GAMES else choice.capitalize()
 
 
 def option_view(option: Option, current: object) -> Json:
@@ -129,32 +155,38 @@ def option_view(option: Option, current: object) -> Json:
         "help": option.help,
         "kind": "choice" if option.choices else type(option.default).__name__,
         "value": current,
-        "placeholder": str(option.default),
-        "choices": [(choice, choice.capitalize()) for choice in option.choices],
+        "placeholder": "?" if option.ask or option.default == 0 else str(option.default),
+        "choices": [(choice, titled(choice)) for choice in option.choices],
         "bounds": option.bounds,
     }
 
 
-def alternatives(
-    game: Game[Any], plans: tuple[Plan[Any], ...], shown: Plan[Any] | None
-) -> list[Json]:
-    return [
-        {
-            "title": f"Alternative {index}" if index else "Best",
-            "summary": " ".join(game.summary(plan)),
-            "chosen": plan is shown,
-        }
-        for index, plan in enumerate(plans if len(plans) > 1 else ())
-    ]
-
-
 def answer(draft: Draft, plan: Plan[Any] | None) -> Json:
     """What `gridsight solve --json` prints, with the player's corrections."""
-    if not draft.shot:
-        return Answer("", draft.state, None, plan).to_json()
-    warnings = draft.reading.warnings if draft.reading else ()
-    seen = {"box": draft.shot.box, "doubtful": draft.doubtful, "warnings": warnings}
-    return Answer(draft.shot.upload.name, draft.state, None, plan).to_json() | seen
+    shot = draft.shot
+    record = Answer(shot.upload.name if shot else "", draft.state, None, plan).to_json()
+    if not (shot and shot.lattice and draft.reading):
+        return record
+    score = {} if draft.reading.score is None else {"score": draft.reading.score}
+    seen = {
+        "box": shot.lattice.box,
+        "doubtful": draft.doubtful,
+        "warnings": draft.warnings,
+        **score,
+    }
+    return record | seen | ({"plan": with_pixels(plan, shot.lattice, shot.parts)} if plan else {})
+
+
+def review_view(visit: Visit, review: Reviewing) -> Json:
+    done = review.done.is_set()
+    return {
+        "name": review.name,
+        "share": review.share,
+        "positions": review.positions,
+        "done": done,
+        "failure": review.failure,
+        "folder": done and bool(review.files) and f"/visits/{visit.name}/review/{review.edition}",
+    }
 
 
 def editor(draft: Draft, source: str) -> Json:
@@ -179,6 +211,9 @@ def editor(draft: Draft, source: str) -> Json:
         "palette": list(game.palette(state)),
         "sprites": art["sprites"],
         "doubtful": draft.doubtful,
-        "sizes": limits.BOARDS[game.name],
+        "original": draft.shot and draft.shot.original,
+        "read": draft.reading and draft.reading.state.board,
+        "tiles": dict(zip(chain(*cells), chain(*draft.grid(BOARD)), strict=True)),  # by face
+        "sizes": None if game.rules.siblings else limits.BOARDS[game.name],  # the rules set it
         "unfinished": draft.unfinished,
     }

@@ -14,7 +14,7 @@ from gridsight.page.words import sentence
 from gridsight.vision.reading import Reading
 
 COMPONENT = assets.component("inspection", "inspection/main.js", "inspection/inspection.css")
-LONGEST = 1400  # pixels; the labels of a large board are small
+LONGEST = 1400  # pixels, so that a cell's close-up is sharp
 MASK = 700
 HINTS = {"view": "Hints"}
 
@@ -32,7 +32,7 @@ def show(reading: Reading[Any] | None) -> None:
 
 def view(reading: Reading[Any]) -> Json:
     plain = scene.from_reading(reading, True, LONGEST)
-    detection = draw_detection(reading, True, LONGEST).pixels
+    detection = draw_detection(reading, True, LONGEST, labels=False).pixels
     rows, columns = size(reading.state.board)
     x0, y0, x1, y1 = reading.box
     names = GAMES[reading.state.game].palette(reading.state)

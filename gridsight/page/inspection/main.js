@@ -25,7 +25,7 @@ class Inspection {
       el("p", { class: "quiet" }, `${data.place} Tap a cell.`),
     );
     const warnings = data.warnings.map((text) => box("notice", icon("warning"), el("p", {}, text)));
-    const side = box("stack", this.evidence, el("h3", {}, "Matrices"), this.switches, this.table);
+    const side = box("stack", this.switches, this.evidence, this.table);
     this.element = box("inspection", heading, ...warnings, this.stage.element, side, this.#masks());
     this.#choose(this.#leastSure());
   }
@@ -51,12 +51,24 @@ class Inspection {
     const found = cell && this.data.cells[cell[0]]?.[cell[1]];
     if (!found) return;
     this.cell = cell;
-    this.stage.layer.replaceChildren(...outline(this.plane, cell, "chosen"));
+    this.stage.layer.replaceChildren(...this.#labels(), ...outline(this.plane, cell, "chosen"));
     this.evidence.replaceChildren(this.#closeUp(found), this.#facts(found));
     refill(this.switches, this.#matrix, () =>
       Object.entries(MATRICES).map((entry) => this.#switch(...entry)),
     );
     this.table.replaceChildren(this.#table());
+  }
+
+  /** One value on each cell, as large as the cell allows. */
+  #labels() {
+    const label = (cell, r, c) => {
+      const [[x, y], corner] = [pointOf(this.plane, r + 0.5, c + 0.5), pointOf(this.plane, r, c)];
+      const text = `${cell[this.#matrix]}${cell.doubtful ? "?" : ""}`;
+      const side = Math.hypot(x - corner[0], y - corner[1]) * Math.SQRT2;
+      const size = side * Math.min(0.55, 1.5 / text.length);
+      return svg("text", { x, y, "font-size": size, class: cell.doubtful ? "unsure" : "" }, text);
+    };
+    return this.data.cells.flatMap((row, r) => row.map((cell, c) => label(cell, r, c)));
   }
 
   /** The cell as the screenshot shows it, with a dot on each sample. */

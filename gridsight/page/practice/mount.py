@@ -1,11 +1,10 @@
 """Puts Practice on the page, as two components: the table that is seen, and its courier.
 
-Streamlit sends a component's whole script again whenever its data changes. So requests and
-replies go through a courier of a few lines, in a fragment, and the table is sent once.
+Streamlit sends a component's styles again whenever its data changes. So requests and replies go
+through a courier of a few lines, in a fragment, and the table is sent once.
 """
 
 from dataclasses import asdict
-from pathlib import Path
 
 import streamlit as st
 
@@ -13,20 +12,20 @@ from gridsight.engine.core import State
 from gridsight.engine.grid import Json
 from gridsight.games import GAMES
 from gridsight.page import assets
-from gridsight.page.board import bundle
 from gridsight.page.practice.coach import Coach
 from gridsight.page.practice.replies import reply_to
 
-HERE = Path(__file__).parent
 COURIER_KEY = "practice-courier"
 GAME_STYLES = [f"practice/games/{name}.css" for name in GAMES]
 
 TABLE = st.components.v2.component(
     "gridsight_practice",
-    js=bundle(*(HERE / f"games/{name}.js" for name in GAMES), HERE / "web/main.js"),
+    js=assets.loader("practice/web/main.js", *(f"practice/games/{name}.js" for name in GAMES)),
     css=assets.text("web/base.css", "board/board.css", "practice/web/practice.css", *GAME_STYLES),
 )
-COURIER = st.components.v2.component("gridsight_courier", js=bundle(HERE / "web/courier.js"))
+COURIER = st.components.v2.component(
+    "gridsight_courier", js=assets.loader("practice/web/courier.js")
+)
 
 
 def catalogue() -> list[Json]:

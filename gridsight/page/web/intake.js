@@ -11,6 +11,9 @@ const RETRY = 100; // ms
 const PATIENCE = { once: 30_000, perFile: 5_000 };
 const UNREACHED = "The upload has not arrived: check that Gridsight still runs, and try again.";
 
+const isRecording = ({ name, type }) =>
+  /^video\/|^image\/gif$/.test(type) || /\.(mp4|m4v|mov|webm|mkv)$/i.test(name);
+
 export class Intake {
   canPaste = Boolean(navigator.clipboard?.read); // browsers keep this from plain http on a network
   canPhotograph = matchMedia("(pointer: coarse)").matches;
@@ -18,12 +21,14 @@ export class Intake {
   /**
    * `limits` is { bytes, files }. With a limit of one file, the first of several is taken.
    * `onSmall(name, base64)`, if given, takes a small file in place of the uploader.
+   * `onRecording(file)`, if given, takes a video or a GIF.
    */
-  constructor(limits, { onSent, onRefused, onDrag, onSmall }) {
-    Object.assign(this, { limits, onSent, onRefused, onDrag, onSmall });
+  constructor(limits, { onSent, onRefused, onDrag, onSmall, onRecording }) {
+    Object.assign(this, { limits, onSent, onRefused, onDrag, onSmall, onRecording });
     this.chooser = this.#input({ multiple: limits.files > 1 });
     this.camera = this.#input({ capture: "environment" });
-    this.element = el("div", { hidden: true }, this.chooser, this.camera);
+    this.recordings = this.#input({ accept: "video/*,.mkv,.gif" });
+    this.element = el("div", { hidden: true }, this.chooser, this.camera, this.recordings);
   }
 
   /** Take drops and pastes anywhere on the page, and keys too for `onKey`. Returns how to stop. */
@@ -63,6 +68,7 @@ export class Intake {
   take(offered) {
     const { bytes, files: most } = this.limits;
     if (!offered.length) return;
+    if (this.onRecording && isRecording(offered[0])) return this.onRecording(offered[0]);
     if (most > 1 && offered.length > most) {
       const advice = "choose fewer, or use the command “gridsight batch”";
       return this.onRefused(

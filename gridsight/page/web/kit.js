@@ -17,6 +17,9 @@ const ICONS = {
   zoom: "M10 4a6 6 0 1 0 0 12 6 6 0 0 0 0-12M15 15l6 6M7 10h6M10 7v6",
   warning: "M12 3l10 18H2zM12 10v5M12 18v.1",
   clock: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 7v5l3 3",
+  window: "M3 5h18v12H3zM8 21h8M12 17v4",
+  float: "M3 5h18v14H3zM12 12h6v4h-6z",
+  film: "M3 6h13v12H3zM16 10l5-3v10l-5-3",
   grid: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
 };
 

@@ -1,0 +1,12 @@
+// Requests to the server's own routes.
+
+const UNREACHED = "Gridsight does not answer: check that it still runs, and try again.";
+
+/** Resolves with the reply's JSON. Rejects with an Error whose message is for the player. */
+export async function post(path, body) {
+  const response = await fetch(path, { method: "POST", body }).catch(() => null);
+  const reply = await response?.json().catch(() => null);
+  if (response?.ok && reply) return reply;
+  const cause = reply?.error;
+  throw new Error(cause ? `${cause[0].toUpperCase()}${cause.slice(1)}.` : UNREACHED);
+}
