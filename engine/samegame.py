@@ -1,7 +1,7 @@
 """SameGame: remove groups of one colour; tiles fall, and empty columns close to the left."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 from string import ascii_lowercase, digits
@@ -29,21 +29,35 @@ from gridsight.engine.tokens import Table
 
 LEGEND = "a letter for each colour and . for an empty cell"
 NEW_COLOURS = 5
+MIN_GROUPS = (2, 20)  # the least and the most that a position can ask of a group
+NEW_MIN_GROUPS = (2, 5)  # beyond this a random board seldom has a move
 
 
 @dataclass(frozen=True)
 class RuleSet:
+    """The search relies on two things: a group pays at least what its parts would, and fewer
+    tiles left never pay less."""
+
     size: tuple[int, int]  # of a new board: rows, columns
-    scores_groups: bool = True
-    bonus: int = 1000  # for an empty board
-    charges_colours: bool = False  # each colour that is left costs what it would score as a group
-    charges_tiles: bool = False  # each tile that is left costs a point
+    group: Callable[[int], int]  # the points for a group of so many tiles
+    left: Callable[[int], int]  # those at the end, with so many tiles left
+    colour_left: Callable[[int], int] = lambda _: 0  # and more, for the tiles of each colour
+
+    @property
+    def scores_groups(self) -> bool:
+        return self.group(3) > 0
+
+
+def squared(tiles: int) -> int:
+    return max(tiles - 2, 0) ** 2
 
 
 RULE_SETS = {
-    "colorblast": RuleSet((10, 12)),
-    "standard": RuleSet((15, 15), charges_colours=True),
-    "clear": RuleSet((16, 10), scores_groups=False, bonus=0, charges_tiles=True),
+    "colorblast": RuleSet((10, 12), squared, lambda k: 0 if k else 1000),
+    "standard": RuleSet((15, 15), squared, lambda k: 0 if k else 1000, lambda n: -squared(n)),
+    "clear": RuleSet((16, 10), lambda _: 0, lambda k: -k),
+    "jawbreaker": RuleSet((12, 11), lambda n: n * (n - 1), lambda _: 0),
+    "popstar": RuleSet((10, 10), lambda n: 5 * n * n, lambda k: max(2000 - 20 * k * k, 0)),
 }
 
 
@@ -65,9 +79,15 @@ class State(core.State):
     notation: ClassVar[Notation] = StackNotation()
     board: Rows
     rules: str = "colorblast"
+    min_group: int = 2  # the smallest group that can be tapped
+
+    @property
+    def rule_set(self) -> RuleSet:
+        return RULE_SETS[self.rules]
 
     def to_json(self) -> Json:
-        return {"game": self.game, "board": list(self.board), "rules": self.rules}
+        least = {} if self.min_group == State.min_group else {"min_group": self.min_group}
+        return {"game": self.game, "board": list(self.board), "rules": self.rules, **least}
 
 
 @dataclass(frozen=True)
@@ -83,17 +103,20 @@ def group_at(board: Rows, tap: Cell) -> frozenset[Cell]:
     return region(board, tap, lambda tile: tile == colour)
 
 
-def groups(board: Rows) -> Iterator[frozenset[Cell]]:
+def groups(board: Rows, min_group: int = State.min_group) -> Iterator[frozenset[Cell]]:
     """The groups that can be removed."""
     seen: set[Cell] = set()
     for cell in tiles(board):
         if cell not in seen:
             seen |= (group := group_at(board, cell))
-            if len(group) > 1:
+            if len(group) >= min_group:
                 yield group
 
 
-def has_group(board: Rows) -> bool:
+def has_group(state: State) -> bool:
+    board = state.board
+    if state.min_group > 2:
+        return any(groups(board, state.min_group))
     lines = [*board, *map("".join, zip(*board, strict=True))]
     text = EMPTY.join(lines)
     return any(colour * 2 in text for colour in set(text) - {EMPTY})
@@ -106,18 +129,12 @@ def visible(board: Grid) -> Rows:
     return tuple(row[:width] for row in rows)
 
 
-def group_points(size: int) -> int:
-    return max(size - 2, 0) ** 2
-
-
 def end_bonus(state: State) -> int:
     """What the end of the game pays or costs; 0 while it goes on."""
-    if has_group(state.board):
+    if has_group(state):
         return 0
-    rules, left = RULE_SETS[state.rules], Counter(tiles(state.board).values()).values()
-    if not left:
-        return rules.bonus
-    return -rules.charges_colours * sum(map(group_points, left)) - rules.charges_tiles * sum(left)
+    rules, left = state.rule_set, Counter(tiles(state.board).values()).values()
+    return rules.left(sum(left)) + sum(map(rules.colour_left, left))
 
 
 def slides(board: Rows) -> dict[Cell, Cell]:
@@ -134,29 +151,33 @@ def slides(board: Rows) -> dict[Cell, Cell]:
 
 def moves(state: State) -> Iterator[Move]:
     """One tap for each group."""
-    return (Move(min(group)) for group in groups(state.board))
+    return (Move(min(group)) for group in groups(state.board, state.min_group))
 
 
-def checked_group(board: Rows, tap: Cell) -> frozenset[Cell]:
+def checked_group(state: State, tap: Cell) -> frozenset[Cell]:
+    board = state.board
     if not inside(board, tap) or board[tap[0]][tap[1]] == EMPTY:
         raise IllegalMove(f"there is no tile at {name(tap)}")
     group = group_at(board, tap)
     if len(group) < 2:
         raise IllegalMove(f"the tile at {name(tap)} touches no tile of its colour")
+    if len(group) < state.min_group:
+        raise IllegalMove(
+            f"the group at {name(tap)} has {len(group)} tiles, and a tap needs {state.min_group}"
+        )
     return group
 
 
 def play(state: State, move: Move) -> Step[State]:
     """Remove the group at the tap, let tiles fall, and close empty columns."""
-    group = checked_group(state.board, move.tap)
+    group = checked_group(state, move.tap)
     board, phases = without(state.board, group), [Phase(cleared=group)]
     for settle in (falls, slides):
         if shifts := settle(board):
             board = moved(board, shifts)
             phases.append(Phase(moved=tuple(shifts.items())))
     after = replace(state, board=board)
-    points = group_points(len(group)) if RULE_SETS[state.rules].scores_groups else 0
-    return Step(after, points, tuple(phases), move, end_bonus(after))
+    return Step(after, state.rule_set.group(len(group)), tuple(phases), move, end_bonus(after))
 
 
 def chance(state: State, rng: Random) -> Step[State]:
@@ -164,7 +185,7 @@ def chance(state: State, rng: Random) -> Step[State]:
 
 
 def outcome(state: State) -> Outcome | None:
-    if has_group(state.board):
+    if has_group(state):
         return None
     return "over" if tiles(state.board) else "won"
 
@@ -198,12 +219,14 @@ def from_json(position: Json) -> State:
         raise BadPosition(f"the board has {colours} colours: give at most {limits.COLOURS}")
     if fault := unrest(board):
         raise BadPosition(fault)
-    return State(lettered(board), fields.choice(position, "rules", State.rules, RULE_SETS))
+    rules = fields.choice(position, "rules", State.rules, RULE_SETS)
+    min_group = fields.whole(position, "min_group", State.min_group, *MIN_GROUPS)
+    return State(lettered(board), rules, min_group)
 
 
 def claims(position: Json) -> bool:
     """It names its rules, or is a bare board at rest that reaches its top row and has a move."""
-    if "rules" in position:
+    if position.keys() & {"rules", "min_group"}:
         return True
     if position.keys() & {"pieces", "next", "falling", "colors", "moves"}:
         return False
@@ -215,7 +238,7 @@ def claims(position: Json) -> bool:
     (commonest, most), *others = counts.most_common(2)
     # So many of one number, in no order, are the empty cells of another game.
     sparse = may_be_blank(commonest) and others and most > 1.5 * others[0][1]
-    return set(board[0]) != {EMPTY} and has_group(board) and not sparse
+    return set(board[0]) != {EMPTY} and has_group(State(board)) and not sparse
 
 
 def move_from_json(move: Json) -> Move:
@@ -225,11 +248,12 @@ def move_from_json(move: Json) -> Move:
 def new(settings: Json, rng: Random) -> State:
     rules = fields.choice(settings, "rules", State.rules, RULE_SETS)
     letters = ascii_lowercase[: fields.whole(settings, "colors", NEW_COLOURS, 2, limits.COLOURS)]
+    min_group = fields.whole(settings, "min_group", State.min_group, *NEW_MIN_GROUPS)
     rows, columns = RULE_SETS[rules].size
     while True:
         board = tuple("".join(rng.choices(letters, k=columns)) for _ in range(rows))
-        if has_group(board):
-            return State(board, rules)
+        if has_group(state := State(board, rules, min_group)):
+            return state
 
 
 RULES = Rules(State, from_json, claims, move_from_json, new, moves, play, chance, outcome)

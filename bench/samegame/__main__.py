@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import time
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -11,8 +13,10 @@ from gridsight.engine.core import Plan
 from gridsight.engine.samegame import RULES, State
 from gridsight.solver.budget import Budget, cores
 from gridsight.solver.samegame import solve
+from gridsight.solver.samegame.search import Search
 
 STANDARD = SHARED / "data" / "samegame-standard20.json"
+RULE_ROWS = ("jawbreaker", 2), ("popstar", 2), ("colorblast", 3), ("colorblast", 4)
 LONGER = 30  # times the time, for the boards that were not emptied
 
 
@@ -74,8 +78,29 @@ def clear(args: argparse.Namespace) -> None:
     show(f"  more in {LONGER} times the time", f"{more} of {len(left)}")
 
 
+def rules(args: argparse.Namespace) -> None:
+    """Each rule set against the plan for the default rules, by one thread's CPU time."""
+    seconds = args.seconds or 0.1
+
+    def planned(state: State) -> Plan[State]:
+        return Search(state, Budget(seconds, 1), time.thread_time).plan()
+
+    for name, min_group in RULE_ROWS:
+        settings = {"rules": name, "min_group": min_group}
+        boards = [RULES.new(settings, Random(args.seed + n)) for n in range(args.games or 20)]
+        ours = [planned(board).points for board in boards]
+        show(f"{name}, groups of {min_group}, {seconds} s", mean(ours))
+        if name != State.rules:
+            plans = [(board, planned(replace(board, rules=State.rules))) for board in boards]
+            points = [RULES.replay(b, (step.move for step in p.steps)).points for b, p in plans]
+            show(f"  the plan for {State.rules}, by these rules", mean(points))
+        playouts = baselines.playouts
+        points = [baselines.score(playouts, b, seconds, 1, time.thread_time) for b in boards]
+        show("  random playouts", mean(points))
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, strength, standard, clear)}
+    parts = {part.__name__: part for part in (speed, strength, standard, clear, rules)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, help="boards in each part")
     parser.add_argument("--seconds", type=float, help="for each board")

@@ -9,16 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsight.engine.samegame import RULE_SETS, State
+from gridsight.engine.samegame import State
 from gridsight.solver.bits import below, random_stream
 from gridsight.solver.budget import on_threads
-from gridsight.solver.compiled import entry, step
+from gridsight.solver.compiled import kernel, step
 from gridsight.solver.lanes import count, digest, load, some
 from gridsight.solver.samegame.board import (
     Board,
     Goal,
     Numbers,
-    around,
     colour_at,
     copy,
     count_colours,
@@ -57,7 +56,7 @@ def table_of(state: State, seed: int, thread: int) -> Table:
     counts = np.bitwise_count(start).sum(axis=1, dtype=np.int64)
     most = int(counts.sum()) // 2 + 3
     keys = rng.integers(0, 1 << start.shape[1], start.shape, start.dtype)
-    goal, stream = goal_of(RULE_SETS[state.rules]), random_stream(seed, thread)
+    goal, stream = goal_of(state.rule_set, state.min_group), random_stream(seed, thread)
     room = np.zeros(most, np.int64), np.zeros((most, most), np.int64)
     return Table(start, goal, int(counts.argmax()), keys, stream, start.copy(), counts, *room)
 
@@ -65,8 +64,8 @@ def table_of(state: State, seed: int, thread: int) -> Table:
 @step
 def list_moves(table: Table, codes: Numbers) -> int:
     """Those of other colours than the saved one; or its own, if there are none."""
-    waiting, saved = movable(table.board), load(table.board, table.saved)
-    waiting, found = waiting & ~saved if some(waiting & ~saved) else saved & around(saved), 0
+    waiting, saved = movable(table.board, table.goal.min_group), load(table.board, table.saved)
+    waiting, found = waiting & ~saved if some(waiting & ~saved) else waiting, 0
     while some(waiting):
         table.cells[found] = cell = first_cell(waiting)
         colour = colour_at(table.board, cell)
@@ -92,7 +91,7 @@ def chosen(table: Table, codes: Numbers, moves: int, policy: Policy) -> int:
     return moves - 1
 
 
-@entry
+@kernel
 def best_playout(table: Table, policy: Policy, games: int) -> int:
     best, board = -(2**40), table.board
     for _ in range(games):
@@ -105,14 +104,14 @@ def best_playout(table: Table, policy: Policy, games: int) -> int:
             codes[1] = chosen(table, codes, codes[0], policy)
             cell = table.cells[codes[1]]
             group = group_at(load(board, colour_at(board, cell)), cell)
-            score += table.goal.scores_groups * points(count(group))
+            score += points(table.goal, count(group))
             remove(board, group, board)
         count_colours(board, table.counts)
         best = max(best, score + ending(table.counts, table.goal))
     return best
 
 
-@entry
+@kernel
 def adapt(policy: Policy, game: Numbers) -> None:
     """Draw a policy, which holds the exponentials of its weights, toward a game's moves."""
     for codes in game:
@@ -154,14 +153,18 @@ def nested(table: Table, in_time: Callable[[], bool]) -> int:
 
 
 def score(
-    method: Callable[[Table, Callable[[], bool]], int], state: State, seconds: float, threads: int
+    method: Callable[[Table, Callable[[], bool]], int],
+    state: State,
+    seconds: float,
+    threads: int,
+    clock: Callable[[], float] = time.perf_counter,
 ) -> int:
     table = table_of(state, 0, 0)
     best_playout(table, np.zeros(0), 1)  # compile before the clock starts
     adapt(np.ones(CODES), table.codes)
-    deadline = time.perf_counter() + seconds
+    deadline = clock() + seconds
 
     def work(thread: int) -> int:
-        return method(table_of(state, 0, thread), lambda: time.perf_counter() < deadline)
+        return method(table_of(state, 0, thread), lambda: clock() < deadline)
 
     return max(on_threads(work, threads))

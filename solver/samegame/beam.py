@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsight.solver.compiled import entry, step
-from gridsight.solver.lanes import UNITS, load, some
+from gridsight.solver.compiled import kernel, step
+from gridsight.solver.lanes import load, some
 from gridsight.solver.samegame.board import (
     Board,
     Goal,
@@ -26,10 +26,11 @@ from gridsight.solver.samegame.board import (
     points,
     remove,
 )
-from gridsight.solver.samegame.features import Floats, ranked
-from gridsight.solver.samegame.network import aligned, estimate
+from gridsight.solver.samegame.features import ranked
+from gridsight.solver.samegame.network import Scratch, Weights, estimate, new_scratch
+from gridsight.solver.weights import CACHE_LINE
 
-SCORE_BITS = 20  # 1,024 tiles of one colour score 1,044,484
+SCORE_BITS = 23  # 1,024 tiles of one colour score 5,242,880 in PopStar
 SCORE = (1 << SCORE_BITS) - 1
 TAP_BITS = 14
 SLOT_BITS = 24
@@ -47,7 +48,7 @@ LAYER, SLOT, BEST, BEST_LINK, POSITIONS, DROPPED = range(6)
 class Beam(NamedTuple):
     start: Board
     goal: Goal
-    weights: Floats
+    weights: Weights
     keys: Board  # of fingerprints
     favourite: int  # the colour to save
     window: int  # how many groups, from the left, are tried on each board
@@ -61,7 +62,14 @@ class Beam(NamedTuple):
     notes: Numbers  # for each child: its tap, its group's size, its fingerprint, its entry in seen
     counts: Numbers
     path: Numbers
-    scratch: Floats
+    scratch: Scratch
+
+
+def aligned_zeros(shape: tuple[int, ...], kind: np.dtype[np.generic]) -> Board:
+    """They begin on a cache line, and take no memory until they are written."""
+    size = int(np.prod(shape)) * kind.itemsize
+    raw = np.zeros(size + CACHE_LINE, np.uint8)
+    return raw[-raw.ctypes.data % CACHE_LINE :][:size].view(kind).reshape(shape)
 
 
 def bytes_per_place(start: Board, tiles: int) -> int:
@@ -71,7 +79,7 @@ def bytes_per_place(start: Board, tiles: int) -> int:
 def new_beam(
     start: Board,
     goal: Goal,
-    weights: Floats,
+    weights: Weights,
     width: int,
     rng: np.random.Generator,
     favourite: int = -1,
@@ -93,14 +101,14 @@ def new_beam(
         heaps=np.zeros((tiles + 1, width, 2), np.int64),
         filled=filled,
         widths=np.full(tiles + 1, width, np.int64),
-        boards=aligned((recent, width, *start.shape), start.dtype),
+        boards=aligned_zeros((recent, width, *start.shape), start.dtype),
         seen=np.zeros(1 << (SEEN * (width + 16)).bit_length(), np.int64),
         status=np.array([tiles, 1, to_beat, 0, 0, 0], np.int64),
-        children=aligned((tiles // 2 + 1, *start.shape), start.dtype),
+        children=aligned_zeros((tiles // 2 + 1, *start.shape), start.dtype),
         notes=np.zeros((4, tiles // 2 + 1), np.int64),
         counts=np.zeros(len(start), np.int64),
         path=np.zeros(tiles // 2 + 1, np.int64),
-        scratch=aligned((3, 2 * UNITS), np.dtype(np.float32)),
+        scratch=new_scratch(),
     )
 
 
@@ -199,13 +207,15 @@ def best_seen(entry: int, mark: int) -> int:
 @step
 def weigh(beam: Beam, child: Board, layer: int, score: int, link: int) -> None:
     """Record a finished game, or offer the board to its layer. `beam.counts` are the child's."""
-    groups = movable(child)
+    groups = movable(child, beam.goal.min_group)
     if not some(groups):
         total = score + ending(beam.counts, beam.goal)
         if total > beam.status[BEST]:
             beam.status[BEST], beam.status[BEST_LINK] = total, link
         return
-    worth = score + estimate(child, beam.counts, groups, beam.favourite, beam.weights, beam.scratch)
+    worth = score + estimate(
+        child, beam.goal, beam.counts, groups, beam.favourite, beam.weights, beam.scratch
+    )
     offer(beam, layer, int(worth * FINE) << SCORE_BITS | score, link)
 
 
@@ -223,7 +233,8 @@ def visit(beam: Beam, layer: int, slot: int) -> None:
         return
     taps, sizes, marks, entries = beam.notes[0], beam.notes[1], beam.notes[2], beam.notes[3]
     saved, _ = ranked(beam.counts, beam.favourite)
-    moves, cut = expand(board, saved, beam.window, beam.children, taps, sizes)
+    groups = movable(board, beam.goal.min_group)
+    moves, cut = expand(board, groups, saved, beam.window, beam.children, taps, sizes)
     beam.status[DROPPED] |= cut
     beam.status[POSITIONS] += moves
     for move in range(moves):  # in a loop of their own, the reads of memory overlap
@@ -231,7 +242,7 @@ def visit(beam: Beam, layer: int, slot: int) -> None:
         entries[move] = beam.seen[marks[move] & mask]
     for move in range(moves):
         tap, size, mark = taps[move], sizes[move], marks[move]
-        total = score + beam.goal.scores_groups * points(size)
+        total = score + points(beam.goal, size)
         if best_seen(entries[move], mark) >= total:
             continue
         beam.seen[mark & mask] = mark & ~SCORE | total
@@ -242,7 +253,7 @@ def visit(beam: Beam, layer: int, slot: int) -> None:
         beam.counts[tap >> 10] += size
 
 
-@entry
+@kernel
 def advance(beam: Beam, positions: int) -> bool:
     """Search about so many more positions; say whether any are left."""
     status = beam.status

@@ -4,11 +4,14 @@ A *plane* is a set of cells: one lane for each column, whose lowest bit is the f
 one plane for each colour. A *tap* is a colour, a column and a height in one number.
 """
 
+from functools import cache
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsight.engine import limits
 from gridsight.engine.grid import Cell, Rows, tiles
 from gridsight.engine.samegame import RuleSet
 from gridsight.solver.bits import ONE, lowest, mixed
@@ -30,23 +33,29 @@ from gridsight.solver.lanes import (
 Board = NDArray[Any]  # colours × lanes
 Numbers = NDArray[np.int64]
 
-# Under "clear" an empty board is only one point better than a tile left. The search counts it as
-# this much more, which changes no plan's rank but draws the estimates toward it.
+MOST_TILES = prod(limits.BOARDS["samegame"][1])
+# An empty board that pays nothing still counts as this much, where no group pays either. That
+# changes no plan's rank, but draws the estimates toward it.
 CLEAR_BONUS = 10
 
 
 class Goal(NamedTuple):
-    """A RuleSet as kernels take it; all but the bonus are 0 or 1."""
+    """The rules as kernels take them: a RuleSet's three functions, by the number of tiles."""
 
-    scores_groups: int
-    bonus: int
-    charges_colours: int
-    charges_tiles: int
+    group: Numbers
+    left: Numbers
+    colour_left: Numbers
+    min_group: int
 
 
-def goal_of(rules: RuleSet) -> Goal:
-    charges = int(rules.charges_colours), int(rules.charges_tiles)
-    return Goal(int(rules.scores_groups), rules.bonus or CLEAR_BONUS, *charges)
+@cache
+def goal_of(rules: RuleSet, min_group: int = 2) -> Goal:
+    group, left, colour_left = (
+        np.array([*map(points, range(MOST_TILES + 1))], np.int64)
+        for points in (rules.group, rules.left, rules.colour_left)
+    )
+    left[0] += 0 if rules.scores_groups else CLEAR_BONUS
+    return Goal(group, left, colour_left, min_group)
 
 
 def packed(rows: Rows) -> Board:
@@ -78,9 +87,32 @@ def occupied(board: Board) -> Lanes:
 
 
 @step
-def movable(board: Board) -> Lanes:
-    """The tiles that are part of a group."""
+def joints(plane: Lanes) -> Lanes:
+    """The tiles that touch two others. Every group of three or more has one."""
+    up, down, left, right = plane << 1, plane >> 1, leftward(plane), rightward(plane)
+    return plane & (up & down | left & right | (up | down) & (left | right))
+
+
+@step
+def in_large_groups(plane: Lanes, least: int) -> Lanes:
+    waiting = joints(plane)
+    if least == 3:
+        return plane & (waiting | around(waiting))
+    found = plane & 0
+    while some(waiting):
+        group = group_at(plane, first_cell(waiting))
+        waiting, found = waiting & ~group, found | group if count(group) >= least else found
+    return found
+
+
+@step
+def movable(board: Board, min_group: int) -> Lanes:
+    """The tiles that are part of a group which can be tapped."""
     found = load(board, 0) & 0
+    if min_group > 2:
+        for colour in range(len(board)):
+            found = found | in_large_groups(load(board, colour), min_group)
+        return found
     for colour in range(len(board)):
         plane = load(board, colour)
         found = found | plane & around(plane)
@@ -158,14 +190,15 @@ def colour_at(board: Board, cell: int) -> int:
 
 @step
 def expand(
-    board: Board, saved: int, window: int, children: Board, taps: Numbers, sizes: Numbers
-) -> tuple[int, bool]:
-    """Play the moves of the `window` leftmost groups: fill in their boards, taps and sizes.
+    board: Board, waiting: Lanes, saved: int, window: int,
+    children: Board, taps: Numbers, sizes: Numbers,
+) -> tuple[int, bool]:  # fmt: skip
+    """Play the moves of the `window` leftmost `waiting` groups: fill in boards, taps and sizes.
 
     Groups of the saved colour do not count, and a large one is played wherever it lies. Return
     the number of moves, and whether they may be fewer than all.
     """
-    waiting, found, cut = movable(board), 0, False
+    found, cut = 0, False
     large = count(load(board, saved)) // 3
     while some(waiting):
         cell = first_cell(waiting)
@@ -198,25 +231,25 @@ def count_colours(board: Board, counts: Numbers) -> None:
 
 
 @step
-def points(size: int) -> int:
-    return (size - 2) * (size - 2) if size > 2 else 0
+def points(goal: Goal, size: int) -> int:
+    return int(goal.group[np.uint64(size)])
 
 
 @step
 def ending(counts: Numbers, goal: Goal) -> int:
     """What the game pays or costs if it ends with these numbers of tiles."""
-    left = cost = 0
+    left = total = 0
     for number in counts:
         left += number
-        cost += goal.charges_colours * points(number) + goal.charges_tiles * number
-    return -cost if left else goal.bonus
+        total += goal.colour_left[np.uint64(number)]
+    return int(total + goal.left[np.uint64(left)])
 
 
 @step
 def ceiling(counts: Numbers, goal: Goal) -> int:
-    """The most that is still to be had: each colour in one group, and no other tile left."""
-    total = singles = 0
+    """The most that is still to be had: each colour in one group, if it has tiles enough."""
+    total = stuck = 0
     for number in counts:
-        total += goal.scores_groups * points(number)
-        singles += number == 1
-    return total - goal.charges_tiles * singles + (0 if singles else goal.bonus)
+        total += points(goal, number) * (number >= goal.min_group)
+        stuck += number * (number < goal.min_group)
+    return int(total + goal.left[np.uint64(stuck)])

@@ -6,7 +6,6 @@ lies behind it will hardly change until the saved colour goes.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gridsight.solver.bits import lowest
 from gridsight.solver.compiled import step
@@ -22,24 +21,32 @@ from gridsight.solver.lanes import (
     whole,
 )
 from gridsight.solver.samegame.board import (
+    MOST_TILES,
     Board,
+    Goal,
     Numbers,
     around,
     first_cell,
     flood,
     group_at,
+    joints,
     occupied,
     points,
 )
+from gridsight.solver.weights import Floats
 
-Floats = NDArray[np.float32]
 Traits = tuple[Lanes, ...]
 
 TRAITS = 11
-FEATURES = 2 * TRAITS + 40
+# The groups of features, in their order, and how many each has.
+GROUPS = {
+    "saved traits": TRAITS, "minor traits": TRAITS, "behind the front": 8, "up to its end": 8,
+    "layout": 9, "counts": 7, "second colour": 2, "unity": 6,
+}  # fmt: skip
+FEATURES = sum(GROUPS.values())
 STAKES = 6
 FRONT = 3  # columns
-LOGARITHMS = np.log1p(np.arange(1025) / 2).astype(np.float32)
+LOGARITHMS = np.log1p(np.arange(MOST_TILES + 1) / 2).astype(np.float32)
 
 
 @step
@@ -180,9 +187,7 @@ def note_zone(
 @step
 def largest_group(plane: Lanes) -> tuple[Lanes, int]:
     """And its size; nothing if no group has three tiles."""
-    up, down, left, right = plane << 1, plane >> 1, leftward(plane), rightward(plane)
-    waiting = plane & (up & down | left & right | (up | down) & (left | right))
-    largest, most = plane & 0, 0
+    waiting, largest, most = joints(plane), plane & 0, 0
     while some(waiting):
         group = group_at(plane, first_cell(waiting))
         waiting, size = waiting & ~group, count(group)
@@ -207,24 +212,32 @@ def note_unity(features: Floats, at: int, plane: Lanes, number: int) -> int:
 
 
 @step
-def note_stakes(stakes: Floats, counts: Numbers, first: int, second: int, largest: int) -> None:
-    """The sums of which the estimate expects a share each, before the goal puts a price on them."""
+def note_stakes(
+    stakes: Floats, goal: Goal, counts: Numbers, first: int, second: int, largest: int
+) -> None:
+    """The sums of which the estimate expects a share each, before a price is put on them."""
     tiles = total = 0
     for number in counts:
         tiles += number
-        total += points(number)
-    runner_up = points(counts[second]) if second != first else 0
-    stakes[0] = points(largest)
-    stakes[1] = points(counts[first]) - points(largest)
+        total += points(goal, number)
+    runner_up = points(goal, counts[second]) if second != first else 0
+    stakes[0] = points(goal, largest)
+    stakes[1] = points(goal, counts[first]) - points(goal, largest)
     stakes[2] = runner_up
-    stakes[3] = total - points(counts[first]) - runner_up
+    stakes[3] = total - points(goal, counts[first]) - runner_up
     stakes[4] = 1  # the bonus
     stakes[5] = -tiles
 
 
 @step
 def describe(
-    board: Board, counts: Numbers, groups: Lanes, favourite: int, features: Floats, stakes: Floats
+    board: Board,
+    goal: Goal,
+    counts: Numbers,
+    groups: Lanes,
+    favourite: int,
+    features: Floats,
+    stakes: Floats,
 ) -> None:
     """`groups` are the movable tiles, of which there must be some."""
     first, second = ranked(counts, favourite)
@@ -246,4 +259,5 @@ def describe(
     note_counts(features, at + 25, counts, first, second)
     note(features, at + 32, patches(others, next_))
     note(features, at + 33, count(others[6] & next_))
-    note_stakes(stakes, counts, first, second, note_unity(features, at + 34, saved, counts[first]))
+    largest = note_unity(features, at + 34, saved, counts[first])
+    note_stakes(stakes, goal, counts, first, second, largest)

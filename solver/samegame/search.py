@@ -17,7 +17,6 @@ from gridsight.engine.core import Plan, Step
 from gridsight.engine.errors import BadPosition
 from gridsight.engine.grid import EMPTY, Rows, tiles
 from gridsight.engine.samegame import (
-    RULE_SETS,
     Move,
     State,
     end_bonus,
@@ -96,8 +95,8 @@ class Search:
         self, state: State, budget: Budget, clock: Callable[[], float] = time.perf_counter
     ) -> None:
         self.state, self.budget, self.clock = state, budget, clock
-        self.goal = goal_of(RULE_SETS[state.rules])
-        self.weights = trained(self.goal)
+        self.goal = goal_of(state.rule_set, state.min_group)
+        self.weights = trained(state.rule_set, state.min_group)
         self.lock = Lock()
         self.best: Steps = ()
         self.worth = beams.NOTHING  # of the best, as the search counts
@@ -210,7 +209,7 @@ class Search:
 def solve(state: State, budget: Budget) -> Plan[State]:
     if fault := unrest(state.board):  # a reading can be of a board in motion
         raise BadPosition(fault)
-    if has_group(state.board):
+    if has_group(state):
         return Search(state, budget).plan()
     facts = {"cleared": not tiles(state.board), "optimal": True, "positions": 0}
     return Plan(state, (), facts, bonus=end_bonus(state))

@@ -34,7 +34,13 @@ def test_points_of_a_group(size, points):
 
 @pytest.mark.parametrize(
     ("rules", "emptied", "stuck"),
-    [("colorblast", 1009, 9), ("standard", 1009, 4), ("clear", 0, -8)],
+    [
+        ("colorblast", 1009, 9),
+        ("standard", 1009, 4),
+        ("clear", 0, -8),
+        ("jawbreaker", 20, 20),
+        ("popstar", 2125, 125 + 720),
+    ],
 )
 def test_each_rule_set_ends_in_its_own_way(rules, emptied, stuck):
     def points(row):
@@ -48,6 +54,14 @@ def test_no_bonus_or_outcome_while_a_group_is_left():
     going, stuck, empty = (State((row,), "clear") for row in ("abb", "aba", "..."))
     assert (end_bonus(going), end_bonus(stuck)) == (0, -3)
     assert [outcome(state) for state in (going, stuck, empty)] == [None, "over", "won"]
+
+
+def test_a_group_under_the_minimum_cannot_be_tapped():
+    state = RULES.from_json({"board": ["aabbb"], "min_group": 3})
+    assert list(RULES.moves(state)) == [Move((0, 2))]
+    assert outcome(play(state, Move((0, 2))).state) == "over"
+    with pytest.raises(IllegalMove, match="has 2 tiles, and a tap needs 3"):
+        play(state, Move((0, 0)))
 
 
 def test_a_row_does_not_touch_the_next_one_round_the_edge():

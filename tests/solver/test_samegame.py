@@ -16,9 +16,10 @@ from gridsight.solver.samegame.network import trained
 from tests.helpers import referee
 
 
-def dealt(seed, rows, columns, colours, rules="standard"):
+def dealt(seed, rows, columns, colours, rules="standard", min_group=2):
     rng, letters = Random(seed), "abcdefghij"[:colours]
-    return State(tuple("".join(rng.choices(letters, k=columns)) for _ in range(rows)), rules)
+    board = tuple("".join(rng.choices(letters, k=columns)) for _ in range(rows))
+    return State(board, rules, min_group)
 
 
 @cache
@@ -45,22 +46,25 @@ def after_work(state, positions, seed=0):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
-def test_small_boards_are_solved_to_a_proved_optimum(rules):
-    for seed in range(12):
-        state = dealt(seed, 4, 4 + seed % 2, 2 + seed % 3, rules)
+@pytest.mark.parametrize("min_group", [2, 3, 4])
+def test_small_boards_are_solved_to_a_proved_optimum(rules, min_group):
+    for seed in range(8):
+        state = dealt(seed, 4, 4 + seed % 2, 2 + seed % 3, rules, min_group)
         plan = solve(state, Budget(30, 2))
         assert plan.facts["optimal"]
         assert plan.points == perfect(state)
         assert plan.facts["cleared"] == (outcome(plan.end) == "won")
 
 
-@pytest.mark.parametrize("rules", ["standard", "colorblast"])
+@pytest.mark.parametrize(("rules", "min_group"), [("standard", 2), ("popstar", 3)])
 @pytest.mark.parametrize("shape", [(16, 16, 4), (1, 16, 2), (16, 1, 3), (17, 9, 7), (32, 32, 10)])
-def test_the_kernel_counts_as_the_rules_do(shape, rules):
-    state, rng = dealt(1, *shape, rules), np.random.default_rng(0)
-    goal = goal_of(RULE_SETS[rules])
+def test_the_kernel_counts_as_the_rules_do(shape, rules, min_group):
+    state, rng = dealt(1, *shape, rules, min_group), np.random.default_rng(0)
+    goal = goal_of(state.rule_set, min_group)
     # With so few layers of boards kept, most parents are replayed from the start.
-    found = beam.new_beam(packed(state.board), goal, trained(goal), 3, rng, recent=3)
+    found = beam.new_beam(
+        packed(state.board), goal, trained(state.rule_set, min_group), 3, rng, recent=3
+    )
     while beam.advance(found, 1000):
         pass
     steps = list(search.played(state, beam.best_taps(found), mirrored=False))
@@ -69,8 +73,8 @@ def test_the_kernel_counts_as_the_rules_do(shape, rules):
 
 
 def test_the_largest_score_fits():
-    plan = solve(State(("a" * 32,) * 32), Budget(5, 2))
-    assert (plan.points, plan.facts["optimal"]) == (1022**2 + 1000, True)
+    plan = solve(State(("a" * 32,) * 32, "popstar"), Budget(5, 2))
+    assert (plan.points, plan.facts["optimal"]) == (5 * 1024**2 + 2000, True)
 
 
 def test_large_boards_are_played_well_and_not_called_optimal():
@@ -139,5 +143,9 @@ def test_the_longest_search_keeps_to_its_memory(shape, threads):
 
 
 def test_a_refereed_match(shared):
-    for rules in ([], ["--standard"]):
-        assert referee("samegame", *rules, "--games", 2, "--seconds", 0.2)["total"] > 1000
+    for rules in (
+        ["--standard"],
+        ["--rules", "jawbreaker"],
+        ["--rules", "popstar", "--min-group", 3],
+    ):
+        assert referee("samegame", *rules, "--games", 2, "--seconds", 0.1)["total"] > 1000

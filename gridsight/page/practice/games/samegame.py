@@ -2,16 +2,16 @@
 
 from gridsight.engine.core import Plan
 from gridsight.engine.grid import Json, counted
-from gridsight.engine.samegame import RULE_SETS, State, group_points, groups, has_group
+from gridsight.engine.samegame import State, groups, has_group
 from gridsight.page.practice.games.aids import Aids
 
 
 def preview(state: State) -> Json:
-    paid = RULE_SETS[state.rules].scores_groups
+    paid = state.rule_set.scores_groups
     return {
         "groups": [
-            {"cells": sorted(group), "points": group_points(len(group)) if paid else None}
-            for group in groups(state.board)
+            {"cells": sorted(group), "points": state.rule_set.group(len(group)) if paid else None}
+            for group in groups(state.board, state.min_group)
         ]
     }
 
@@ -24,4 +24,4 @@ def compare(yours: Plan[State], best: Plan[State]) -> str:
     return f"The best ending that the solver finds after your move is {worth} than after its own."
 
 
-AIDS = Aids(preview, goes_on=lambda state: has_group(state.board), compare=compare)
+AIDS = Aids(preview, goes_on=has_group, compare=compare)
