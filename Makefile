@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint bench samples
+.PHONY: run test lint lint-js bench samples
 
 run: .venv/.has-run  ## open the page
 	$(BIN)/gridsight serve $(ARGS)
@@ -14,11 +14,18 @@ lint: .venv/.has-test .venv/.has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+lint-js: node_modules/.has-lint  ## needs Node, which nothing else does
+	npm run --silent lint
+
 bench: .venv/.has-test  ## the figures of docs/benchmarks.md
 	$(BIN)/python -m bench $(ARGS)
 
 samples: .venv/.has-run  ## draw samples/ again
 	$(BIN)/python -m samples.drawer
+
+node_modules/.has-lint: package.json
+	npm install --silent --no-audit --no-fund --no-package-lock
+	@touch $@
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Gridsight needs Python 3.11 or later: try make PYTHON=python3.12')"

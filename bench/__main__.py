@@ -15,6 +15,7 @@ RUNS = {
         ["reading", "speed", "scaling"],
         ["commands"],
         ["page"],
+        ["follow", "delay", "idle", "speed"],
     ],
     "strength": [
         ["blockblast", "strength"],

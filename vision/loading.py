@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms, PngImagePlugin, UnidentifiedImageError
 
 from gridsight.engine import limits
+from gridsight.engine.decoding import is_text
 from gridsight.engine.errors import BadFile
 from gridsight.vision.picture import Picture
 
@@ -83,8 +84,7 @@ def opened(data: bytes) -> Image.Image:
         raise BadFile("the file is empty: save or send the screenshot again")
     if len(data) > limits.IMAGE_BYTES:
         raise TooLarge(f"the file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy")
-    heic = data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS and b"avif" not in data[:40]
-    if heic:
+    if heic := is_heic(data):
         register_heic()
     try:
         return Image.open(io.BytesIO(data), formats=("HEIF",) if heic else FORMATS)
@@ -94,10 +94,15 @@ def opened(data: bytes) -> Image.Image:
         raise NotAnImage("this is not an image: give a screenshot as PNG, JPEG or WebP") from None
 
 
+def is_heic(data: bytes) -> bool:
+    return data[4:8] == b"ftyp" and data[8:12] in HEIC_BRANDS and b"avif" not in data[:40]
+
+
 def looks_like_image(data: bytes) -> bool:
-    marks = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
-    bitmap = data[:2] == b"BM" and b"\0" in data[:14]
-    return data.startswith(marks) or data[8:12] in (b"WEBP", b"avif", *HEIC_BRANDS) or bitmap
+    """By its first bytes, as Pillow's plugins judge them."""
+    Image.init()
+    tests = (Image.OPEN[name][1] for name in FORMATS)
+    return is_heic(data) or (not is_text(data) and any(test and test(data[:16]) for test in tests))
 
 
 @cache

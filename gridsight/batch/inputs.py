@@ -50,6 +50,6 @@ def is_image(file: Path) -> bool:
         if file.suffix.lower() in IMAGE_SUFFIXES:
             return True
         with file.open("rb") as stream:
-            return looks_like_image(stream.read(16))
+            return looks_like_image(stream.read(64))
     except OSError:
         return False

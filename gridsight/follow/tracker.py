@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import dist
 from typing import Any, Literal
 
 from gridsight.answers import Request
@@ -118,9 +119,8 @@ class Tracker:
             return None
         last, game = self.last.reading, self.last.state.game
         there = replace(request, game=game, box=last.box, size=last.lattice.size)
-        grid = found and not found.other_games and (found.state.game, found.lattice.size)
-        if grid == (game, there.size):
-            return None  # the reading would be the same
+        if found and not found.other_games and same_grid(found, last):
+            return None
         with suppress(NoBoard, BadPosition):
             reading = read(there)
             if self.weigh(reading).connected:
@@ -144,6 +144,10 @@ def succeed(
     state = with_options(completed(reading.state, known), options)
     turn = Turn(state, reading.score, frozenset(reading.doubtful))
     return Position(replace(reading, state=state), link, (*runs, (turn,))[-LOOK_BACK:])
+
+
+def same_grid(a: Reading[Any], b: Reading[Any]) -> bool:
+    return comparable(a.state, b.state) and dist(a.box, b.box) < a.lattice.pitch / 8
 
 
 def comparable(a: State, b: State) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import gridsight
+from gridsight.answers import Answer
 from gridsight.drawing.overlay import STEP_COLOURS
 from gridsight.engine.grid import size
 from gridsight.games import GAMES
@@ -75,3 +76,29 @@ def test_a_picture_with_no_move_says_why(monkeypatch, pieces, caption):
     state = gridsight.parse({"board": ["#.#.#.#.", ".#.#.#.#"] * 4, "pieces": pieces}, "blockblast")
     gridsight.overlay(state, gridsight.solve(state))
     assert written == [caption]
+
+
+def test_a_piece_that_lands_on_cleared_cells_gets_a_small_board_for_each_step():
+    board = [".#######", *["#.#.#.#.", ".#.#.#.#"] * 3, "#.#.#.#."]
+    state = gridsight.parse({"board": board, "pieces": [["#####"], ["#"], None]})
+    plan = gridsight.solve(state)
+    whole, first = gridsight.overlay(state, plan), gridsight.overlay(state, plan, 0)
+    halves = [(x, first.height, x + whole.width // 2, whole.height) for x in (0, whole.width // 2)]
+    shown = [[share_of(whole, half, colour) > 0 for colour in STEP_COLOURS[:2]] for half in halves]
+    assert shown == [[True, False], [False, True]]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_steps_pixels_lie_on_what_is_to_be_touched(game):
+    reading = gridsight.read(gridsight.sample_files(game)[0])
+    rules = GAMES[game].rules
+    plan = rules.replay(reading.state, [next(iter(rules.moves(reading.state)))])
+    (step,) = Answer("", reading.state, reading, plan).to_json()["plan"]["steps"]
+    *_, (x, y) = step["pixels"]
+    column, row, scale = np.linalg.solve(reading.lattice.matrix, [x, y, 1])
+    placed = [list(cell) for cell, _ in plan.steps[0].phases[0].placed]
+    named = step.get("to") or step.get("tap")
+    assert [row / scale // 1, column / scale // 1] in ([named] if named else placed)
+    if "piece" in step:
+        x0, y0, x1, y1 = reading.parts[f"piece {step['piece']}"].box
+        assert x0 < step["pixels"][0][0] < x1 and y0 < step["pixels"][0][1] < y1

@@ -33,9 +33,8 @@ def judged(before, step, *plans):
 
 
 def ask(what, game, coach=None, **details):
-    request = {"id": "a", "ask": what, "game": game, "known": {}, **details}
+    request = {"ask": what, "game": game, "known": {}, **details}
     reply = json.loads(json.dumps(reply_to(request, coach or Scripted())))
-    assert reply["id"] == "a"
     return reply.get("result") or reply["error"]
 
 

@@ -18,7 +18,10 @@ class Chooser {
       "hero",
       el("h2", {}, "Many screenshots at once"),
       el("p", {}, `Up to ${limits.files}, of any of the games. You get a table and a ZIP.`),
-      box("row", button("upload", "Choose screenshots", () => this.intake.chooser.click(), "primary")),
+      box(
+        "row",
+        button("upload", "Choose screenshots", () => this.intake.chooser.click(), "primary"),
+      ),
       this.status,
     );
     this.element = box("chooser stack", hero, this.notice, this.intake.element);
@@ -40,7 +43,8 @@ class Chooser {
 }
 
 export default function ({ data, parentElement }) {
-  const chooser = (parentElement.chooser ??= new Chooser(data.limits));
+  parentElement.chooser ??= new Chooser(data.limits);
+  const chooser = parentElement.chooser;
   if (!chooser.element.isConnected) parentElement.append(chooser.element);
   chooser.update(data);
   return chooser.intake.listen();

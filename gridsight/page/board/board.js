@@ -26,7 +26,7 @@ export class Board {
   #pointed = null;
   #id = `board-${++boardsMade}`;
 
-  constructor({ label = "Board", onTap = null, onPoint = () => {} } = {}) {
+  constructor({ label = "Board", onTap = null, onPoint = (_cell, _event) => {} } = {}) {
     this.element = el("div", { class: "board", role: onTap ? "grid" : "img", "aria-label": label });
     this.onTap = onTap;
     this.onPoint = onPoint;
@@ -39,7 +39,9 @@ export class Board {
     const [rows, columns] = [faces.length, faces[0]?.length ?? 0];
     if (rows !== this.rows || columns !== this.columns) this.#build(rows, columns);
     this.element.style.setProperty("--empty", this.image(EMPTY));
-    faces.forEach((row, r) => [...row].forEach((code, c) => this.set([r, c], code)));
+    for (const [r, row] of faces.entries()) {
+      for (const [c, code] of [...row].entries()) this.set([r, c], code);
+    }
   }
 
   set(at, code) {
@@ -53,6 +55,7 @@ export class Board {
     tile.style.backgroundImage = code === EMPTY ? "none" : this.image(code);
   }
 
+  /** @param {number[]} at */
   cell([r, c]) {
     return this.#cells[r]?.[c];
   }
@@ -92,7 +95,7 @@ export class Board {
    * board.css, the text stands on each cell, and the code's sprite fills it.
    */
   mark(layer, marks = []) {
-    this.#layers.get(layer)?.forEach((element) => element.remove());
+    for (const element of this.#layers.get(layer) ?? []) element.remove();
     this.#layers.set(
       layer,
       marks.flatMap((mark) => this.#drawMark(mark)),
@@ -114,7 +117,8 @@ export class Board {
   }
 
   #build(rows, columns) {
-    Object.assign(this, { rows, columns });
+    this.rows = rows;
+    this.columns = columns;
     this.#cells = Array.from({ length: rows }, (_, r) =>
       Array.from({ length: columns }, (_, c) => this.#newCell(r, c)),
     );

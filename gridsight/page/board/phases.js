@@ -33,7 +33,7 @@ export const middleOf = (cells) =>
 
 function strike(board, { swept, hit, cleared, origin = middleOf(swept) }) {
   const delay = (at) => (swept.length ? WAVE * distance(at, origin) : 0);
-  hit.forEach((at) => shake(board, at));
+  for (const at of hit) shake(board, at);
   return Promise.all([
     ...swept.map((at) => flash(board, at, delay(at))),
     ...cleared.map((at) => vanish(board, at, delay(at))),
@@ -63,8 +63,8 @@ async function vanish(board, at, delay) {
 
 function slide(board, { moved, path }) {
   const faces = moved.map(([from]) => board.face(from) ?? EMPTY);
-  moved.forEach(([from]) => board.set(from, EMPTY));
-  moved.forEach(([, to], index) => board.set(to, faces[index]));
+  for (const [from] of moved) board.set(from, EMPTY);
+  for (const [index, [, to]] of moved.entries()) board.set(to, faces[index]);
   const travel = ([from, to]) => {
     const walks = sameCell(from, path[0]);
     const frames = (walks ? path : [from, to]).map((at) => ({ transform: offset(at, to) }));

@@ -18,7 +18,9 @@ export class Corners {
   #size = [null, null];
 
   constructor({ picture, game }, games, intake, send) {
-    Object.assign(this, { games, game, send });
+    this.games = games;
+    this.game = game;
+    this.send = send;
     this.stage = new Stage("Your screenshot");
     this.stage.show(picture);
     this.prompt = el("p", { class: "prompt", role: "status" });

@@ -68,14 +68,7 @@ export class Editor {
     this.palette = box("row palette");
     this.presets = box("presets");
     this.sizes = box("row fields sizes");
-    this.element = box(
-      "editor stack",
-      this.tabs,
-      this.tip,
-      this.presets,
-      this.frame,
-      this.palette,
-    );
+    this.element = box("editor stack", this.tabs, this.tip, this.presets, this.frame, this.palette);
   }
 
   update(data, pending) {

@@ -7,7 +7,7 @@ const labelled = (label, help, control) =>
   el("label", { class: "field", title: help }, el("span", {}, label), control);
 
 /** `choices` is a list of [value, name]. */
-export function choiceField({ label, help, value, choices }, onChange) {
+export function choiceField({ label, help = "", value, choices }, onChange) {
   const options = choices.map(([own, name]) =>
     el("option", { value: own, selected: own === value }, name),
   );
@@ -17,7 +17,7 @@ export function choiceField({ label, help, value, choices }, onChange) {
 
 /** An emptied field gives null; any other number is brought within the bounds. */
 export function numberField(
-  { label, help, value, bounds: [min, max], placeholder = "?" },
+  { label, help = "", value, bounds: [min, max], placeholder = "?" },
   onChange,
 ) {
   const onchange = ({ target }) => {

@@ -117,7 +117,10 @@ class Hints {
       return this.#note(false, `The recording is over ${most / 2 ** 30} GB: cut it into parts.`);
     this.#note(true, "");
     try {
-      await post(`/visits/${this.view.visit}/recording?name=${encodeURIComponent(file.name)}`, file);
+      await post(
+        `/visits/${this.view.visit}/recording?name=${encodeURIComponent(file.name)}`,
+        file,
+      );
       this.send("refresh");
     } catch (error) {
       this.#note(false, error.message);

@@ -27,7 +27,11 @@ export function phoneHelp(phone) {
         el("p", { class: "quiet" }, "The code opens this page on the phone, to copy the address."),
       ]
     : [
-        el("p", {}, "First start Gridsight so that a phone can reach it. Its address then shows here."),
+        el(
+          "p",
+          {},
+          "First start Gridsight so that a phone can reach it. Its address then shows here.",
+        ),
         el("code", {}, "gridsight serve --host 0.0.0.0"),
       ];
   return el(

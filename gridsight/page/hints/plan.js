@@ -2,7 +2,7 @@
 
 import { el } from "../board/dom.js";
 import { box, button, icon, iconButton, refill, svg } from "../web/kit.js";
-import { Stage, cellOf, outline, pointOf } from "../web/plane.js";
+import { cellOf, outline, pointOf, Stage } from "../web/plane.js";
 import { Editor } from "./editor.js";
 import { choiceField, optionField, refresh } from "./fields.js";
 
@@ -29,7 +29,9 @@ export class PlanScreen {
 
   /** `onPicture` is told the address of each picture of moves that is shown. */
   constructor(intake, send, onPicture) {
-    Object.assign(this, { intake, send, onPicture });
+    this.intake = intake;
+    this.send = send;
+    this.onPicture = onPicture;
     this.editor = new Editor(send);
     this.stage = new Stage("The moves, drawn on the board");
     this.stage.element.onclick = (event) => this.#tap(this.stage.locate(event));
@@ -37,9 +39,14 @@ export class PlanScreen {
     this.next = iconButton("next", "Next move", () => this.step(1));
     this.sentence = el("div", { class: "sentence", "aria-live": "polite" });
     this.stepper = box("stepper", this.back, this.sentence, this.next);
-    for (const name of ["notices", "summary", "buttons", "tally", "fields", "others", "extras", "bar"]) {
-      this[name] = box(name);
-    }
+    this.notices = box("notices");
+    this.summary = box("summary");
+    this.buttons = box("buttons");
+    this.tally = box("tally");
+    this.fields = box("fields");
+    this.others = box("others");
+    this.extras = box("extras");
+    this.bar = box("bar");
     this.frame = box("view", this.stage.element);
     const actions = box("actions", this.buttons, this.tally);
     this.element = box(
@@ -54,7 +61,9 @@ export class PlanScreen {
 
   update(data, games, pending) {
     const before = this.data;
-    Object.assign(this, { data, games, pending });
+    this.data = data;
+    this.games = games;
+    this.pending = pending;
     if (data.edition !== before?.edition) [this.#pictures, this.#slide] = [{}, data.slide];
     Object.assign(this.#pictures, data.pictures);
     if (data.source !== before?.source) this.#edit(data.editor.unfinished);
@@ -178,7 +187,12 @@ export class PlanScreen {
       asked.map((option) =>
         box("notice ask", el("p", {}, option.help), optionField(option, this.send)),
       ),
-      notices.length > 0 && notice("warning", notices.join(" "), button(null, "It is right", () => this.send("confirm"))),
+      notices.length > 0 &&
+        notice(
+          "warning",
+          notices.join(" "),
+          button(null, "It is right", () => this.send("confirm")),
+        ),
     ];
   }
 
@@ -189,7 +203,13 @@ export class PlanScreen {
       thinking && el("p", { class: "busy", role: "status" }, thinking),
       thinking && !summary.length && el("p", { class: "quiet later" }, COMPILING),
       summary.length > 0 &&
-        el("p", { class: "verdict" }, el("b", {}, summary[0]), " ", el("span", {}, summary.slice(1).join(" "))),
+        el(
+          "p",
+          { class: "verdict" },
+          el("b", {}, summary[0]),
+          " ",
+          el("span", {}, summary.slice(1).join(" ")),
+        ),
       slide?.list && el("ol", {}, ...slide.list.map((line) => el("li", {}, unbroken(line)))),
     ];
   }

@@ -10,7 +10,11 @@ export function reviewScreen({ name, done, failure, folder }, send) {
       el("h2", {}, `Reviewing ${name}`),
       el("progress", { max: 1, "aria-label": "The share that is done" }),
       el("p", { class: "quiet", role: "status" }),
-      box("row", back, button("close", "Stop here", () => send("stop_review"))),
+      box(
+        "row",
+        back,
+        button("close", "Stop here", () => send("stop_review")),
+      ),
     ];
   }
   const archive = { class: "button", download: true, href: `${folder}/gridsight-review.zip` };

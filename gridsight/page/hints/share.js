@@ -38,7 +38,9 @@ export class Share {
 
   /** `address()` gives where frames go. `onChange(problem)` is told when sharing starts or ends. */
   constructor({ address, onHint, onChange }) {
-    Object.assign(this, { address, onHint, onChange });
+    this.address = address;
+    this.onHint = onHint;
+    this.onChange = onChange;
   }
 
   get active() {

@@ -2,7 +2,7 @@
 
 import { el } from "../board/dom.js";
 import { box, icon, refill, svg } from "../web/kit.js";
-import { Stage, cellOf, outline, pointOf } from "../web/plane.js";
+import { cellOf, outline, pointOf, Stage } from "../web/plane.js";
 
 const MATRICES = { Tiles: "code", "Ratio, %": "ratio", "Confidence, %": "confidence" };
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -121,7 +121,7 @@ class Inspection {
   #table() {
     const entry = (cell, at) => {
       const value = cell[this.#matrix];
-      const strength = typeof value === "number" ? value : 100 * (value !== ".");
+      const strength = typeof value === "number" ? value : 100 * Number(value !== ".");
       const attributes = {
         style: `--strength: ${strength}`,
         "aria-current": String(at) === String(this.cell) && "true",
@@ -156,6 +156,7 @@ class Inspection {
 }
 
 export default function ({ data, parentElement }) {
-  const holder = (parentElement.holder ??= parentElement.appendChild(el("div")));
+  parentElement.holder ??= parentElement.appendChild(el("div"));
+  const holder = parentElement.holder;
   refill(holder, data.plain, () => new Inspection(data).element);
 }

@@ -21,7 +21,7 @@ def solve(state: State) -> Plan[Any]:
 
 
 class Coach:
-    """One visitor's plans. Only that visitor's script thread calls it."""
+    """One visitor's plans. One thread at a time calls it."""
 
     def __init__(self) -> None:
         self.plans: dict[State, Future[Plan[Any]]] = {}  # the least recently wanted first

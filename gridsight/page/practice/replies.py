@@ -138,8 +138,8 @@ def sentence(error: GridsightError) -> str:
 
 
 def reply_to(body: Json, coach: Coach) -> Json:
-    """The reply carries the request's "id", and its "result" or an "error"."""
-    reply = {"id": body.get("id")}
+    """The reply has a "result" or an "error"."""
+    reply: Json = {}
     try:
         reply["result"] = ANSWERS[fields.choice(body, "ask", "new", ANSWERS)](Request(body, coach))
     except GridsightError as error:

@@ -23,8 +23,13 @@ export class Intake {
    * `onSmall(name, base64)`, if given, takes a small file in place of the uploader.
    * `onRecording(file)`, if given, takes a video or a GIF.
    */
-  constructor(limits, { onSent, onRefused, onDrag, onSmall, onRecording }) {
-    Object.assign(this, { limits, onSent, onRefused, onDrag, onSmall, onRecording });
+  constructor(limits, { onSent, onRefused, onDrag, onSmall = null, onRecording = null }) {
+    this.limits = limits;
+    this.onSent = onSent;
+    this.onRefused = onRefused;
+    this.onDrag = onDrag;
+    this.onSmall = onSmall;
+    this.onRecording = onRecording;
     this.chooser = this.#input({ multiple: limits.files > 1 });
     this.camera = this.#input({ capture: "environment" });
     this.recordings = this.#input({ accept: "video/*,.mkv,.gif" });
@@ -32,9 +37,10 @@ export class Intake {
   }
 
   /** Take drops and pastes anywhere on the page, and keys too for `onKey`. Returns how to stop. */
-  listen(onKey = () => {}) {
+  listen(onKey = (_event) => {}) {
     this.listening?.abort();
-    const own = (this.listening = new AbortController());
+    this.listening = new AbortController();
+    const own = this.listening;
     const on = (type, listener) =>
       document.addEventListener(type, listener, { signal: own.signal });
     on("keydown", onKey);
@@ -94,7 +100,7 @@ export class Intake {
     reader.onload = () => {
       if (files !== this.latest) return;
       this.arrived();
-      this.onSmall(files[0].name, reader.result.slice(reader.result.lastIndexOf(",") + 1));
+      this.onSmall(files[0].name, String(reader.result).split(",").at(-1));
     };
     reader.readAsDataURL(files[0]);
   }
@@ -108,10 +114,11 @@ export class Intake {
   // until Streamlit has connected again.
   #handOver(files) {
     if (files !== this.latest) return;
+    /** @type {HTMLInputElement} */
     const uploader = document.querySelector(UPLOADER);
     if (uploader && !uploader.disabled) {
       const transfer = new DataTransfer();
-      files.forEach((file) => transfer.items.add(file));
+      for (const file of files) transfer.items.add(file);
       uploader.files = transfer.files;
       uploader.dispatchEvent(new Event("change", { bubbles: true }));
     } else {

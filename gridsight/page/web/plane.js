@@ -8,7 +8,11 @@ function project(matrix, x, y) {
   return [u / w, v / w];
 }
 
-/** A plane is { rows, columns, matrix, inverse }; the matrix takes (column, row) to pixels. */
+/**
+ * The matrix takes (column, row) to pixels.
+ * @param {{ rows: number, columns: number, matrix: number[][], inverse: number[][] }} plane
+ * @param {number[]} point
+ */
 export function cellOf(plane, [x, y]) {
   const [c, r] = project(plane.inverse, x, y).map(Math.floor);
   return r >= 0 && r < plane.rows && c >= 0 && c < plane.columns ? [r, c] : null;
@@ -36,7 +40,8 @@ export class Stage {
   }
 
   show({ url, width, height }) {
-    Object.assign(this, { width, height });
+    this.width = width;
+    this.height = height;
     if (this.image.src !== url) this.image.src = url;
     this.element.style.setProperty("--aspect", width / height);
     assign(this.layer, { viewBox: `0 0 ${width} ${height}` });

@@ -41,7 +41,8 @@ export class Coach {
 
   async watch() {
     const { match } = this;
-    const watch = (this.#watch = {});
+    this.#watch = {};
+    const watch = this.#watch;
     match.refresh();
     await match.settled();
     while (this.#watch === watch && !match.signal.aborted) {
@@ -72,7 +73,8 @@ export class Coach {
 
   /** Ask until the solver has an answer; null if it is no longer wanted by then. */
   async #poll(ask, details, onWait) {
-    const word = (this.#word = {});
+    this.#word = {};
+    const word = this.#word;
     const wanted = () => this.#word === word && !this.match.signal.aborted;
     this.asking = ask === "hint";
     try {

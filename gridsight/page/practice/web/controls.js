@@ -15,7 +15,10 @@ export class Controls {
 
   constructor(match) {
     const { board, screen, signal } = match;
-    Object.assign(this, { match, board, screen, signal });
+    this.match = match;
+    this.board = board;
+    this.screen = screen;
+    this.signal = signal;
   }
 
   /** How to play, said when a game begins. */
@@ -29,14 +32,14 @@ export class Controls {
   }
 
   /** The engine has answered with `view`, which is yet to be animated. */
-  record(view) {}
+  record(_view) {}
 
   /** The game has come to rest at `view`. */
-  show(view) {}
+  show(_view) {}
 
-  tap(cell, event) {}
+  tap(_cell, _event) {}
 
-  point(cell, event) {}
+  point(_cell, _event) {}
 
   /** The figures above the board. */
   figures({ score, best }, view) {
@@ -64,7 +67,7 @@ export class Controls {
   }
 
   /** Show what a move did, and then what chance did. */
-  async animate(steps, move) {
+  async animate(steps, _move) {
     for (const { phases, points } of steps) {
       const scoring = phases.find((phase) => phase.cleared.length);
       for (const phase of phases) {

@@ -8,7 +8,7 @@ export class GroupControls extends Controls {
   #hovered = null; // a finger leaves nothing to point with; a mouse or the keyboard's cursor stays
 
   /** Point at a group of `view.preview.groups`, or at none. */
-  showGroup(group, cell) {
+  showGroup(group, _cell) {
     this.board.mark("pointed", group ? [{ kind: "act filled", cells: group.cells }] : []);
   }
 

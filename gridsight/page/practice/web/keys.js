@@ -16,7 +16,10 @@ export class Keys {
    * the key; if not, the page gets it.
    */
   constructor({ game, progress, signal }, actions, onPress) {
-    Object.assign(this, { game, progress, actions, onPress });
+    this.game = game;
+    this.progress = progress;
+    this.actions = actions;
+    this.onPress = onPress;
     const rows = Object.entries(actions).map(([action, { label }]) => {
       const choice = plain("", () => this.#ask(action), { "data-action": action });
       choice.addEventListener("blur", () => this.#choosing === action && this.#ask(null));

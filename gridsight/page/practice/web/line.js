@@ -1,52 +1,45 @@
-// Requests to the server, one at a time, through courier.js.
+// Requests to the server, one at a time.
 
-const RESEND_MS = 2000;
+import { post, Unreached } from "../../web/post.js";
+import { sleep } from "./widgets.js";
+
+const OVERDUE_MS = 2000;
 
 /** The engine's or the server's "no", in a sentence for the player. */
 export class Refusal extends Error {}
 
 export class Line {
-  #waiting = []; // the first is under way
-  #count = 0;
-  #name = Math.random().toString(36).slice(2); // a reply to an earlier visit is not ours
-  #timer = 0;
+  #address = `/practice?player=${Math.random().toString(36).slice(2)}`; // it names the coach
+  #latest = Promise.resolve();
 
-  /** `onSilence` is told true while a reply is overdue, and false once it has come. */
+  /**
+   * @param {(silent: boolean) => void} onSilence told true while a reply is overdue, then false
+   * @param {AbortSignal} signal once it is aborted, no more is asked and nothing is answered
+   */
   constructor(onSilence, signal) {
     this.onSilence = onSilence;
-    addEventListener("gridsight-reply", (event) => this.#receive(event.detail), { signal });
-    signal.addEventListener("abort", () => clearTimeout(this.#timer));
     this.signal = signal;
   }
 
   ask(request) {
-    return new Promise((resolve, reject) => {
-      this.#waiting.push({ ...request, id: `${this.#name}-${++this.#count}`, resolve, reject });
-      if (this.#waiting.length === 1) this.#send(0);
-    });
+    const answered = this.#latest.then(() => this.#exchange(request));
+    this.#latest = answered.catch(() => {});
+    return answered;
   }
 
-  // A request holds its whole position, so one that is answered twice does no harm.
-  #send(attempt) {
-    if (this.signal.aborted) return;
-    const { resolve, reject, ...request } = this.#waiting[0];
-    dispatchEvent(new CustomEvent("gridsight-request", { detail: { ...request, attempt } }));
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      this.onSilence(true);
-      this.#send(attempt + 1);
-    }, RESEND_MS);
-  }
-
-  #receive(reply) {
-    const [first] = this.#waiting;
-    if (!first) return;
-    if (reply.id !== first.id) return reply.arrived && this.#send(0); // it missed the request
-    clearTimeout(this.#timer);
+  // A request holds its whole position, so it can wait for a server that is starting again.
+  async #exchange(request) {
+    const overdue = setTimeout(() => this.onSilence(true), OVERDUE_MS);
+    let reply;
+    while (!reply && !this.signal.aborted) {
+      reply = await post(this.#address, JSON.stringify(request)).catch((error) =>
+        error instanceof Unreached ? sleep(OVERDUE_MS) : { error: error.message },
+      );
+    }
+    clearTimeout(overdue);
+    if (this.signal.aborted) return new Promise(() => {});
     this.onSilence(false);
-    this.#waiting.shift();
-    if (this.#waiting.length) this.#send(0);
-    if (reply.error) first.reject(new Refusal(reply.error));
-    else first.resolve(reply.result);
+    if (reply.error) throw new Refusal(reply.error);
+    return reply.result;
   }
 }

@@ -92,7 +92,8 @@ class Practice {
 }
 
 export default function ({ parentElement, data }) {
-  const practice = (parentElement.practice ??= new Practice(parentElement, data.games));
+  parentElement.practice ??= new Practice(parentElement, data.games);
+  const practice = parentElement.practice;
   practice.offer(data.start);
   return () => practice.close();
 }

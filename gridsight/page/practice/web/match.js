@@ -17,11 +17,15 @@ export class Match {
   view = null;
   log = null;
   sprites = {};
+  /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #tasks = 0;
 
   constructor(game, { line, progress }, signal) {
-    Object.assign(this, { game, line, progress, signal });
+    this.game = game;
+    this.line = line;
+    this.progress = progress;
+    this.signal = signal;
     const Kind = CONTROLS.get(game.name);
     const onTap = (cell, event) => this.playing && this.controls.tap(cell, event);
     this.board = new Board({
@@ -176,7 +180,8 @@ export class Match {
         this.refresh();
       }
     };
-    return (this.#queue = this.#queue.then(run));
+    this.#queue = this.#queue.then(run);
+    return this.#queue;
   }
 
   #enter(log, ask) {

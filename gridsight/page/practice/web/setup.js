@@ -27,7 +27,7 @@ function inputFor({ key: name, choices, bounds: [min, max] }, value) {
   return el("select", { name }, ...options);
 }
 
-function valueOf(input) {
+function entered(input) {
   if (input.type === "checkbox") return input.checked;
   return input.type === "number" ? input.valueAsNumber : input.value;
 }
@@ -47,7 +47,7 @@ export function askForGame(parent, game, settings, onStart) {
   const inputs = game.settings.map((option) => inputFor(option, settings[option.key]));
   const seed = el("input", { type: "number", min: 0, max: LARGEST_SEED, placeholder: "random" });
   const onsubmit = () => {
-    const chosen = Object.fromEntries(inputs.map((input) => [input.name, valueOf(input)]));
+    const chosen = Object.fromEntries(inputs.map((input) => [input.name, entered(input)]));
     onStart(chosen, seed.value === "" ? randomSeed() : seed.valueAsNumber);
   };
   const form = el(
