@@ -52,7 +52,10 @@ class NotAnImage(BadFile):
 def load(source: bytes | bytearray | memoryview | Image.Image | NDArray[np.generic]) -> Picture:
     """Take a file's bytes, a Pillow image, or a grey, RGB or RGBA array."""
     if isinstance(source, np.ndarray):
-        source = from_array(source)
+        array = checked_array(source)
+        if array.shape[2:] == (3,):  # a video's frames come so, and need no more
+            return Picture(array.copy())
+        source = Image.fromarray(array)
     elif isinstance(source, bytearray | memoryview):
         source = bytes(source)
     elif not isinstance(source, bytes | Image.Image):
@@ -117,7 +120,7 @@ def register_heic() -> None:
     pillow_heif.register_heif_opener()
 
 
-def from_array(array: NDArray[np.generic]) -> Image.Image:
+def checked_array(array: NDArray[np.generic]) -> NDArray[np.uint8]:
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
     shaped = array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (3, 4))
@@ -128,7 +131,7 @@ def from_array(array: NDArray[np.generic]) -> Image.Image:
         )
     if array.shape[0] * array.shape[1] > limits.IMAGE_PIXELS:
         raise TooLarge(TOO_LARGE)
-    return Image.fromarray(eight_bit(array))
+    return eight_bit(array)
 
 
 def eight_bit(array: NDArray[np.generic]) -> NDArray[np.uint8]:

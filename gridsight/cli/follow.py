@@ -12,10 +12,12 @@ from gridsight import api
 from gridsight.answers import Request
 from gridsight.cli import options, output
 from gridsight.engine.errors import CannotWrite, GridsightError
+from gridsight.engine.grid import counted
 from gridsight.files import printable
 
 if TYPE_CHECKING:
     from gridsight.follow.advice import Advice
+    from gridsight.follow.review import Review
     from gridsight.follow.watcher import Frame
 
 SCREEN = "screen"
@@ -51,7 +53,7 @@ def follow(source: str, out: Path | None, as_json: bool, **flags: Any) -> None:
             outcomes = opened(source, options.request_of(flags))
             review = Review(out, Path(source).name) if out else None
             if review:
-                stack.callback(lambda: output.note(f"Saved the review: {review.write_page()}"))
+                stack.callback(conclude, review, as_json)
             for outcome in outcomes:
                 if isinstance(outcome, tuple):
                     output.report_failure(*outcome, as_json)
@@ -71,6 +73,14 @@ def follow(source: str, out: Path | None, as_json: bool, **flags: Any) -> None:
         output.report_failure(source, error, as_json)
         status = 1
     sys.exit(status)
+
+
+def conclude(review: "Review", as_json: bool) -> None:
+    page = review.write_page()
+    for entry in () if as_json else review.mistakes:
+        click.echo(f"Position {entry.number}, at {entry.clock}: {entry.cost}")
+    if review.entries:
+        output.note(f"Saved the review of {counted(len(review.entries), 'position')}: {page}")
 
 
 def opened(source: str, request: Request) -> Iterator["Advice | tuple[str, GridsightError]"]:

@@ -27,9 +27,9 @@ def with_panels(view: scene.Scene, panels: list[Pixels], longest: int | None) ->
     if below + len(row) <= height:
         view.pixels[below : below + len(row), left:right] = row
     elif longest:
-        grown = np.full((height + len(row), width, 3), pen.DARK, np.uint8)
-        grown[:height], grown[height:, left:right] = view.pixels, row
-        return scene.within(replace(view, pixels=grown), longest)
+        taller = np.full((height + len(row), width, 3), pen.DARK, np.uint8)
+        taller[:height], taller[height:, left:right] = view.pixels, row
+        return scene.within(replace(view, pixels=taller), longest)
     elif above >= 0:
         view.pixels[above : above + len(row), left:right] = row
     return view

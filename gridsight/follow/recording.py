@@ -59,10 +59,12 @@ class Recording:
                 while end <= begins and (later := next(ends, None)) is not None:
                     end = later
                 while tick < end:
-                    pixels = capture.retrieve()[1] if pixels is None else pixels
-                    if pixels is not None:
-                        yield Frame(np.asarray(pixels, np.uint8)[..., ::-1], index, tick)
+                    if pixels is None:
+                        pixels = cv2.cvtColor(capture.retrieve()[1], cv2.COLOR_BGR2RGB)
+                    yield Frame(np.asarray(pixels, np.uint8), index, tick)
                     tick = next(ticks)
+        except cv2.error:  # a frame with no pixels
+            raise BadFile(DAMAGED) from None
         finally:
             capture.release()
         if index < 0:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from itertools import count
 
+import cv2
 import mss
 import numpy as np
 from mss.exception import ScreenShotError
@@ -19,9 +20,10 @@ def frames() -> Iterator[Frame]:
             began = time.monotonic()
             for index in count():
                 now = time.monotonic()
-                yield Frame(
-                    np.asarray(screen.grab(screen.monitors[0]))[..., 2::-1], index, now - began
+                pixels = cv2.cvtColor(
+                    np.asarray(screen.grab(screen.monitors[0])), cv2.COLOR_BGRA2RGB
                 )
+                yield Frame(np.asarray(pixels, np.uint8), index, now - began)
                 time.sleep(max(0, now + TICK - time.monotonic()))
     except (ScreenShotError, OSError) as error:
         raise GridsightError(

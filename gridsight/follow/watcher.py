@@ -12,8 +12,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from gridsight.answers import read_as
 from gridsight.engine.errors import BadFile, NoBoard
 from gridsight.follow.games import succession_of
@@ -41,7 +39,7 @@ STONES = 4  # held readings that are kept
 
 @dataclass(frozen=True)
 class Frame:
-    pixels: Pixels = field(repr=False)  # RGB; it may be a view
+    pixels: Pixels = field(repr=False)
     index: int
     seconds: float
 
@@ -78,6 +76,7 @@ class Watcher:
         self.held: Held | None = None
         self.stones: deque[Held] = deque(maxlen=STONES)  # held since the last position
         self.readings = 0
+        self.found = False  # some frame has shown a position
 
     def see(self, frame: Frame) -> Iterator[Rest]:
         """The positions that this frame confirms: mostly none."""
@@ -112,12 +111,11 @@ class Watcher:
         return self.held is not None and now >= self.held.until
 
     def read(self, frame: Frame, still: bool) -> Iterator[Rest]:
-        pixels, tracker = np.ascontiguousarray(frame.pixels), self.tracker
-
+        tracker = self.tracker
         self.readings += 1
         held, self.held, self.animated = self.held, None, False
         try:
-            reading = tracker.sighted(partial(read_as, pixels))
+            reading = tracker.sighted(partial(read_as, frame.pixels))
         except (NoBoard, BadFile):
             return
         position = tracker.weigh(reading)
@@ -153,6 +151,7 @@ class Watcher:
         self.tracker.accept(position)
         self.area, self.animated = watched_area(position.reading, self.area), not still
         self.stones.clear()
+        self.found = True
 
     def without_score(self, held: Held) -> Rest:
         """Accept a held reading. Its score did not last, so it may have been counting."""

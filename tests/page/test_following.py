@@ -111,6 +111,10 @@ def test_a_shared_window_is_followed_and_its_hint_floats(visitor, server, game):
     page.get_by_role("button", name="Stop sharing").click()
     assert page.evaluate("shared.active") is False
 
+    page.get_by_role("button", name="Samples and drawing by hand").click()
+    page.get_by_role("button", name="Share a window").click()  # with no move made since
+    expect(page.locator(".plan .stage")).to_be_visible()
+
 
 def test_a_dropped_recording_is_reviewed(visitor, server, tmp_path):
     page, film = visitor(**PHONE), Film(3, 4, 432, rate=8)

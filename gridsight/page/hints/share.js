@@ -75,8 +75,9 @@ export class Share {
     const quiet = performance.now() - this.#changedAt;
     if (quiet > SETTLING || (quiet > STIRRED && ++this.#ticks % 3)) return;
     this.#busy = true;
+    const address = `${this.address()}?share=${encodeURIComponent(this.#video.srcObject.id)}`;
     try {
-      const { picture } = await post(this.address(), this.#snapshot());
+      const { picture } = await post(address, this.#snapshot());
       if (picture) this.onHint(picture);
     } catch (error) {
       this.stop(error.message);

@@ -22,7 +22,7 @@ from gridsight.files import contents
 from gridsight.follow.advice import Adviser
 from gridsight.follow.games import succession_of
 from gridsight.follow.recording import Recording
-from gridsight.follow.tracker import Tracker
+from gridsight.follow.tracker import Position, Tracker
 from gridsight.follow.watcher import Frame, Watcher
 from gridsight.games import GAMES, game_named, implied_keys
 from gridsight.page.batches.job import Job
@@ -60,6 +60,7 @@ class Visit:
         self.alternative = 0
         self.tracker = Tracker(Request())
         self.tracked: Draft | None = None  # the draft that the tracker's last position is
+        self.share = ""  # the browser's name for the window that it shares
         self.watcher = Watcher(self.tracker)
         self.review: Reviewing | None = None
         self.batch: Job | None = None
@@ -99,22 +100,29 @@ class Visit:
                     reading = upload.reading(Request(self.favourite))
             self.open_reading(upload, Request(), reading)
 
-    def see(self, data: bytes) -> Json:
+    def see(self, share: str, data: bytes) -> Json:
         """Take a frame of a shared window. Returns the picture of the hint, if it is a new one."""
         with DECODING:
             frame = Frame(load(data).pixels, 0, time.monotonic())
         with self.lock:
+            if share != self.share:
+                self.share, self.watcher = share, Watcher(self.tracker)
             self.tell_tracker()
-            if not (rests := list(self.watcher.see(frame))):
+            searching = not self.watcher.found
+            if rests := list(self.watcher.see(frame)):
+                self.open_live(rests[-1].position, data)
+            elif not (searching and self.watcher.found):  # it may find the position that we have
                 return {}
-            position, self.problem = rests[-1].position, ""
-            plan = Adviser(self.tracker).answer(WINDOW, position).plan
-            self.open_shot(Shot.of(Upload(WINDOW, data), Request(), position.reading))
-            if self.search:
-                self.search.stop.set()
-            self.search, self.alternative = Search(position.state, (), plan), 0
-            slides = self.planned()
-            return {"picture": slides.pictures()[0]["url"]} if slides else {}
+            self.screen, self.problem, slides = "plan", "", self.planned()
+            return {"picture": slides.pictures()[slides.shown]["url"]} if slides else {}
+
+    def open_live(self, position: Position, data: bytes) -> None:
+        """With a plan that comes at once, and then stays."""
+        plan = Adviser(self.tracker).answer(WINDOW, position).plan
+        self.open_shot(Shot.of(Upload(WINDOW, data), Request(), position.reading))
+        if self.search:
+            self.search.stop.set()
+        self.search, self.alternative = Search(position.state, (), plan), 0
 
     def take_recording(self, name: str, folder: TemporaryDirectory[str], path: Path) -> None:
         """Begin its review, which then owns the folder. A GIF of one frame is a screenshot."""

@@ -24,7 +24,9 @@ def visit_of(request: Request) -> Visit:
 async def frame(request: Request) -> Response:
     """The reply has the new hint, if there is one: a hidden tab is slow to show it otherwise."""
     visit, (_, data) = visit_of(request), await image_of(request)
-    return JSONResponse(await run_in_threadpool(visit.see, data))
+    return JSONResponse(
+        await run_in_threadpool(visit.see, request.query_params.get("share", ""), data)
+    )
 
 
 async def recording(request: Request) -> Response:
