@@ -23,6 +23,8 @@ OFFLINE = (
     "--no-proxy-server",
     f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}",
 )
+SHARED_TAB = "The game"  # a tab of this title is chosen at once, where a page asks to share one
+PICK_TAB = f"--auto-select-tab-capture-source-by-title={SHARED_TAB}"
 SERVE = (
     "-c",
     "import sys; from gridsight.page.server import serve; "
@@ -33,7 +35,7 @@ SERVE = (
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=(*OFFLINE, PICK_TAB))
         try:
             yield browser
         finally:

@@ -12,25 +12,12 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from bench.browser import DESKTOP, PHONE
+from bench.browser import DESKTOP, PHONE, SHARED_TAB
 from bench.follow.film import Film, record
 from gridsight.engine.limits import IMAGE_BYTES
 from tests.page.test_hints_browser import answer, settle
 
 JSON = {"Accept": "application/json"}
-# A canvas stands for the window: the picker is the browser's own, and no test can work it.
-WINDOW = """
-const canvas = Object.assign(document.createElement("canvas"), { width: 432, height: 768 });
-navigator.mediaDevices.getDisplayMedia = async () => {
-  setTimeout(() => canvas.getContext("2d").fillRect(0, 0, 1, 1));
-  return (window.shared = canvas.captureStream());
-};
-window.display = async (url) => {
-  const image = Object.assign(new Image(), { src: url });
-  await image.decode();
-  canvas.getContext("2d").drawImage(image, 0, 0);
-};
-"""
 
 
 @pytest.fixture(scope="module")
@@ -93,13 +80,16 @@ def test_errors_are_json_with_their_status(server, game):
 
 def test_a_shared_window_is_followed_and_its_hint_floats(visitor, server, game):
     page = visitor(**DESKTOP)
-    page.add_init_script(WINDOW)
+    window = page.context.new_page()
+    window.set_content(f"<title>{SHARED_TAB}</title><img>")
     page.goto(server)
+    page.bring_to_front()
     page.get_by_role("button", name="Share a window").click()
     expect(page.locator(".sharing")).to_contain_text("Looking for a board")
     floated = set()
     for index, (state, shot) in enumerate(game):
-        page.evaluate("url => display(url)", f"data:image/png;base64,{b64encode(shot).decode()}")
+        url = f"data:image/png;base64,{b64encode(shot).decode()}"
+        window.locator("img").evaluate("(image, url) => (image.src = url)", url)
         board = "%22%2C%20%22".join(state.board).replace("#", "%23")
         page.locator(f"a[download$=json][href*='{board}']").wait_for()
         assert answer(page)["pieces"] == state.to_json()["pieces"]
@@ -109,7 +99,7 @@ def test_a_shared_window_is_followed_and_its_hint_floats(visitor, server, game):
         floated.add(page.wait_for_function(image).json_value())
     assert len(floated) == len(game)
     page.get_by_role("button", name="Stop sharing").click()
-    assert page.evaluate("shared.active") is False
+    expect(page.locator(".sharing")).to_have_count(0)
 
     page.get_by_role("button", name="Samples and drawing by hand").click()
     page.get_by_role("button", name="Share a window").click()  # with no move made since
