@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from random import Random
 
+from bench.collapse.levels import random_level
 from bench.report import mean, share, show
 from gridsight.engine.collapse import RULES, SPECIALS, Move, State, groups, outcome, play
 from gridsight.engine.core import Plan
@@ -12,7 +13,6 @@ from gridsight.engine.grid import Json, tiles
 from gridsight.selfplay import turns
 from gridsight.solver.collapse import load_kernels
 from gridsight.solver.collapse.search import Search
-from samples.drawer.collapse.levels import random_level
 
 Player = Callable[[State], Plan[State]]
 BANDS = 5

@@ -68,7 +68,7 @@ def taps(board: Grid) -> Iterator[Cell]:
 
 
 def moves(state: State) -> Iterator[Move]:
-    return map(Move, taps(state.board) if state.moves != 0 and standing(state.board) else ())
+    return map(Move, taps(state.board) if state.moves != 0 else ())
 
 
 def around(board: Grid, centre: Cell, up: int, sideways: int) -> Cells:
@@ -148,8 +148,6 @@ def chain(board: Board, tap: Cell) -> list[Phase]:
 
 
 def tapped_code(state: State, tap: Cell) -> str:
-    if not standing(state.board):
-        raise IllegalMove("the level is won: no obstacle is left")
     if state.moves == 0:
         raise IllegalMove("no moves are left")
     if not inside(state.board, tap):

@@ -151,6 +151,11 @@ def headline(plan: Plan[State]) -> str:
 def summary(plan: Plan[State]) -> list[str]:
     if not plan.steps:
         return [why_no_step(plan.start)]
+    if not standing(plan.start.board):
+        return [
+            "No obstacle that we know is on the board, so this is the tap that removes most tiles.",
+            "If the level asked only for obstacles, it is won.",
+        ]
     lines, moves, unknown = [], plan.start.moves, unknown_items(plan.start)
     goal = "the obstacles that we know" if unknown else "the level"
     if outcome(plan.end) == "won":

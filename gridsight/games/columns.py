@@ -64,17 +64,24 @@ def summary(plan: Plan[State]) -> list[str]:
     if reason := unrest(start.board):
         lines.append(f"The plan is for the board once it has come to rest: {reason}.")
     if start.mode == "timer":
-        lines.append(f"The clock goes from {start.seconds:g} to {end.seconds:g} s.")
+        lines.append(f"The clock changes by {end.seconds - start.seconds:+g} s.")
     if start.mode == "rising":
         rises = ", and a row rises" if row_is_due(end) else ""
-        lines.append(f"The counter goes from {start.counter} to {end.counter}{rises}.")
+        lines.append(f"The counter changes by {end.counter - start.counter:+}{rises}.")
     if ending := outcome(end):
         lines.append(
             "That finishes the last level." if ending == "won" else "No move saves the game."
         )
     elif (ready := plan.facts.get("chain_ready", 0)) > 1:
         lines.append(f"It leaves a chain of {ready} steps that one more tile sets off.")
-    return lines
+    return [*lines, assumed(start)]
+
+
+def assumed(state: State) -> str:
+    """What a picture does not show, and the plan depends on."""
+    meters = {"timer": f"{state.seconds:g} s left", "rising": f"the counter at {state.counter}"}
+    meter = f" and {meters[state.mode]}" if state.mode in meters else ""
+    return f"Planned for the {state.mode} mode, with {state.colors} kinds of tile{meter}."
 
 
 def vanishing(step: Drop) -> Iterator[list[Cell]]:

@@ -5,7 +5,16 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
-from gridsight.engine.collapse import RULES, UNKNOWN, Move, State, deal, from_json, outcome
+from gridsight.engine.collapse import (
+    RULES,
+    UNKNOWN,
+    Move,
+    State,
+    deal,
+    from_json,
+    outcome,
+    standing,
+)
 from gridsight.engine.core import Plan
 from gridsight.solver.budget import Budget
 from gridsight.solver.collapse.search import Meter, Search
@@ -35,8 +44,16 @@ def odds(state: State, chance: float) -> dict[str, float]:
     return {"win_chance": round(chance, 3)} if known else {}
 
 
+def largest_blast(state: State) -> Plan[State]:
+    """For a board with no obstacle, whose game asks for something else, such as points."""
+    plans = (RULES.replay(state, [move]) for move in RULES.moves(state))
+    return max(plans, key=lambda plan: len(plan.steps[0].cleared))
+
+
 def solve(state: State, budget: Budget) -> Plan[State]:
     """One step, since the refill is unknown; none where nothing can be tapped."""
+    if not standing(state.board) and any(RULES.moves(state)):
+        return largest_blast(state)
     if result := outcome(state):
         return RULES.replay(state, [], **odds(state, float(result == "won")))
     if not any(RULES.moves(state)):  # a refill or a shuffle is due: judge one that might come

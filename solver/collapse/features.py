@@ -42,6 +42,7 @@ from gridsight.solver.collapse.rules import (
 )
 from gridsight.solver.compiled import step
 
+GROUPS = "work left", "layout", "cubes", "prospects", "firepower"  # in the order of `features`
 FEATURES = 76
 Counts = tuple[int, ...]
 

@@ -1,66 +1,78 @@
-"""The network that estimates how many more moves a board needs: one hidden layer of rectifiers.
-
-Its weights are one table: a row for each feature, the hidden biases, the output weights, and a row
-that starts with the output's bias. `python -m bench.collapse.train` writes it.
-"""
+"""The network that estimates how many more moves a board needs: one hidden layer of rectifiers."""
 
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 from numba.extending import intrinsic
-from numpy.typing import NDArray
 
-Weights = NDArray[np.float32]
-FILE = Path(__file__).with_name("weights.npy")
-HIDDEN = 64  # as fast as 32 with AVX2, where eight sums can be under way at once
-FLOAT, INDEX = ir.FloatType(), ir.IntType(32)
-LAYER = ir.VectorType(FLOAT, HIDDEN)
-FUSED = ("contract",)
+from gridsight.solver.collapse.features import FEATURES, GROUPS
+from gridsight.solver.compiled import kernel, step
+from gridsight.solver.network import dense, output, rectify
+from gridsight.solver.weights import Arrays, Floats, Layout, aligned, load
+
+FILE = Path(__file__).with_name("weights.npz")
+HIDDEN = 64
+# The hidden layer is trained, and stored, for features of mean 0 and deviation 1.
+LAYOUT = Layout(
+    GROUPS,
+    {
+        "mean": (FEATURES,),
+        "deviation": (FEATURES,),
+        "hidden": (FEATURES, HIDDEN),
+        "hidden_bias": (HIDDEN,),
+        "moves": (1, HIDDEN),
+        "moves_bias": (1,),
+    },
+)
+
+
+class Weights(NamedTuple):
+    hidden: Floats
+    hidden_bias: Floats
+    moves: Floats
+    moves_bias: Floats
+
+
+def weights_of(arrays: Arrays) -> Weights:
+    """The same network for plain counts."""
+    hidden = arrays["hidden"] / arrays["deviation"][:, None]
+    bias = arrays["hidden_bias"] - arrays["mean"] @ hidden
+    return Weights(*map(aligned, (hidden, bias, arrays["moves"], arrays["moves_bias"])))
 
 
 @cache
 def trained() -> Weights:
-    return np.ascontiguousarray(np.load(FILE), np.float32)
+    return weights_of(load(FILE, LAYOUT))
 
 
-def shuffled(builder: Any, vector: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(INDEX, len(order))(order))
+def typed_write(_: Any, counts: Any, floats: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
+        data = context.make_array(floats)(context, builder, values[1]).data
+        for index, count in enumerate(cgutils.unpack_tuple(builder, values[0])):
+            value = builder.sitofp(count, ir.FloatType())
+            builder.store(value, cgutils.gep_inbounds(builder, data, index))
+
+    return types.void(counts, floats), emit
 
 
-def total(builder: Any, vector: Any) -> Any:
-    while (half := vector.type.count // 2) > 0:
-        halves = (shuffled(builder, vector, [*range(start, start + half)]) for start in (0, half))
-        vector = builder.fadd(*halves)
-    return builder.extract_element(vector, INDEX(0))
+# (counts, floats), unrolled: a loop over a tuple would branch at each item.
+write = intrinsic(typed_write)
 
 
-def emit_estimate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """Unrolled, so that the hidden layer never leaves the registers."""
-    counts, features = values[0], len(signature.args[0])
-    table = context.make_array(signature.args[1])(context, builder, values[1]).data
-
-    def row(index: int) -> Any:
-        start = builder.gep(table, [INDEX(index * HIDDEN)])
-        return builder.load(builder.bitcast(start, LAYER.as_pointer()), align=4, typ=LAYER)
-
-    sums = row(features)
-    for index in range(features):
-        value = builder.sitofp(builder.trunc(builder.extract_value(counts, index), INDEX), FLOAT)
-        spread = shuffled(
-            builder, builder.insert_element(LAYER(None), value, INDEX(0)), [0] * HIDDEN
-        )
-        sums = builder.fadd(sums, builder.fmul(spread, row(index), flags=FUSED), flags=FUSED)
-    active = builder.select(builder.fcmp_ordered(">", sums, LAYER(None)), sums, LAYER(None))
-    bias = builder.extract_element(row(features + 2), INDEX(0))
-    return builder.fadd(bias, total(builder, builder.fmul(active, row(features + 1))))
+@kernel
+def new_room() -> Floats:
+    """For the inputs, and for the hidden layer."""
+    return np.zeros(FEATURES + HIDDEN, np.float32)
 
 
-def type_estimate(_: Any, counts: Any, weights: Any) -> Any:
-    return types.float32(counts, weights), emit_estimate
-
-
-estimate = intrinsic(type_estimate)  # (counts, weights) → moves; for kernels only
+@step
+def estimate(weights: Weights, room: Floats) -> np.float32:
+    """Of the features that are written in `room`."""
+    sums = room[FEATURES:]
+    dense(weights.hidden, weights.hidden_bias, room, FEATURES, sums)
+    rectify(sums, 0.0)
+    return np.float32(output(weights.moves, 0, sums) + weights.moves_bias[0])

@@ -26,7 +26,7 @@ from gridsight.solver.columns.well import (
     tallest,
     topped,
 )
-from gridsight.solver.compiled import inlined
+from gridsight.solver.compiled import step
 
 USUAL_ROOM = 12  # a taller well is played as if it had this room, so that it stays low too
 WALL = 32  # in place of the five cells of a neighbouring column
@@ -36,7 +36,7 @@ SPACER = 14  # this code and the next stand for a piece's tiles under a trigger
 MARGIN = 2  # masks have empty columns at each side and empty cells under the floor
 MASK_WORDS = 16  # for each code
 
-# Where each group of inputs begins. Input 0 pads the list, and has no weights.
+# Where each group of inputs begins. Input 0 stands for nothing, and has no weights.
 FREE = 1  # each column's free cells, by its place
 SLOPE = FREE + 4 * 14  # the step from each column to the next
 FILL = SLOPE + 2 * 13
@@ -50,6 +50,7 @@ MODE = RELIEF + 14
 DEAL = MODE + 3  # the length of pieces and the number of kinds
 COUNTER = DEAL + 3 * 4
 INPUTS = COUNTER + 11
+GROUPS = SIDES, FREE, SLOPE, FILL, PEAK, TRIGGER, KIND, BEST, SECOND, RELIEF, MODE, DEAL, COUNTER
 HIDDEN = 32
 
 
@@ -69,12 +70,12 @@ def new_scratch() -> Scratch:
     return Scratch(trial, masks, patterns, inputs, np.zeros(HIDDEN, np.float32))
 
 
-@inlined
+@step
 def mask_at(masks: Ints, code: int, c: int) -> int:
     return int(masks[np.uint64(code * MASK_WORDS + MARGIN + c)])
 
 
-@inlined
+@step
 def fill_masks(well: Ints, masks: Ints, width: int) -> None:
     for word in range(len(masks)):
         masks[word] = 0
@@ -84,7 +85,7 @@ def fill_masks(well: Ints, masks: Ints, width: int) -> None:
             masks[np.uint64(code_at(column, level) * MASK_WORDS + MARGIN + c)] |= 4 << level
 
 
-@inlined
+@step
 def list_patterns(well: Ints, masks: Ints, width: int, patterns: NDArray[np.uint32]) -> int:
     """For each tile: its likes within two rows in its own and both next columns, and its depth."""
     count = 0
@@ -104,7 +105,7 @@ def list_patterns(well: Ints, masks: Ints, width: int, patterns: NDArray[np.uint
     return count
 
 
-@inlined
+@step
 def triggers(masks: Ints, code: int, c: int, top: int) -> int:
     """The cells above column c, from its top up, in which this tile would complete a run."""
     far_left, left = mask_at(masks, code, c - 2), mask_at(masks, code, c - 1)
@@ -116,7 +117,7 @@ def triggers(masks: Ints, code: int, c: int, top: int) -> int:
     return cells >> (top + MARGIN)
 
 
-@inlined
+@step
 def set_off(well: Ints, trial: Ints, width: int, c: int, lift: int, code: int) -> None:
     copy(well, trial, width)
     column = column_at(well, c)
@@ -126,17 +127,17 @@ def set_off(well: Ints, trial: Ints, width: int, c: int, lift: int, code: int) -
     run_chain(trial, width)
 
 
-@inlined
+@step
 def free_cells(top: int, terms: Terms) -> int:
     return max(0, min(terms.room, USUAL_ROOM) + 1 - top)
 
 
-@inlined
+@step
 def size_class(weighted: int) -> int:
     return min(23, int(1.4 * np.sqrt(weighted)))
 
 
-@inlined
+@step
 def list_chains(well: Ints, terms: Terms, scratch: Scratch, count: int) -> int:
     """Inputs for every trigger, each kind's longest chain, and the two best kinds' points."""
     trial, masks, inputs = scratch.trial, scratch.masks, scratch.inputs
@@ -164,7 +165,7 @@ def list_chains(well: Ints, terms: Terms, scratch: Scratch, count: int) -> int:
     return count + 3
 
 
-@inlined
+@step
 def list_outline(well: Ints, terms: Terms, inputs: NDArray[np.uint32]) -> int:
     """Inputs for the columns' heights and for the game's terms."""
     count = free = before = 0

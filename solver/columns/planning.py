@@ -35,7 +35,7 @@ from gridsight.solver.budget import Budget, on_threads
 from gridsight.solver.columns.encoding import coming_pieces, piece_of, terms_of, well_of
 from gridsight.solver.columns.features import BEST, KIND, Scratch, new_scratch
 from gridsight.solver.columns.search import Floats, value_moves, value_pieces, value_replies
-from gridsight.solver.columns.value import DISCOUNT, Weights, estimate, load_weights
+from gridsight.solver.columns.value import DISCOUNT, Weights, estimate, trained
 from gridsight.solver.columns.well import LARGEST, PLAYING, STATUS, WELL_WORDS, Ints, Terms
 
 LEAST_SECONDS = 0.002  # about what one line takes; with less, looking further changes nothing
@@ -147,7 +147,7 @@ def ready_chain(well: Ints, terms: Terms, weights: Weights) -> int:
 @cache
 def warm_weights() -> Weights:
     """The weights, with every kernel compiled or loaded, so that neither counts as thinking."""
-    weights, state = load_weights(), State(next="abc")
+    weights, state = trained(), State(next="abc")
     terms = terms_of(state)
     line = next(known_lines(replace(state, falling=state.piece), terms, weights))
     outcomes(line, np.array([1]), terms, weights, new_scratch())

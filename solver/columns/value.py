@@ -7,10 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from gridsight.solver.columns.features import (
+    GROUPS,
+    HIDDEN,
+    INPUTS,
+    PATTERNS,
     USUAL_ROOM,
     Scratch,
     fill_masks,
@@ -35,9 +36,11 @@ from gridsight.solver.columns.well import (
     height,
     tallest,
 )
-from gridsight.solver.compiled import inlined, kernel
+from gridsight.solver.compiled import kernel, step
+from gridsight.solver.network import output, rectify, sum_rows
+from gridsight.solver.weights import Floats, Layout, load
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+FILE = Path(__file__).with_name("weights.npz")
 UNIT = 300.0  # points in one unit of the network's output
 DISCOUNT = 0.98
 USUAL_GAIN = 55.0  # taken off every move, which keeps the network's outputs near 0
@@ -52,19 +55,25 @@ DEATH = -100_000.0  # more than any chain pays
 LEAK = 0.05  # the slope of a hidden unit below 0
 
 
+LAYOUT = Layout(
+    GROUPS,
+    {"patterns": (PATTERNS,), "inputs": (INPUTS, HIDDEN), "outputs": (1, HIDDEN)},
+    halved=("patterns", "inputs"),
+)
+
+
 class Weights(NamedTuple):
-    patterns: NDArray[np.float32]
-    inputs: NDArray[np.float32]  # inputs × hidden units
-    outputs: NDArray[np.float32]
+    patterns: Floats
+    inputs: Floats  # its first row is 0
+    outputs: Floats
 
 
 @cache
-def load_weights(file: Path = WEIGHTS_FILE) -> Weights:
-    with np.load(file) as stored:
-        return Weights(*(stored[name].astype(np.float32) for name in Weights._fields))
+def trained() -> Weights:
+    return Weights(**load(FILE, LAYOUT))
 
 
-@inlined
+@step
 def gain(well: Ints, terms: Terms) -> float:
     """What the last move earned in the mode's own currency, less a charge for tall columns."""
     points = 10.0 * well[WEIGHTED] - USUAL_GAIN
@@ -78,20 +87,15 @@ def gain(well: Ints, terms: Terms) -> float:
     return float(points)
 
 
-@inlined
-def network(weights: Weights, scratch: Scratch, count: int) -> float:
-    inputs, hidden, rows = scratch.inputs, scratch.hidden, weights.inputs
-    inputs[count] = inputs[count + 1] = inputs[count + 2] = 0
-    for unit in range(len(hidden)):
-        hidden[unit] = 0
-    for i in range(0, count, 4):
-        a, b, c, d = inputs[i], inputs[i + 1], inputs[i + 2], inputs[i + 3]
-        for unit in range(len(hidden)):
-            hidden[unit] += (rows[a, unit] + rows[b, unit]) + (rows[c, unit] + rows[d, unit])
-    total = np.float32(0)
-    for unit in range(len(hidden)):
-        total += weights.outputs[unit] * max(hidden[unit], np.float32(LEAK) * hidden[unit])
-    return float(total)
+@step
+def network(weights: Weights, scratch: Scratch, patterns: int, inputs: int) -> float:
+    """Of so many patterns and inputs that are listed in `scratch`."""
+    sum_rows(weights.inputs, scratch.inputs, inputs, scratch.hidden)
+    rectify(scratch.hidden, LEAK)
+    total = float(output(weights.outputs, 0, scratch.hidden))
+    for i in range(patterns):
+        total += weights.patterns[scratch.patterns[i]]
+    return total
 
 
 @kernel
@@ -102,13 +106,10 @@ def estimate(
     fill_masks(well, scratch.masks, terms.width)
     patterns = list_patterns(well, scratch.masks, terms.width, scratch.patterns)
     inputs = list_chains(well, terms, scratch, list_outline(well, terms, scratch.inputs))
-    total = network(weights, scratch, inputs)
-    for i in range(patterns):
-        total += weights.patterns[scratch.patterns[i]]
-    return UNIT * total, patterns, inputs
+    return UNIT * network(weights, scratch, patterns, inputs), patterns, inputs
 
 
-@inlined
+@step
 def threat(well: Ints, terms: Terms) -> float:
     """What is near but beyond the search's sight: the clock's end, or a row under a full column."""
     if terms.mode == TIMER:
@@ -119,7 +120,7 @@ def threat(well: Ints, terms: Terms) -> float:
     return 0.0
 
 
-@inlined
+@step
 def worth(well: Ints, terms: Terms, weights: Weights, scratch: Scratch) -> float:
     if well[STATUS] == LOST:
         return DEATH

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from gridsight.engine.columns.tables import COUNTER, SECONDS
 from gridsight.solver.bits import popcount
-from gridsight.solver.compiled import inlined, kernel
+from gridsight.solver.compiled import kernel, step
 
 Ints = NDArray[np.int64]
 Column = tuple[int, int, int]
@@ -49,64 +49,64 @@ class Terms(NamedTuple):
     wary: bool = True  # of rows that rise; training is not
 
 
-@inlined
+@step
 def column_at(well: Ints, c: int) -> Column:
     at = np.uint64(FIRST + 3 * c)  # unsigned, or Numba checks each index for a minus sign
     return well[at], well[at + np.uint64(1)], well[at + np.uint64(2)]
 
 
-@inlined
+@step
 def store(well: Ints, c: int, column: Column) -> None:
     at = np.uint64(FIRST + 3 * c)
     well[at], well[at + np.uint64(1)], well[at + np.uint64(2)] = column
 
 
-@inlined
+@step
 def copy(source: Ints, target: Ints, width: int) -> None:
     for word in range(FIRST + 3 * width):
         target[word] = source[word]
 
 
-@inlined
+@step
 def height(column: Column) -> int:
     return popcount(np.uint64(column[2]))
 
 
-@inlined
+@step
 def code_at(column: Column, level: int) -> int:
     return (column[0] >> 2 * level) & 3 | ((column[1] >> 2 * level) & 3) << 2
 
 
-@inlined
+@step
 def topped(column: Column, code: int) -> Column:
     at = 2 * height(column)
     return column[0] | (code & 3) << at, column[1] | (code >> 2) << at, column[2] | 1 << at
 
 
-@inlined
+@step
 def lifted(column: Column, code: int) -> Column:
     return column[0] << 2 | code & 3, column[1] << 2 | code >> 2, column[2] << 2 | 1
 
 
-@inlined
+@step
 def shortened(column: Column, tiles: int) -> Column:
     filled = column[2] >> 2 * tiles
     return column[0] & filled * 3, column[1] & filled * 3, filled
 
 
-@inlined
+@step
 def lowered(column: Column) -> Column:
     return column[0] >> 2, column[1] >> 2, column[2] >> 2
 
 
-@inlined
+@step
 def same(a: Column, b: Column) -> int:
     """The cells in which two columns hold the same tile."""
     differ = (a[0] ^ b[0]) | (a[1] ^ b[1])
     return ~(differ | differ >> 1) & a[2] & b[2]
 
 
-@inlined
+@step
 def collapse(well: Ints, c: int, gone: int) -> int:
     """Take cells out of a column, and count them."""
     low, high, filled = column_at(well, c)
@@ -121,7 +121,7 @@ def collapse(well: Ints, c: int, gone: int) -> int:
     return tiles
 
 
-@inlined
+@step
 def sweep(well: Ints, width: int) -> int:
     """One step of a chain. Runs are found by their middle tiles, column by column."""
     tiles = gone_left = gone = was_flat = was_up = was_down = 0
@@ -158,7 +158,7 @@ def run_chain(well: Ints, width: int) -> None:
     well[GAINED], well[LARGEST] = seconds, largest
 
 
-@inlined
+@step
 def tallest(well: Ints, width: int) -> int:
     filled = 0
     for c in range(width):
@@ -166,12 +166,12 @@ def tallest(well: Ints, width: int) -> int:
     return popcount(np.uint64(filled))
 
 
-@inlined
+@step
 def counter_change(well: Ints) -> int:
     return int(COUNTER_BY_TILES[min(well[TILES], len(COUNTER_BY_TILES) - 1)])
 
 
-@inlined
+@step
 def keep_accounts(well: Ints, terms: Terms) -> None:
     """The clock, the counter, the level and the end of the game, after a chain."""
     well[GAINED] += terms.chain_seconds * max(0, well[STEPS] - 1)
@@ -208,7 +208,7 @@ def drop(source: Ints, well: Ints, c: int, piece: int, terms: Terms) -> None:
     keep_accounts(well, terms)
 
 
-@inlined
+@step
 def cycled(piece: int) -> int:
     """The top tile goes to the bottom."""
     if piece < 16:
@@ -217,7 +217,7 @@ def cycled(piece: int) -> int:
     return (piece & ((1 << top) - 1)) << 4 | piece >> top
 
 
-@inlined
+@step
 def orders(piece: int) -> int:
     """How many different orders cycling gives."""
     return 1 if cycled(piece) == piece else 3 if piece >= 256 else 2

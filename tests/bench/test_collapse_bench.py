@@ -1,9 +1,5 @@
-import numpy as np
 
-from bench.collapse import train
 from bench.collapse.strength import Result, greedy, honesty
-from gridsight.solver.collapse.features import FEATURES
-from gridsight.solver.collapse.network import trained
 from tests.engine.test_collapse import position
 
 
@@ -18,16 +14,3 @@ def test_each_stated_chance_is_held_against_its_games_end(capsys):
     assert "12.5%" in low
     assert "1/2" in low
     assert "1/1" in high
-
-
-def test_the_learner_fits_and_hands_over_the_solvers_table():
-    rng = np.random.default_rng(0)
-    seen = rng.integers(0, 9, (512, FEATURES)).astype("f4")
-    aims = 2 + seen[:, 0]
-    learner = train.Learner(seen, rng)
-    for _ in range(300):
-        learner.learn(seen, aims, 0.01)
-    table = learner.weights()
-    guesses = np.maximum(seen @ table[:FEATURES] + table[FEATURES], 0) @ table[-2] + table[-1, 0]
-    assert np.abs(guesses - aims).mean() < 0.2
-    assert table.shape == trained().shape

@@ -131,7 +131,6 @@ def test_the_last_move_plays_out_before_the_level_is_judged():
         ("r r / s s", 5, (1, 0), "neither a cube nor a special"),
         ("r r / s s", 5, (-1, 0), "off the board"),
         ("r r / s s", 0, (0, 0), "no moves are left"),
-        ("r r / g g", 5, (0, 0), "is won"),
     ],
 )
 def test_an_illegal_tap_says_why(rows, moves, tap, why):

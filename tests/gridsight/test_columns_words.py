@@ -43,8 +43,10 @@ def test_the_summary_tells_what_the_mode_counts():
             GAME.summary(RULES.replay(position(falling="abc", **keys), [Move(0, "abc")]))
         )
 
-    assert "from 30 to 28 s" in summary(mode="timer", seconds=30)
-    assert "from 2 to 0, and a row rises" in summary(mode="rising", counter=2)
+    assert "changes by -2 s. Planned for the timer mode, with 6 kinds of tile and 30 s" in summary(
+        mode="timer", seconds=30
+    )
+    assert "changes by -2, and a row rises" in summary(mode="rising", counter=2)
     assert "No move saves the game" in summary(mode="timer", seconds=1)
 
 

@@ -7,6 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 
+from bench.collapse.levels import random_level
 from bench.collapse.strength import game, greedy, wins
 from gridsight.engine.collapse import OBSTACLES, RULES, Move, State, deal, outcome, play
 from gridsight.engine.collapse.dealing import cubes_of, open_to_the_top
@@ -20,7 +21,6 @@ from gridsight.solver.collapse.playouts import list_taps
 from gridsight.solver.collapse.rules import dealt, played
 from gridsight.solver.collapse.search import Search
 from gridsight.solver.compiled import kernel
-from samples.drawer.collapse.levels import random_level
 from tests.engine.test_collapse import position
 from tests.helpers import referee
 
@@ -124,7 +124,7 @@ def test_the_chance_is_that_of_the_rockets_direction():
 
 
 @pytest.mark.parametrize(
-    ("rows", "moves", "chance"), [("r r / g g", 3, 1), ("r r / s s", 0, 0), ("r g / s s", 3, 0)]
+    ("rows", "moves", "chance"), [("r r / g g", 0, 1), ("r r / s s", 0, 0), ("r g / s s", 3, 0)]
 )
 def test_a_finished_level_has_no_step(rows, moves, chance):
     plan = solve(position(rows, moves), Budget(5))
@@ -137,6 +137,12 @@ def test_no_chance_is_stated_without_the_moves_or_beside_an_unknown_item(corner,
     assert plan.steps and plan.alternatives
     assert "win_chance" not in json.dumps(plan.to_json())
     assert "%" not in " ".join([GAME.headline(plan), *GAME.summary(plan)])
+
+
+def test_with_no_obstacle_it_takes_the_tap_that_removes_most():
+    plan = solve(position("r r b / g b b / g y b"), Budget(0.01))
+    assert (len(plan.steps[0].cleared), plan.facts) == (4, {})
+    assert GAME.summary(plan)[0].startswith("No obstacle")
 
 
 def test_without_the_moves_it_takes_the_tap_that_wins_soonest():

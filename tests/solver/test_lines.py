@@ -1,13 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, islice, product
 from random import Random
 from threading import Event
 
 import pytest
 
-from gridsight.engine.grid import EMPTY, tiles
-from gridsight.engine.lines import RULES, Move, State, moves, play
+from gridsight.engine.grid import EMPTY, size, tiles, with_tiles, without
+from gridsight.engine.lines import RULES, Move, State, finished_lines, moves, play
+from gridsight.engine.lines.dealer import with_queue
 from gridsight.selfplay import turns
 from gridsight.solver.budget import Budget
 from gridsight.solver.lines import rules, solve
@@ -16,7 +17,6 @@ from gridsight.solver.lines.network import trained, worth
 from gridsight.solver.lines.search import table_of
 from gridsight.solver.lines.shortlist import shortlist
 from gridsight.solver.lines.table import SHORTLIST, WALL, cell_at, index
-from samples.drawer.lines import scattered
 from tests.engine.test_lines import position
 from tests.helpers import referee
 
@@ -25,6 +25,16 @@ def think(state, seconds=0.02, **budget):
     """With a clock that ticks at each look, so that the work is the same on any machine."""
     ticks = count()
     return solve(state, Budget(seconds, 1, **budget), lambda: next(ticks) * seconds / 10)
+
+
+def scattered(state, share, rng):
+    """The state with balls on this share of its cells, and a queue."""
+    cells = list(product(*map(range, size(state.board))))
+    chosen = rng.sample(cells, min(round(share * len(cells)), len(cells) - 4))
+    state = with_queue(state, rng, len(chosen))
+    board = with_tiles(state.board, dict(zip(chosen, state.next, strict=True)))
+    lines = finished_lines(board, state.line, state.doubles)
+    return with_queue(replace(state, board=without(board, (line[0] for line in lines))), rng)
 
 
 def any_position(seed):
