@@ -1,1 +1,1 @@
-"""Block Blast: baselines, benchmarks and training."""
+"""Block Blast: baselines and benchmarks."""

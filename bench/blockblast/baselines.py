@@ -1,80 +1,90 @@
 """Two simple players, compiled so that they can play long matches. Both need a full tray."""
 
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bench.blockblast.classic import ISOLATED, LINE, TOUCH, TRAPPED
-from gridsight.engine.blockblast import SIDE, SLOTS, Move, State, line_points
+from gridsight.engine.blockblast import SLOTS, Move, State, line_points
+from gridsight.engine.blockblast.rules import board_bits
 from gridsight.engine.blockblast.scoring import EMPTY_BOARD_BONUS
-from gridsight.solver.bits import ONE, lowest, popcount
-from gridsight.solver.blockblast.bitboard import (
-    CELLS,
-    COLUMN,
-    Bits,
-    Words,
-    board_bits,
-    full_lines,
-    places,
-    shape_words,
-)
-from gridsight.solver.compiled import inlined, kernel
+from gridsight.solver.blockblast.bitboard import filled, full_regions, places, read
+from gridsight.solver.blockblast.bitboard_type import Bitboard, count, first
+from gridsight.solver.blockblast.geometry import Words, geometry_of, words
+from gridsight.solver.blockblast.plans import tray_words
+from gridsight.solver.compiled import kernel, routine, step
 
 ORDERS = np.array(list(permutations(range(SLOTS))))
-clear_points = kernel(line_points)
+clear_points = routine(line_points)
 
 
-@inlined
-def shifted(cells: Bits) -> tuple[Bits, Bits, Bits, Bits]:
-    return (
-        cells >> Bits(SIDE),
-        cells << Bits(SIDE),
-        (cells & ~COLUMN) >> ONE,
-        cells << ONE & ~COLUMN,
-    )
+class Rewards(NamedTuple):
+    greedy: bool  # the points, by the four fields below; or else the classic method's rewards
+    multiplies: bool
+    clears: NDArray[np.int64]
+    streak: int
+    pays_cleared_cells: bool
 
 
-@inlined
-def lonely(cells: Bits) -> int:
+@step
+def shifted(cells: Bitboard) -> tuple[Bitboard, Bitboard, Bitboard, Bitboard]:
+    up, down = cells >> cells.side, cells << cells.side & cells.every
+    return up, down, (cells & ~cells.column) >> 1, cells << 1 & ~cells.column & cells.every
+
+
+@step
+def lonely(cells: Bitboard) -> int:
     up, down, left, right = shifted(cells)
-    return popcount(cells & ~(up | down | left | right))
+    return int(count(cells & ~(up | down | left | right)))
 
 
-@inlined
-def put(board: Bits, cells: Bits, combo: int, greedy: bool) -> tuple[Bits, int, int]:
+@step
+def put(
+    board: Bitboard, shape: Words, place: int, combo: int, rewards: Rewards
+) -> tuple[Bitboard, int, int]:
     """The board, the combo and the player's reward after one piece."""
-    gone, lines = full_lines(board | cells)
+    cells = filled(board.empty, shape, place)
+    gone, lines = full_regions(board | cells)
     after = (board | cells) & ~gone
-    if not greedy:
-        touches = 4 * popcount(cells)
-        for side in shifted(cells):
-            touches -= popcount(side & ~board)
-        return after, combo, LINE * lines + TOUCH * touches
-    if lines:
+    if not rewards.greedy:
+        up, down, left, right = shifted(cells)
+        free = count(up & ~board) + count(down & ~board)
+        free += count(left & ~board) + count(right & ~board)
+        return after, combo, LINE * lines + TOUCH * (4 * count(cells) - free)
+    if not lines:
+        return after, combo * rewards.multiplies, 0
+    if rewards.multiplies:
         combo = combo + lines if combo else 1
-    return after, combo, clear_points(lines, combo) + (0 if after else EMPTY_BOARD_BONUS)
+        return after, combo, clear_points(lines, combo) + (0 if after else EMPTY_BOARD_BONUS)
+    unpaid = 0 if rewards.pays_cleared_cells else count(cells & gone)
+    return after, combo + 1, rewards.clears[lines] + rewards.streak * (combo > 0) - unpaid
 
 
 @kernel
-def best_moves(board: Bits, tray: Words, combo: int, greedy: bool) -> NDArray[np.int64]:
+def best_moves(
+    empty: Bitboard, blocks: Words, tray: Words, combo: int, rewards: Rewards
+) -> NDArray[np.int64]:
     """Each move's slot and place; −1 throughout if the tray cannot be placed."""
-    best, moves = -np.inf, np.full((SLOTS, 2), -1)
+    board, best, moves = read(empty, blocks), -np.inf, np.full((SLOTS, 2), -1)
     for order in ORDERS:
-        firsts = places(board, tray[order[0]])
+        shape_a, shape_b, shape_c = tray[order[0]], tray[order[1]], tray[order[2]]
+        firsts = places(board, shape_a)
         while firsts:
-            a, firsts = lowest(firsts), firsts & (firsts - ONE)
-            one, combo_a, reward_a = put(board, tray[order[0], CELLS] << Bits(a), combo, greedy)
-            seconds = places(one, tray[order[1]])
+            a, firsts = first(firsts), firsts & firsts - 1
+            one, combo_a, reward_a = put(board, shape_a, a, combo, rewards)
+            seconds = places(one, shape_b)
             while seconds:
-                b, seconds = lowest(seconds), seconds & (seconds - ONE)
-                two, combo_b, reward_b = put(one, tray[order[1], CELLS] << Bits(b), combo_a, greedy)
-                thirds = places(two, tray[order[2]])
+                b, seconds = first(seconds), seconds & seconds - 1
+                two, combo_b, reward_b = put(one, shape_b, b, combo_a, rewards)
+                thirds = places(two, shape_c)
                 while thirds:
-                    c, thirds = lowest(thirds), thirds & (thirds - ONE)
-                    end, _, score = put(two, tray[order[2], CELLS] << Bits(c), combo_b, greedy)
+                    c, thirds = first(thirds), thirds & thirds - 1
+                    end, _, score = put(two, shape_c, c, combo_b, rewards)
                     score += reward_a + reward_b
-                    score -= 0 if greedy else ISOLATED * lonely(end) + TRAPPED * lonely(~end)
+                    if not rewards.greedy:
+                        score -= ISOLATED * lonely(end) + TRAPPED * lonely(~end & end.every)
                     if score > best:
                         best = score
                         for i, place in enumerate((a, b, c)):
@@ -83,9 +93,13 @@ def best_moves(board: Bits, tray: Words, combo: int, greedy: bool) -> NDArray[np
 
 
 def baseline_moves(state: State, greedy: bool) -> list[Move]:
-    tray = np.array([shape_words(piece) for piece in state.pieces or ()], Bits)
-    moves = best_moves(Bits(board_bits(state.board)), tray, state.combo or 0, greedy)
-    return [Move(slot, divmod(place, SIDE)) for slot, place in moves.tolist() if slot >= 0]
+    own = state.preset.scoring
+    rewards = Rewards(
+        greedy, own.multiplies, np.array(own.clears), own.streak, own.pays_cleared_cells
+    )
+    position = words(board_bits(state.board)), tray_words(state), state.combo or 0
+    moves = best_moves(geometry_of(state.rules), *position, rewards).tolist()
+    return [Move(slot, divmod(place, len(state.board))) for slot, place in moves if slot >= 0]
 
 
 def compiled_classic(state: State) -> list[Move]:

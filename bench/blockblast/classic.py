@@ -1,8 +1,10 @@
 """The classic method in plain Python: every order and placement, scored by rules of thumb."""
 
-from itertools import permutations
+from functools import cache
+from itertools import chain, permutations
 
-from gridsight.engine.blockblast import BLOCK, SIDE, Move, State
+from gridsight.engine.blockblast import BLOCK, Move, State
+from gridsight.engine.blockblast.presets import Region
 from gridsight.engine.grid import Cell, tiles
 
 Board = list[list[bool]]
@@ -13,34 +15,41 @@ TOUCH = 2  # for each side of a piece that lies against a block or the border
 ISOLATED = 5  # a block with no block beside it
 TRAPPED = 10  # an empty cell with no empty cell beside it
 
-CELLS = [(r, c) for r in range(SIDE) for c in range(SIDE)]
-BESIDE = {(r, c): [(y, x) for y, x in CELLS if abs(y - r) + abs(x - c) == 1] for r, c in CELLS}
+
+@cache
+def beside(side: int) -> dict[Cell, list[Cell]]:
+    cells = [(r, c) for r in range(side) for c in range(side)]
+    return {(r, c): [(y, x) for y, x in cells if abs(y - r) + abs(x - c) == 1] for r, c in cells}
 
 
 def touches(board: Board, cells: list[Cell]) -> int:
-    return sum(4 - sum(not board[y][x] for y, x in BESIDE[cell]) for cell in cells)
+    near = beside(len(board))
+    return sum(4 - sum(not board[y][x] for y, x in near[cell]) for cell in cells)
 
 
-def placed(board: Board, cells: list[Cell]) -> tuple[Board, int]:
-    """The board after a piece and its clears, and the number of lines cleared."""
+def placed(board: Board, cells: list[Cell], boxes: list[Region]) -> tuple[Board, int]:
+    """The board after a piece and its clears, and the number of lines and boxes cleared."""
     board = [row[:] for row in board]
     for r, c in cells:
         board[r][c] = True
     rows = [r for r, row in enumerate(board) if all(row)]
     columns = [c for c, column in enumerate(zip(*board, strict=True)) if all(column)]
+    full = [box for box in boxes if all(board[r][c] for r, c in box)]
     for r in rows:
-        board[r] = [False] * SIDE
+        board[r] = [False] * len(board)
     for c in columns:
         for row in board:
             row[c] = False
-    return board, len(rows) + len(columns)
+    for r, c in chain(*full):
+        board[r][c] = False
+    return board, len(rows) + len(columns) + len(full)
 
 
 def penalty(board: Board) -> int:
     total = 0
-    for (r, c), beside in BESIDE.items():
+    for (r, c), near in beside(len(board)).items():
         filled = board[r][c]
-        for y, x in beside:
+        for y, x in near:
             if board[y][x] == filled:
                 break
         else:
@@ -48,18 +57,20 @@ def penalty(board: Board) -> int:
     return total
 
 
-def best_in_order(board: Board, pieces: tuple[tuple[int, list[Cell]], ...]) -> Choice:
+def best_in_order(
+    board: Board, pieces: tuple[tuple[int, list[Cell]], ...], boxes: list[Region]
+) -> Choice:
     if not pieces:
         return -penalty(board), []
     slot, shape = pieces[0]
     best: Choice = (float("-inf"), [])
-    for top in range(SIDE - max(r for r, _ in shape)):
-        for left in range(SIDE - max(c for _, c in shape)):
+    for top in range(len(board) - max(r for r, _ in shape)):
+        for left in range(len(board) - max(c for _, c in shape)):
             cells = [(top + r, left + c) for r, c in shape]
             if any(board[r][c] for r, c in cells):
                 continue
-            after, lines = placed(board, cells)
-            score, moves = best_in_order(after, pieces[1:])
+            after, lines = placed(board, cells, boxes)
+            score, moves = best_in_order(after, pieces[1:], boxes)
             score += LINE * lines + TOUCH * touches(board, cells)
             if score > best[0]:
                 best = score, [Move(slot, (top, left)), *moves]
@@ -70,5 +81,6 @@ def classic(state: State) -> list[Move]:
     """The best way to place the whole tray; no moves if there is none."""
     board = [[code == BLOCK for code in row] for row in state.board]
     pieces = [(slot, list(tiles(piece))) for slot, piece in enumerate(state.pieces or ()) if piece]
-    choices = (best_in_order(board, order) for order in permutations(pieces))
+    boxes = list(state.preset.regions.values())[2 * len(board) :]
+    choices = (best_in_order(board, order, boxes) for order in permutations(pieces))
     return max(choices, key=lambda choice: choice[0])[1]

@@ -51,7 +51,7 @@ def chance(state: State, rng: Random) -> Step[State]:
 
 def new(settings: Json, rng: Random) -> State:
     dealer = fields.choice(settings, "dealer", State.dealer, DEALERS)
-    goal = fields.choice(settings, "goal", State.goal, GOALS)
+    goal = fields.choice(settings, "goal", GOALS[0], GOALS)
     preset = named_preset(settings, BLOCK_BLAST.name)
     combo = 0 if preset.scoring.has_combo else None
     start = State(preset.empty, combo=combo, goal=goal, dealer=dealer, rules=preset.name)

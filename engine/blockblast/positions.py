@@ -31,18 +31,26 @@ def from_json(position: Json) -> State:
                 f"the target {fields.shown(target)} is off the board: count 0 to {preset.side - 1}"
             )
     pieces = None if position.get("pieces") is None else tray_from_json(position)
-    combo = None if position.get("combo") is None else fields.whole(position, "combo", 0)
     return State(
         board=board,
         pieces=pieces,
-        combo=combo if preset.scoring.has_combo else None,
+        combo=combo_from_json(position, preset),
         cleared=fields.flag(position, "cleared"),
-        goal=fields.choice(position, "goal", State.goal, GOALS),
+        goal=fields.choice(position, "goal", preset.goal, GOALS),
         targets=targets,
         dealer=fields.choice(position, "dealer", State.dealer, DEALER_NAMES),
         rules=preset.name,
         piece_targets=piece_targets_from_json(position, pieces),
     )
+
+
+def combo_from_json(position: Json, preset: Preset) -> int | None:
+    """`banner` is the number on the screen, and replaces `combo`."""
+    combo = None if position.get("combo") is None else fields.whole(position, "combo", 0)
+    if position.get("banner") is not None:
+        banner = fields.whole(position, "banner", 0)
+        combo = banner and banner + preset.scoring.banner_lag
+    return combo if preset.scoring.has_combo else None
 
 
 def named_preset(position: Json, default: str) -> Preset:

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from gridsight.engine.blockblast.scoring import ComboScoring, TableScoring
+from gridsight.engine.blockblast.scoring import AT_ONCE, ComboScoring, TableScoring
 from gridsight.engine.blockblast.shapes import FAMILIES, Piece, orientations
 from gridsight.engine.grid import EMPTY, Cell, Rows
 
 Region = tuple[Cell, ...]
-AT_ONCE = range(33)  # regions cleared: a typed board may be full already
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +19,7 @@ class Preset:
     weights: Mapping[str, int]  # of each family of shapes, shared by its orientations
     scoring: ComboScoring | TableScoring
     box: int = 0  # the side of the boxes that clear as rows and columns do; 0 for none
+    goal: str = "survive"  # where a position gives none
 
     @cached_property
     def empty(self) -> Rows:
@@ -65,6 +65,7 @@ BLOCK_BLAST = Preset(
         "single cell": 13, "diagonal of 2": 7, "diagonal of 3": 6,
     },
     scoring=ComboScoring(),
+    goal="score",  # the app seldom deals a tray that does not fit
 )  # fmt: skip
 
 WOODOKU = Preset(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 EMPTY_BOARD_BONUS = 300
+AT_ONCE = range(33)  # regions cleared: a typed board may be full already
 
 
 class Placement(NamedTuple):
@@ -24,6 +25,12 @@ class ComboScoring:
     """Clears are multiplied by a combo, which lasts for as long as every tray clears a line."""
 
     has_combo: ClassVar[bool] = True
+    multiplies: ClassVar[bool] = True
+    banner_lag: ClassVar[int] = 1  # the app's "Combo N" banner shows this much less than the combo
+    # As in TableScoring, at a combo of 1.
+    clears: ClassVar[tuple[int, ...]] = tuple(line_points(n, 1) for n in AT_ONCE)
+    streak: ClassVar[int] = 0
+    pays_cleared_cells: ClassVar[bool] = True
 
     def score(self, placement: Placement, combo: int | None) -> tuple[int, int | None]:
         """The points, and the combo afterwards."""
@@ -38,6 +45,8 @@ class ComboScoring:
 class TableScoring:
     """Clears pay by a table. The combo, if there is one, counts pieces in a row that clear."""
 
+    multiplies: ClassVar[bool] = False
+    banner_lag: ClassVar[int] = 0
     clears: tuple[int, ...]  # by the number of regions cleared at once
     streak: int = 0  # more, if the piece before cleared too
     pays_cleared_cells: bool = True  # a piece's cells pay a point each even if they vanish at once

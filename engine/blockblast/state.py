@@ -26,7 +26,7 @@ class State(core.State):
     pieces: Tray | None = None  # None: no tray was seen
     combo: int | None = None  # None: not known. Points count from 0; a plan assumes that one runs
     cleared: bool = False  # this tray has already cleared a line
-    goal: str = "score"
+    goal: str = ""  # if none is given, the preset's
     targets: Gems = frozenset()  # cells that the player wants cleared
     dealer: str = "fair"
     rules: str = ""  # the preset's name; if none is given, the board's size sets it
@@ -35,15 +35,31 @@ class State(core.State):
     def __post_init__(self) -> None:
         if not self.rules:
             object.__setattr__(self, "rules", BY_SIDE[len(self.board)].name)
+        if not self.goal:
+            object.__setattr__(self, "goal", self.preset.goal)
 
     @property
     def preset(self) -> Preset:
         return PRESETS[self.rules]
 
     @property
+    def banner(self) -> int | None:
+        """The number in the game's "Combo N"; 0 while it shows none."""
+        return self.combo and max(0, self.combo - self.preset.scoring.banner_lag)
+
+    @property
     def gems(self) -> int:
         """How many are left to collect, on the board and in the tray."""
         return len(self.targets) + sum(map(len, self.piece_targets))
+
+    @property
+    def aim(self) -> str:
+        """The goal in effect. A level with gems is won by them, so its points do not matter."""
+        return "survive" if self.gems else self.goal
+
+    @property
+    def plays_for_combo(self) -> bool:
+        return self.aim == "score" and self.preset.scoring.multiplies
 
     def to_json(self) -> Json:
         tray = self.pieces and [piece and list(piece) for piece in self.pieces]
@@ -52,7 +68,7 @@ class State(core.State):
             "rules": None if self.preset is BLOCK_BLAST else self.rules,
             "combo": self.combo,
             "cleared": self.cleared or None,
-            "goal": None if self.goal == State.goal else self.goal,
+            "goal": None if self.goal == self.preset.goal == GOALS[0] else self.goal,
             "targets": listed(self.targets) or None,
             "piece_targets": carried if any(carried) else None,
             "dealer": None if self.dealer == State.dealer else self.dealer,

@@ -1,134 +1,148 @@
-"""Boards and shapes as 64 bits: the cell at (row, column) is bit 8 × row + column.
-
-A *place* is the top left corner of a piece's bounding box. A set of places is a bitboard too, so
-one pass over a shape's cells finds all of them. A *gap* is an empty cell of a line.
-"""
-
-from collections.abc import Iterable
-from functools import lru_cache
+"""Placing and clearing on bitboards. `geometry.py` has the layout and the terms."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gridsight.engine.blockblast import BLOCK, SHAPES, SIDE, Piece
-from gridsight.engine.grid import EMPTY, Cell, Rows
-from gridsight.solver.bits import ONE, ZERO, lowest, popcount
+from gridsight.solver.bits import ONE, lowest, popcount
+from gridsight.solver.blockblast.bitboard_type import Bitboard, count, high, joined, low
+from gridsight.solver.blockblast.geometry import ACROSS, BOX, CELLS, CORNERS, COVERS, DOWN, Words
 from gridsight.solver.compiled import step
 
-Bits = np.uint64
-Words = NDArray[np.uint64]
-
-ROW = Bits(0xFF)
-COLUMN = Bits(0x0101010101010101)
-EVERY = ~ZERO
-AS_DIGITS = str.maketrans({BLOCK: "1", EMPTY: "0"})
-
-# A shape is four words. Bit (i, n − 1) of ACROSS says that its row i has n cells; bit (n − 1, j) of
-# DOWN says so of its column j. CORNERS are its places on an empty board.
-CELLS, CORNERS, ACROSS, DOWN = range(4)
-
-
-def board_bits(board: Rows) -> int:
-    return int("".join(board).translate(AS_DIGITS)[::-1], 2)
-
-
-def cell_bits(cells: Iterable[Cell]) -> int:
-    return sum(1 << SIDE * r + c for r, c in cells)
-
-
-@lru_cache(maxsize=1024)
-def shape_words(piece: Piece | None) -> tuple[int, int, int, int]:
-    """A piece's four words; zeros for a used slot."""
-    if not piece:
-        return 0, 0, 0, 0
-    across = [row.count(BLOCK) for row in piece]
-    down = [column.count(BLOCK) for column in zip(*piece, strict=True)]
-    first_row = (1 << SIDE + 1 - len(down)) - 1
-    return (
-        board_bits(tuple(row.ljust(SIDE, EMPTY) for row in piece)),
-        first_row * (int(COLUMN) >> SIDE * (len(across) - 1)),
-        cell_bits((i, n - 1) for i, n in enumerate(across) if n),
-        cell_bits((n - 1, j) for j, n in enumerate(down) if n),
-    )
-
-
-# Largest first, so that a shape comes after all that contain it.
-KNOWN = tuple(sorted(SHAPES, key=lambda piece: -"".join(piece).count(BLOCK)))
-KNOWN_WORDS = np.array([shape_words(piece) for piece in KNOWN], Bits)
-KINDS = len(KNOWN)
+Gaps = tuple[Bitboard, Bitboard, Bitboard]
 
 
 @step
-def bit(index: int) -> Bits:
-    return ONE << Bits(index)
+def read(like: Bitboard, words: Words) -> Bitboard:
+    return joined(like, words[0], words[1])
 
 
 @step
-def places(board: Bits, shape: Words) -> Bits:
+def write(words: Words, bits: Bitboard) -> None:
+    words[0], words[1] = low(bits), high(bits)
+
+
+@step
+def moved(like: Bitboard, cells: int | np.uint64, place: int) -> Bitboard:
+    return (like.empty | cells) << place
+
+
+@step
+def filled(board: Bitboard, shape: Words, place: int) -> Bitboard:
+    """With the piece, and before anything clears."""
+    return board | moved(board, shape[CELLS], place)
+
+
+@step
+def offset(cells: np.uint64) -> int:
+    """Of a shape's lowest cell. A 128-bit shift is cheaper when it is known to be under 64."""
+    return lowest(cells) & 63
+
+
+@step
+def places(board: Bitboard, shape: Words) -> Bitboard:
     """Where the shape fits."""
-    found: Bits = shape[CORNERS]
-    cells = shape[CELLS]
+    found, cells = joined(board, shape[CORNERS], shape[CORNERS + 1]), shape[CELLS]
     while cells:
-        found &= ~board >> Bits(lowest(cells))
+        found &= ~board >> offset(cells)
         cells &= cells - ONE
     return found
 
 
 @step
-def full_lines(board: Bits) -> tuple[Bits, int]:
-    """The cells of the full rows and columns, and the number of these lines."""
-    rows = board & (board >> Bits(4))
-    rows &= rows >> Bits(2)
-    rows &= (rows >> ONE) & COLUMN
-    columns = board & (board >> Bits(32))
-    columns &= columns >> Bits(16)
-    columns &= (columns >> Bits(8)) & ROW
-    return rows * ROW | columns * COLUMN, popcount(rows) + popcount(columns)
+def runs(bits: Bitboard, stride: int, length: int) -> Bitboard:
+    """The bits that start a run of `length`, up to 16, with `stride` from each to the next."""
+    span = 1
+    for _ in range(4):
+        more = min(span, length - span)
+        bits &= bits >> more * stride
+        span += more
+    return bits
 
 
 @step
-def settled(board: Bits) -> Bits:
-    return board & ~full_lines(board)[0]
+def full_regions(board: Bitboard) -> tuple[Bitboard, int]:
+    """The cells of the full rows, columns and boxes, and the number of these."""
+    rows = runs(board, 1, board.side) & board.column
+    columns = runs(board, board.side, board.side) & board.row
+    cells, number = rows * board.row | columns * board.column, count(rows) + count(columns)
+    if board.boxes:
+        boxes = runs(runs(board, 1, BOX), board.side, BOX) & board.box_corners
+        return cells | boxes * board.box, number + count(boxes)
+    return cells, number
 
 
 @step
-def gap_counts(board: Bits) -> tuple[Bits, Bits]:
-    """Each line's number of gaps, laid out as a shape's ACROSS and DOWN. No line may be full."""
-    across = down = ZERO
-    for i in range(SIDE):
-        across |= bit(SIDE * i + popcount(~board & (ROW << Bits(SIDE * i))) - 1)
-        down |= bit(SIDE * (popcount(~board & (COLUMN << Bits(i))) - 1) + i)
-    return across, down
+def settled(board: Bitboard) -> Bitboard:
+    return board & ~full_regions(board)[0]
 
 
 @step
-def clearing(gaps: tuple[Bits, Bits], shape: Words) -> tuple[Bits, Bits, Bits]:
-    """The places at which the shape, if it fits there, clears at least 1, 2 and 3 lines.
+def gaps_of(board: Bitboard) -> Gaps:
+    """Each line's number of gaps, laid out as a shape's ACROSS and DOWN, and the board itself.
+
+    No region may be full.
+    """
+    across, down, side = board.empty, board.empty, board.side
+    for i in range(side):
+        across |= moved(board, 1, side * i) << (count(~board & board.row << side * i) - 1 & 63)
+        down |= moved(board, 1, i) << side * (count(~board & board.column << i) - 1)
+    return across, down, board
+
+
+@step
+def filling_box(board: Bitboard, shape: Words, corner: int) -> Bitboard:
+    """The places at which the shape covers every gap of a box."""
+    found = ~np.uint64(0)
+    for row in range(BOX):
+        found &= shape[
+            COVERS + (row << BOX) + np.int64(low(board >> corner + board.side * row & 7))
+        ]
+    shift = corner - board.reach
+    return moved(board, found, max(shift, 0)) >> max(-shift, 0)
+
+
+@step
+def clearing(gaps: Gaps, shape: Words) -> tuple[Bitboard, Bitboard, Bitboard]:
+    """The places at which the shape, if it fits there, clears at least 1, 2 and 3 regions.
 
     A piece that fits fills a line exactly when it has as many cells there as the line has gaps.
     """
-    one = two = three = ZERO
+    across, down, board = gaps
+    one = two = three = board.empty
     lines = shape[ACROSS]
     while lines:
-        filled = (gaps[0] >> Bits(lowest(lines)) & COLUMN) * ROW
-        one, two, three = one | filled, two | one & filled, three | two & filled
+        more = (across >> offset(lines) & board.column) * board.row
+        one, two, three = one | more, two | one & more, three | two & more
         lines &= lines - ONE
     lines = shape[DOWN]
     while lines:
-        filled = (gaps[1] >> Bits(lowest(lines)) & ROW) * COLUMN
-        one, two, three = one | filled, two | one & filled, three | two & filled
+        more = (down >> offset(lines) & board.row) * board.column
+        one, two, three = one | more, two | one & more, three | two & more
         lines &= lines - ONE
+    for r in range(board.boxes):
+        for c in range(board.boxes):
+            corner = BOX * (board.side * r + c)
+            if count(~board & board.box << corner) <= popcount(shape[CELLS]):
+                more = filling_box(board, shape, corner)
+                one, two, three = one | more, two | one & more, three | two & more
     return one, two, three
 
 
 @step
-def swapped(board: Bits, mask: Bits, distance: Bits) -> Bits:
+def swapped(board: Bitboard, mask: int, distance: int) -> Bitboard:
     differing = (board ^ (board >> distance)) & mask
     return board ^ differing ^ (differing << distance)
 
 
 @step
-def transposed(board: Bits) -> Bits:
-    board = swapped(board, Bits(0x00AA00AA00AA00AA), Bits(7))
-    board = swapped(board, Bits(0x0000CCCC0000CCCC), Bits(14))
-    return swapped(board, Bits(0x00000000F0F0F0F0), Bits(28))
+def transposed(board: Bitboard) -> Bitboard:
+    if board.side == 8:  # three swaps do it, where the side is a power of two
+        board = swapped(board, 0x00AA00AA00AA00AA, 7)
+        board = swapped(board, 0x0000CCCC0000CCCC, 14)
+        return swapped(board, 0x00000000F0F0F0F0, 28)
+    turned = board.empty
+    for r in range(board.side):
+        # The product holds copies of the row, each with another of its cells in the first column.
+        # With the row's own first cell they would overlap.
+        row = board >> board.side * r & board.row
+        turned |= ((row >> 1 << 1) * board.antidiagonal & board.column | row & 1) << r
+    return turned

@@ -5,34 +5,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsight.solver.blockblast.bitboard import CELLS, KINDS, Bits, Words
-from gridsight.solver.blockblast.features import SHOWN, Floats
-from gridsight.solver.blockblast.goals import COMBO, DEATH, OBSERVED_CHANCES, Stakes
+from gridsight.solver.blockblast.bitboard import read
+from gridsight.solver.blockblast.bitboard_type import Bitboard, high, low
+from gridsight.solver.blockblast.geometry import CELLS, Geometry, Words
+from gridsight.solver.blockblast.goals import Stakes
 from gridsight.solver.blockblast.network import (
     DRY,
     FORECASTS,
     GAIN,
     LATER,
     RISK,
-    WIDTH,
     Layers,
     Weights,
     forecast,
+    new_layers,
 )
-from gridsight.solver.blockblast.risk import ALL_KINDS, find_stuck, fitting, stuck_chance
-from gridsight.solver.blockblast.search import (
-    NODE,
-    STACK,
-    Node,
-    Nodes,
-    Shortlist,
-    search,
-    target_cost,
-)
+from gridsight.solver.blockblast.risk import find_stuck, fitting, stuck_chance
+from gridsight.solver.blockblast.search import Node, Nodes, Tree, new_tree, search, target_cost
 from gridsight.solver.compiled import kernel, routine, step
-
-SHORTLIST = 64  # 12 already hold nearly every choice that the network makes among 600
-FINALISTS = 10
+from gridsight.solver.weights import Floats
 
 
 class Finalist(NamedTuple):
@@ -41,57 +32,64 @@ class Finalist(NamedTuple):
     cost: float
     future: float  # the part of the cost that is a forecast
     risk: float  # exact, under the observed dealer
-    board: int
+    high: int  # the two words of the board that it leaves
+    low: int
     unfit: int  # the shapes with no place on it, as bits
     moves: int
     pieces: int
 
+    @property
+    def board(self) -> int:
+        return self.high << 64 | self.low
 
-FINALIST = np.dtype(list(zip(Finalist._fields, ["f8"] * 3 + ["u8"] * 2 + ["i8"] * 2, strict=True)))
+
+FINALIST = np.dtype(list(zip(Finalist._fields, ["f8"] * 3 + ["u8"] * 3 + ["i8"] * 2, strict=True)))
 
 
-class Desk(NamedTuple):
+class Workspace(NamedTuple):
     """The memory that one thread works in."""
 
-    stack: Nodes
-    shortlist: Shortlist
+    tree: Tree
     layers: Layers
     forecasts: Floats  # of each entry of the shortlist
     costs: NDArray[np.float64]
     stuck: Words
 
 
-def new_desk(shortlist: int) -> Desk:
-    return Desk(
-        np.zeros(STACK, NODE),
-        Shortlist(np.zeros(shortlist), np.zeros(shortlist, np.int64), np.zeros(shortlist, NODE)),
-        Layers(np.zeros(SHOWN, np.int32), np.zeros(SHOWN, np.float32), np.zeros(WIDTH, np.float32)),
+def new_workspace(geometry: Geometry, shortlist: int) -> Workspace:
+    return Workspace(
+        new_tree(shortlist),
+        new_layers(geometry),
         np.zeros((shortlist, FORECASTS), np.float32),
         np.zeros(shortlist),
-        np.zeros((KINDS, KINDS), Bits),
+        np.zeros((geometry.kinds, geometry.kinds), np.uint64),
     )
 
 
 @step
-def entry(desk: Desk, index: int) -> Node:
-    return desk.shortlist.nodes[desk.shortlist.entries[index]]
+def entry(work: Workspace, index: int) -> Node:
+    return work.tree.shortlist.nodes[work.tree.shortlist.entries[index]]
 
 
 @step
 def future_cost(ahead: Floats, stakes: Stakes) -> float:
     """The cost of a forecast, apart from the next tray's risk."""
-    return float(DEATH * ahead[LATER] + stakes.combo * (ahead[DRY] - ahead[GAIN] / COMBO))
+    losses = stakes.death * ahead[LATER] + stakes.later_dry * ahead[DRY]
+    return float(losses - stakes.later_gain * ahead[GAIN])
 
 
 @routine
-def appraise(count: int, stakes: Stakes, weights: Weights, desk: Desk) -> None:
+def appraise(
+    empty: Bitboard, count: int, stakes: Stakes, weights: Weights, work: Workspace
+) -> None:
     """Give each entry of the shortlist its forecast and its cost."""
     for i in range(count):
-        node, ahead = entry(desk, i), desk.forecasts[i]
-        forecast(node.board, weights, desk.layers, ahead)
-        now = target_cost(node.board, node.targets) - stakes.gain * node.gain
+        node, ahead = entry(work, i), work.forecasts[i]
+        board = read(empty, node.board)
+        forecast(board, weights, work.layers, ahead)
+        now = target_cost(board, read(empty, node.targets), stakes) - stakes.gain * node.gain
         now += 0.0 if node.lines else stakes.dry
-        desk.costs[i] = now + DEATH * ahead[RISK] + future_cost(ahead, stakes)
+        work.costs[i] = now + stakes.death * ahead[RISK] + future_cost(ahead, stakes)
 
 
 @routine
@@ -104,61 +102,66 @@ def cheapest(costs: NDArray[np.float64], count: int) -> int:
 
 
 @step
-def examine(board: Bits, stuck: Words, finalist: Any) -> None:
+def examine(board: Bitboard, stuck: Words, finalist: Any) -> None:
     find_stuck(board, stuck)
-    finalist.board, finalist.risk = board, stuck_chance(stuck, OBSERVED_CHANCES)
-    finalist.unfit = ALL_KINDS & ~fitting(board, ALL_KINDS)
+    finalist.high, finalist.low = high(board), low(board)
+    finalist.risk = stuck_chance(stuck, board.observed)
+    finalist.unfit = board.all_kinds & ~fitting(board, board.all_kinds)
 
 
 @step
-def pick_finalists(count: int, wanted: int, stakes: Stakes, desk: Desk, out: Nodes) -> int:
+def pick_finalists(
+    empty: Bitboard, count: int, wanted: int, stakes: Stakes, work: Workspace, out: Nodes
+) -> int:
     """Work out the exact risk of the `wanted` cheapest ends, and of others that it could save."""
     found, best = 0, np.inf
     while found < len(out):
-        i = cheapest(desk.costs, count)
-        if desk.costs[i] == np.inf:
+        i = cheapest(work.costs, count)
+        if work.costs[i] == np.inf:
             break
-        node, without_risk = entry(desk, i), desk.costs[i] - DEATH * desk.forecasts[i, RISK]
+        node, without_risk = entry(work, i), work.costs[i] - stakes.death * work.forecasts[i, RISK]
+        board = read(empty, node.board)
         if found < wanted or without_risk < best:
-            examine(node.board, desk.stuck, out[found])
-            cost = without_risk + DEATH * stuck_chance(desk.stuck, stakes.chances)
+            examine(board, work.stuck, out[found])
+            cost = without_risk + stakes.death * stuck_chance(work.stuck, stakes.chances)
             out[found].cost, out[found].moves = cost, node.moves
-            out[found].future = future_cost(desk.forecasts[i], stakes)
+            out[found].future = future_cost(work.forecasts[i], stakes)
             found, best = found + 1, min(best, cost)
-        elif desk.costs[i] > best + 0.5 * (desk.costs[i] - without_risk):
+        elif work.costs[i] > best + 0.5 * (work.costs[i] - without_risk):
             break
         for other in range(count):
-            if entry(desk, other).board == node.board:
-                desk.costs[other] = np.inf
+            if read(empty, entry(work, other).board) == board:
+                work.costs[other] = np.inf
     return found
 
 
 @kernel
 def decide(
-    board: Bits,
-    targets: Bits,
+    empty: Bitboard,
+    blocks: Words,
+    gems: Words,
     tray: Words,
+    breadth: int,
     wanted: int,
     stakes: Stakes,
     weights: Weights,
-    desk: Desk,
+    work: Workspace,
     out: Nodes,
 ) -> int:
     """Fill `out` with ways to place as many pieces as can be, all ending differently."""
+    board, targets = read(empty, blocks), read(empty, gems)
     pieces = count = len(tray)
     for slot in range(len(tray)):
         pieces -= tray[slot, CELLS] == 0
     while pieces:
-        count = search(
-            board, targets, tray, pieces, stakes, weights.glance, desk.stack, desk.shortlist
-        )
+        count = search(board, targets, tray, pieces, breadth, stakes, weights.linear, work.tree)
         if count:
             break
         pieces -= 1
     for i in range(len(out)):
         out[i].cost, out[i].future, out[i].moves, out[i].pieces = 0.0, 0.0, 0, pieces
     if not pieces:
-        examine(board, desk.stuck, out[0])
+        examine(board, work.stuck, out[0])
         return 1
-    appraise(count, stakes, weights, desk)
-    return pick_finalists(count, wanted, stakes, desk, out)
+    appraise(empty, count, stakes, weights, work)
+    return pick_finalists(empty, count, wanted, stakes, work, out)

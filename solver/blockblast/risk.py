@@ -1,76 +1,63 @@
 """The exact chance that the next three pieces cannot all be placed.
 
-The 41 shapes make 12,341 different trays. `stuck[a, b]` is the set of shapes c, as bits, for which
+Block Blast's 41 shapes make 12,341 different trays. `stuck[a, b]` is the set of shapes c for which
 no way to place a, b and c has been found yet. Most trays fit side by side, and then so does every
-tray of smaller pieces; only the others are searched with line clears.
+tray of smaller pieces; only the others are searched with clears.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsight.engine.blockblast import SIDE
 from gridsight.solver.bits import ONE, ZERO, lowest
 from gridsight.solver.blockblast.bitboard import (
-    CELLS,
-    KINDS,
-    KNOWN_WORDS,
-    Bits,
-    Words,
-    bit,
     clearing,
-    full_lines,
-    gap_counts,
+    filled,
+    full_regions,
+    gaps_of,
     places,
     settled,
 )
+from gridsight.solver.blockblast.bitboard_type import Bitboard, first
+from gridsight.solver.blockblast.geometry import Words
 from gridsight.solver.compiled import routine, step
 
-ALL_KINDS = Bits(2**KINDS - 1)
+Kinds = np.uint64  # a set of the preset's shapes
 
 
-def next_larger() -> Words:
-    """For each shape, the set of shapes that contain it with no other in between."""
-    cells = KNOWN_WORDS[:, CELLS]
-    # Shapes are at most 5 wide and move at most 2 to the right, so none wraps round.
-    shifts = np.array([SIDE * r + c for r in range(3) for c in range(3)], Bits)
-    inside = ((cells[:, None, None] << shifts) & ~cells[None, :, None] == 0).any(axis=2)
-    np.fill_diagonal(inside, False)
-    directly = inside & ~(inside @ inside)
-    return np.asarray(directly.astype(Bits) @ (ONE << np.arange(KINDS, dtype=Bits)))
-
-
-LARGER = next_larger()
+@step
+def bit(kind: int) -> Kinds:
+    return ONE << Kinds(kind)
 
 
 @routine
-def fitting(board: Bits, kinds: Bits) -> Bits:
+def fitting(board: Bitboard, kinds: Kinds) -> Kinds:
     """Those of the shapes that fit somewhere."""
     found = ZERO
     while kinds:
         kind = lowest(kinds)
-        found |= Bits(places(board, KNOWN_WORDS[kind]) != ZERO) << Bits(kind)
+        found |= Kinds(bool(places(board, board.known[kind]))) << Kinds(kind)
         kinds &= kinds - ONE
     return found
 
 
 @step
-def without_room(board: Bits, a: int, b: int, thirds: Bits) -> Bits:
-    """Those of `thirds` that never fit beside a and b when no line clears."""
-    firsts = places(board, KNOWN_WORDS[a])
+def without_room(board: Bitboard, a: int, b: int, thirds: Kinds) -> Kinds:
+    """Those of `thirds` that never fit beside a and b when nothing clears."""
+    firsts = places(board, board.known[a])
     while firsts and thirds:
-        with_a = board | KNOWN_WORDS[a, CELLS] << Bits(lowest(firsts))
-        seconds = places(with_a, KNOWN_WORDS[b])
+        with_a = filled(board, board.known[a], first(firsts))
+        seconds = places(with_a, board.known[b])
         while seconds and thirds:
-            thirds &= ~fitting(with_a | KNOWN_WORDS[b, CELLS] << Bits(lowest(seconds)), thirds)
-            seconds &= seconds - ONE
-        firsts &= firsts - ONE
+            thirds &= ~fitting(filled(with_a, board.known[b], first(seconds)), thirds)
+            seconds &= seconds - 1
+        firsts &= firsts - 1
     return thirds
 
 
 @step
-def stuck_with_larger(stuck: Words, kind: int, other: int) -> Bits:
+def stuck_with_larger(board: Bitboard, stuck: Words, kind: int, other: int) -> Kinds:
     """The thirds that are stuck with `other` and every shape that contains `kind`."""
-    thirds, larger = ALL_KINDS, LARGER[kind]
+    thirds, larger = board.all_kinds, board.larger[kind]
     while larger:
         thirds &= stuck[min(lowest(larger), other), max(lowest(larger), other)]
         larger &= larger - ONE
@@ -78,18 +65,16 @@ def stuck_with_larger(stuck: Words, kind: int, other: int) -> Bits:
 
 
 @routine
-def pack_side_by_side(board: Bits, stuck: Words) -> None:
-    """Fill `stuck` for a ≤ b ≤ c as if lines never cleared, and with nothing elsewhere."""
-    fit = fitting(board, ALL_KINDS)
-    for a in range(KINDS):
-        for b in range(a):
-            stuck[a, b] = ZERO
-        for b in range(a, KINDS):
-            thirds = ALL_KINDS & ~(bit(b) - ONE)
-            thirds &= stuck_with_larger(stuck, a, b) & stuck_with_larger(stuck, b, a)
+def pack_side_by_side(board: Bitboard, stuck: Words) -> None:
+    """Fill `stuck` as if nothing ever cleared, but only with thirds that come last of the three."""
+    fit = fitting(board, board.all_kinds)
+    for a in range(board.kinds):
+        for b in range(a, board.kinds):
+            thirds = board.all_kinds & ~(bit(b) - ONE)
+            thirds &= stuck_with_larger(board, stuck, a, b) & stuck_with_larger(board, stuck, b, a)
             if thirds & fit and fit & bit(b):
                 thirds = thirds & ~fit | without_room(board, a, b, thirds & fit)
-            stuck[a, b] = thirds
+            stuck[a, b] = stuck[b, a] = thirds
 
 
 @step
@@ -101,57 +86,57 @@ def toggle(stuck: Words, a: int, b: int, c: int, on: bool) -> None:
 
 
 @routine
-def toggle_all(stuck: Words, a: int, b: int, thirds: Bits, on: bool) -> None:
+def toggle_all(stuck: Words, a: int, b: int, thirds: Kinds, on: bool) -> None:
     while thirds:
         toggle(stuck, a, b, lowest(thirds), on)
         thirds &= thirds - ONE
 
 
 @step
-def free_after(filled: Bits, a: int, partners: Bits, stuck: Words) -> Bits:
-    """Strike out the trays that a clear saves once a lies in `filled`; return partners left."""
-    gone = full_lines(filled)[0]
-    board = filled & ~gone
-    gaps = gap_counts(board)
+def free_after(with_a: Bitboard, a: int, partners: Kinds, stuck: Words) -> Kinds:
+    """Strike out the trays that a clear saves once a lies in `with_a`; return partners left."""
+    gone = full_regions(with_a)[0]
+    board = with_a & ~gone
+    gaps = gaps_of(board)
     left = ZERO
     while partners:
         b = lowest(partners)
-        seconds = places(board, KNOWN_WORDS[b])
+        seconds = places(board, board.known[b])
         if not gone:
-            seconds &= clearing(gaps, KNOWN_WORDS[b])[0]
+            seconds &= clearing(gaps, board.known[b])[0]
         while seconds and stuck[a, b]:
-            after = settled(board | KNOWN_WORDS[b, CELLS] << Bits(lowest(seconds)))
+            after = settled(filled(board, board.known[b], first(seconds)))
             toggle_all(stuck, a, b, fitting(after, stuck[a, b]), False)
-            seconds &= seconds - ONE
-        left |= Bits(stuck[a, b] != ZERO) << Bits(b)
+            seconds &= seconds - 1
+        left |= Kinds(stuck[a, b] != ZERO) << Kinds(b)
         partners &= partners - ONE
     return left
 
 
 @routine
-def find_stuck(board: Bits, stuck: Words) -> None:
+def find_stuck(board: Bitboard, stuck: Words) -> None:
     """Fill `stuck` with the trays, in every order, that cannot be placed."""
     pack_side_by_side(board, stuck)
-    for a in range(KINDS):
-        for b in range(a, KINDS):
+    for a in range(board.kinds):
+        for b in range(a, board.kinds):
             toggle_all(stuck, a, b, stuck[a, b] & ~(bit(b) - ONE), True)
-    for a in range(KINDS):
+    for a in range(board.kinds):
         partners = ZERO
-        for b in range(KINDS):
-            partners |= Bits(stuck[a, b] != ZERO) << Bits(b)
-        firsts = places(board, KNOWN_WORDS[a])
+        for b in range(board.kinds):
+            partners |= Kinds(stuck[a, b] != ZERO) << Kinds(b)
+        firsts = places(board, board.known[a])
         while firsts and partners:
-            filled = board | KNOWN_WORDS[a, CELLS] << Bits(lowest(firsts))
-            partners = free_after(filled, a, partners, stuck)
-            firsts &= firsts - ONE
+            with_a = filled(board, board.known[a], first(firsts))
+            partners = free_after(with_a, a, partners, stuck)
+            firsts &= firsts - 1
 
 
 @routine
 def stuck_chance(stuck: Words, chances: NDArray[np.float64]) -> float:
     """The chance of a stuck tray when each piece is dealt by `chances`."""
     total = 0.0
-    for a in range(KINDS):
-        for b in range(a, KINDS):
+    for a in range(len(stuck)):
+        for b in range(a, len(stuck)):
             thirds = stuck[a, b]
             while thirds:
                 total += (1 if a == b else 2) * chances[a] * chances[b] * chances[lowest(thirds)]

@@ -1,8 +1,8 @@
-"""Every order and placement of a tray, and a shortlist of the ends that look best at a glance.
+"""The orders and placements of a tray, and a shortlist of the ends that the linear model likes.
 
-Orders that must end alike are tried once. After a piece that clears nothing, the next either
-clears a line through it, or clears nothing too and comes later in the tray: any other pair can be
-swapped with no change to the board and no loss of points.
+Orders that must end alike are tried once. After a *quiet* piece, which clears nothing, the next
+either clears a region through it, or is quiet too and comes later in the tray: any other pair can
+be swapped with no change to the board. Only a streak's points can tell such orders apart.
 """
 
 from typing import Any, NamedTuple
@@ -10,43 +10,45 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsight.engine.blockblast import SIDE, SLOTS
-from gridsight.solver.bits import ONE, ZERO, lowest, popcount
+from gridsight.engine.blockblast import SLOTS
+from gridsight.solver.bits import popcount
 from gridsight.solver.blockblast.bitboard import (
-    CELLS,
-    COLUMN,
-    EVERY,
-    ROW,
-    Bits,
-    Words,
-    bit,
     clearing,
-    full_lines,
-    gap_counts,
+    filled,
+    full_regions,
+    gaps_of,
+    moved,
     places,
+    read,
+    transposed,
+    write,
 )
-from gridsight.solver.blockblast.features import Floats, glance
+from gridsight.solver.blockblast.bitboard_type import Bitboard, count, first
+from gridsight.solver.blockblast.features import linear_cost
+from gridsight.solver.blockblast.geometry import BOX, CELLS, GEMS, TURNED, Words
 from gridsight.solver.blockblast.goals import Stakes
 from gridsight.solver.compiled import routine, step
+from gridsight.solver.weights import Floats
 
+PLACES = 128  # on any board; a move is PLACES × slot + place
+MOVE_BITS = 9
 NODE = np.dtype(
     [
-        ("board", np.uint64),
-        ("targets", np.uint64),  # those not yet cleared
-        ("quiet", np.uint64),  # the last piece's cells, if it cleared nothing
+        ("board", np.uint64, 2),
+        ("targets", np.uint64, 2),  # those not yet cleared
         ("gain", np.float64),
-        ("moves", np.int32),  # a byte each, the last lowest: 64 × slot + place
-        ("lines", np.int16),
-        ("used", np.int16),  # slots, as bits
+        ("moves", np.int32),  # the last lowest
+        ("lines", np.int16),  # regions cleared
+        ("used", np.int8),  # slots, as bits
+        ("quiet", np.bool_),  # the last piece cleared nothing
     ]
 )
 Node = Any
 Nodes = NDArray[Any]
-STACK = 2 + (SLOTS + SLOTS - 1) * SIDE**2
+STACK = 2 + (SLOTS + SLOTS - 1) * PLACES
 
-TARGET = 10.0  # the cost of a target left on the board
-TARGET_GAP = 0.75  # and of each gap in the fuller of its two lines
 DRY_LAST = 1e3  # keeps plans that clear nothing behind all others on the shortlist
+STREAK_GOES_ON = 0.4  # about how often the next tray can start with a clear
 
 
 class Shortlist(NamedTuple):
@@ -55,6 +57,19 @@ class Shortlist(NamedTuple):
     keys: NDArray[np.float64]
     entries: NDArray[np.int64]  # indices into `nodes`
     nodes: Nodes
+
+
+class Tree(NamedTuple):
+    """The memory of a search."""
+
+    stack: Nodes
+    ranks: NDArray[np.int32]  # room for `most_promising`
+    shortlist: Shortlist
+
+
+def new_tree(length: int) -> Tree:
+    shortlist = Shortlist(np.zeros(length), np.zeros(length, np.int64), np.zeros(length, NODE))
+    return Tree(np.zeros(STACK, NODE), np.zeros(PLACES, np.int32), shortlist)
 
 
 @step
@@ -74,120 +89,184 @@ def admit(shortlist: Shortlist, key: float) -> int:
 
 
 @routine
-def target_cost(board: Bits, targets: Bits) -> float:
-    cost = 0.0
+def target_cost(board: Bitboard, targets: Bitboard, stakes: Stakes) -> float:
+    cost, side = 0.0, board.side
     while targets:
-        cell = lowest(targets)
-        across = popcount(~board & ROW << Bits(cell & 56))
-        down = popcount(~board & COLUMN << Bits(cell & 7))
-        cost += TARGET + TARGET_GAP * min(across, down)
-        targets &= targets - ONE
+        r, c = divmod(first(targets), side)
+        gaps = min(count(~board & board.row << side * r), count(~board & board.column << c))
+        if board.boxes:
+            gaps = min(gaps, count(~board & board.box << side * (r - r % BOX) + c - c % BOX))
+        cost += stakes.gem + stakes.gem_gap * gaps
+        targets &= targets - 1
     return cost
 
 
 @step
-def clear_gain(lines: int, earlier: int) -> float:
+def clear_gain(node: Node, vanished: Bitboard, lines: int, last: bool, stakes: Stakes) -> float:
     """What a clear pays, and what it adds to the combo. A large one is best made last."""
-    return max(1, lines * (lines - 1)) * (1 + 0.001 * earlier) + lines
+    pay = vanished.pays[lines] * (1 + 0.001 * node.lines) - vanished.vanishing * count(vanished)
+    streaks = (not node.quiet) + STREAK_GOES_ON * last * stakes.later_gain
+    return float(pay + vanished.growth * lines + stakes.streak * streaks)
+
+
+@step
+def twins(tray: Words, a: int, b: int) -> bool:
+    return bool((tray[a, CELLS] == tray[b, CELLS]) & (tray[a, GEMS] == tray[b, GEMS]))
 
 
 @step
 def repeats_a_slot(tray: Words, used: int, slot: int) -> bool:
-    """Is the same shape still waiting in an earlier slot?"""
+    """Is the same piece still waiting in an earlier slot?"""
     repeats = False
     for earlier in range(slot):
-        repeats |= tray[earlier, CELLS] == tray[slot, CELLS] and not used >> earlier & 1
+        repeats |= twins(tray, earlier, slot) and not used >> earlier & 1
     return repeats
 
 
 @step
-def worth_trying(node: Node, tray: Words, slot: int, clears: Bits) -> Bits:
-    """The places of this slot's piece that no other order covers."""
-    found = places(node.board, tray[slot])
-    if not node.quiet:
-        return found
-    last_slot, last_place = node.moves >> 6 & 3, node.moves & 63
-    if slot < last_slot:
-        return found & clears
-    if tray[slot, CELLS] == tray[last_slot, CELLS]:
-        return found & (clears | ~(bit(last_place) - ONE))
-    return found
+def last_move(node: Node) -> tuple[int, int]:
+    return node.moves // PLACES & 3, node.moves & PLACES - 1
 
 
 @step
-def glance_key(
-    board: Bits, targets: Bits, gain: float, dry: bool, stakes: Stakes, weights: Floats
-) -> float:
-    key = glance(board, weights) - gain * stakes.gain * weights[len(weights) - 1]
-    if targets:
-        key += target_cost(board, targets) / 2
-    return float(key + DRY_LAST * (dry & (stakes.dry > 0)))
+def worth_trying(node: Node, tray: Words, slot: int, clears: Bitboard) -> Bitboard:
+    """The places that no other order covers."""
+    if not (node.used and node.quiet):
+        return clears.every
+    last_slot, last_place = last_move(node)
+    if slot < last_slot:
+        return clears
+    if twins(tray, slot, last_slot):
+        return clears | clears.every << last_place
+    return clears.every
+
+
+@step
+def turned_with(turned: Bitboard, shape: Words, place: int) -> Bitboard:
+    r, c = divmod(np.uint64(place), np.uint64(turned.side))
+    return turned | moved(turned, shape[TURNED], turned.side * np.int64(c) + np.int64(r))
+
+
+@routine
+def most_promising(
+    board: Bitboard, shape: Words, found: Bitboard, breadth: int, weights: Floats, tree: Tree
+) -> Bitboard:
+    """So many of the places in `found`, all quiet, as the linear model likes best."""
+    turned, ranks, number = transposed(board), tree.ranks, count(found)
+    for i in range(number):
+        place = first(found)
+        cost = linear_cost(filled(board, shape, place), turned_with(turned, shape, place), weights)
+        ranks[i] = int(1024 * cost) * PLACES + place
+        found &= found - 1
+    for i in range(number):
+        better = 0
+        for other in range(number):
+            better += ranks[other] < ranks[i]
+        found |= moved(board, int(better < breadth), ranks[i] & PLACES - 1)
+    return found
 
 
 @routine
 def expand(
-    stack: Nodes, top: int, tray: Words, last: bool, stakes: Stakes, weights: Floats, out: Shortlist
+    empty: Bitboard,
+    top: int,
+    tray: Words,
+    last: bool,
+    breadth: int,
+    stakes: Stakes,
+    weights: Floats,
+    tree: Tree,
 ) -> int:
     """Push the children of stack[0], or offer them to the shortlist; return the new top."""
-    node = stack[0]
-    gaps = gap_counts(node.board) if node.used else (ZERO, ZERO)
+    node, out = tree.stack[0], tree.shortlist
+    before = read(empty, node.board)
+    # A given board may hold full regions already, which any first piece clears.
+    at_rest = bool(node.used) or not full_regions(before)[0]
+    gaps = gaps_of(before if at_rest else empty)
+    must_clear = empty  # cells of which a clear must take one, or another order covers it
+    if node.used and node.quiet and not stakes.streak:
+        must_clear = filled(empty, tray[last_move(node)[0]], last_move(node)[1])
     for slot in range(SLOTS):
         if node.used >> slot & 1 or repeats_a_slot(tray, node.used, slot):
             continue
-        # A given board may hold full lines already, which any first piece clears.
-        clears = clearing(gaps, tray[slot])[0] if node.used else EVERY
-        found = worth_trying(node, tray, slot, clears)
+        shape = tray[slot]
+        clears = clearing(gaps, shape)[0] if at_rest else empty.every
+        found = places(before, shape) & worth_trying(node, tray, slot, clears)
         if last and stakes.dry and not node.lines and out.keys[0] < DRY_LAST / 2:
             found &= clears  # the shortlist is full of plans that clear
+        quiet = found & ~clears
+        if not last and count(quiet) > breadth:
+            found = found & clears | most_promising(before, shape, quiet, breadth, weights, tree)
+        turned = transposed(before) if last and quiet else empty
         while found:
-            place = lowest(found)
-            found &= found - ONE
-            cells = tray[slot, CELLS] << Bits(place)
-            gone, lines = full_lines(node.board | cells) if clears & bit(place) else (ZERO, 0)
-            board, targets, gain = (node.board | cells) & ~gone, node.targets & ~gone, node.gain
-            if gone:
-                if node.quiet and not node.quiet & gone:
+            place = first(found)
+            found &= found - 1
+            cells, gain, lines = filled(empty, shape, place), node.gain, 0
+            board, targets = before | cells, read(empty, node.targets)
+            if shape[GEMS]:
+                targets |= moved(empty, shape[GEMS], place)
+            if clears >> place & 1:
+                gone, lines = full_regions(board)
+                if must_clear and not must_clear & gone:
                     continue
-                gain += clear_gain(lines, node.lines) + (0.0 if board else stakes.emptying)
+                board, targets = board & ~gone, targets & ~gone
+                gain += clear_gain(node, cells & gone, lines, last, stakes)
+                gain += 0.0 if board else stakes.emptying
             if last:
-                key = glance_key(board, targets, gain, node.lines + lines == 0, stakes, weights)
+                across = transposed(board) if lines else turned_with(turned, shape, place)
+                key = linear_cost(board, across, weights)
+                key -= gain * stakes.gain * weights[len(weights) - 1]
+                key += DRY_LAST * ((node.lines + lines == 0) & (stakes.dry > 0))
+                if key < out.keys[0] and targets:
+                    key += target_cost(board, targets, stakes) / 2
                 if key >= out.keys[0]:
                     continue
                 child = out.nodes[admit(out, key)]
             else:
                 top += 1
-                child = stack[top]
-            child.board, child.targets, child.quiet = board, targets, ZERO if gone else cells
-            child.gain, child.lines = gain, node.lines + lines
-            child.moves, child.used = node.moves << 8 | slot << 6 | place, node.used | 1 << slot
+                child = tree.stack[top]
+            write(child.board, board)
+            write(child.targets, targets)
+            child.gain, child.lines, child.quiet = gain, node.lines + lines, not lines
+            child.moves = node.moves << MOVE_BITS | PLACES * slot + place
+            child.used = node.used | 1 << slot
     return top
 
 
 @routine
 def search(
-    board: Bits,
-    targets: Bits,
+    board: Bitboard,
+    targets: Bitboard,
     tray: Words,
     pieces: int,
+    breadth: int,
     stakes: Stakes,
     weights: Floats,
-    stack: Nodes,
-    out: Shortlist,
+    tree: Tree,
 ) -> int:
-    """Shortlist ways to place so many pieces; return how many lead `out.entries`."""
+    """Shortlist ways to place so many pieces; return how many lead the shortlist's entries.
+
+    A piece before the last tries all its clears, but only its `breadth` best quiet places. If
+    that finds no way, all places are tried.
+    """
+    stack, out = tree.stack, tree.shortlist
     for i in range(len(out.keys)):
         out.keys[i], out.entries[i] = np.inf, i
-    root = stack[1]
-    root.board, root.targets, root.quiet = board, targets, ZERO
-    root.gain, root.moves, root.lines, root.used = 0.0, 0, 0, 0
-    top = np.int64(1)
-    while top:
-        stack[0] = stack[top]
-        last = popcount(Bits(stack[0].used)) + 1 == pieces
-        top = np.int64(expand(stack, int(top) - 1, tray, last, stakes, weights, out))
-    count = 0
-    for i in range(len(out.keys)):
-        if out.keys[i] < np.inf:
-            out.entries[count] = out.entries[i]
-            count += 1
-    return count
+    while True:
+        root, top, found = stack[1], np.int64(1), 0
+        write(root.board, board)
+        write(root.targets, targets)
+        root.gain, root.moves, root.lines, root.used = 0.0, 0, 0, 0
+        root.quiet = not stakes.streaking
+        while top:
+            stack[0] = stack[top]
+            last = popcount(np.uint64(stack[0].used)) + 1 == pieces
+            below = int(top) - 1
+            top = np.int64(expand(board.empty, below, tray, last, breadth, stakes, weights, tree))
+        for i in range(len(out.keys)):
+            if out.keys[i] < np.inf:
+                out.entries[found] = out.entries[i]
+                found += 1
+        if found or breadth >= PLACES:
+            return found
+        breadth = PLACES

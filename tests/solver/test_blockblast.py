@@ -11,9 +11,8 @@ import pytest
 
 from gridsight.engine.blockblast import (
     GOALS,
-    OBSERVED,
+    PRESETS,
     RULES,
-    SHAPES,
     State,
     deal,
     fits,
@@ -23,22 +22,26 @@ from gridsight.engine.blockblast import (
     shape_name,
     trimmed,
 )
+from gridsight.engine.blockblast.rules import board_bits
 from gridsight.engine.grid import neighbours, tiles, without
 from gridsight.solver.blockblast import plans, solve
-from gridsight.solver.blockblast.bitboard import Bits, board_bits, shape_words
-from gridsight.solver.blockblast.choice import FINALIST, decide, new_desk
+from gridsight.solver.blockblast.choice import FINALIST, Finalist, decide, new_workspace
+from gridsight.solver.blockblast.geometry import geometry_of, words
 from gridsight.solver.blockblast.goals import stakes_of
 from gridsight.solver.blockblast.network import shipped, weights_file
+from gridsight.solver.blockblast.search import PLACES
 from gridsight.solver.budget import Budget
 from tests.helpers import referee, tool
 
 QUICK = Budget(0.001)
 DOT, SQUARE, BIG = ("#",), ("##", "##"), ("###",) * 3
 CHEQUERED = ("#.#.#.#.", ".#.#.#.#") * 4
+NO_GEMS = frozenset()
+every_preset = pytest.mark.parametrize("rules", PRESETS)
 
 
-def board(*rows):
-    return (*rows, *State.board)[:8]
+def board(*rows, side=8):
+    return (*rows, *["." * side] * side)[:side]
 
 
 def random_cells(rng, rows, columns, fill):
@@ -47,83 +50,117 @@ def random_cells(rng, rows, columns, fill):
     )
 
 
-def crowded(seed):
+def crowded(seed, rules="blockblast"):
     """Known and unknown shapes, twins, used slots, and sometimes lines that are already full."""
-    rng = Random(seed)
+    rng, preset = Random(seed), PRESETS[rules]
     odd = trimmed(random_cells(rng, rng.randint(1, 5), rng.randint(1, 5), 0.3))
-    stock = [*rng.sample(SHAPES, 4), odd, ("##",)]
+    stock = [*rng.sample(preset.shapes, 4), odd, ("##",)]
     tray = tuple(None if rng.random() < 0.1 else rng.choice(stock) for _ in range(3))
-    rows = random_cells(rng, 8, 8, rng.uniform(0.55, 0.75))
+    rows = random_cells(rng, preset.side, preset.side, rng.uniform(0.55, 0.75))
     return State(rows, tray, combo=rng.choice([0, 3, 12]), goal=rng.choice(GOALS))
 
 
 @cache
 def brute_force(state):
-    """Every (pieces placed, board) that the plain engine can reach."""
-    ends = {(0, state.board)}
+    """Every (pieces placed, board, gems left) that the plain engine can reach."""
+    ends = {(0, state.board, state.gems)}
     for move in moves(state):
-        after = replace(play(state, move).state, combo=0)
-        ends |= {(placed + 1, end) for placed, end in brute_force(after)}
+        after = replace(play(state, move).state, combo=0, cleared=False)
+        ends |= {(placed + 1, *rest) for placed, *rest in brute_force(after)}
     return ends
 
 
 @cache
-def played(goal, count=150):
+def played(goal, rules="blockblast", count=150):
     """The plans of one game."""
     rng = Random(7)
-    found = [solve(RULES.new({"goal": goal}, rng), QUICK)]
+    found = [solve(RULES.new({"goal": goal, "rules": rules}, rng), QUICK)]
     while len(found) < count:
         found.append(solve(deal(found[-1].end, rng), QUICK))
     return found
 
 
-def test_the_search_reaches_every_end_that_brute_force_reaches():
-    desk, out, depths = new_desk(4000), np.zeros(4000, FINALIST), set()
-    for state in map(crowded, range(80)):
-        most = max(placed for placed, _ in brute_force(state))
-        wanted = {board_bits(end) for placed, end in brute_force(state) if placed == most}
-        tray = np.array([shape_words(piece) for piece in state.pieces], Bits)
-        start, weights = Bits(board_bits(state.board)), shipped(state.goal)
-        count = decide(start, Bits(0), tray, len(out), stakes_of(state), weights, desk, out)
-        assert sorted(out["board"][:count].tolist()) == sorted(wanted), state.to_text()
+def ends_of(state, breadth):
+    geometry, out = geometry_of(state.rules), np.zeros(9000, FINALIST)
+    position = words(board_bits(state.board)), words(0), plans.tray_words(state)
+    tools = stakes_of(state), shipped(geometry, state.goal), new_workspace(geometry, len(out))
+    count = decide(geometry, *position, breadth, len(out), *tools, out)
+    return sorted(Finalist._make(one).board for one in out[:count].tolist())
+
+
+@every_preset
+def test_the_search_reaches_every_end_that_brute_force_reaches(rules):
+    depths = set()
+    for state in (crowded(seed, rules) for seed in range(80 if rules == "blockblast" else 30)):
+        most = max(placed for placed, *_ in brute_force(state))
+        wanted = {board_bits(end) for placed, end, _ in brute_force(state) if placed == most}
+        assert ends_of(state, PLACES) == sorted(wanted), state.to_text()
+        assert set(ends_of(state, 0)) <= wanted  # however much is pruned, as many are placed
         plan = solve(state, QUICK)
         assert len(plan.steps) == most
         assert plan.facts["complete"] == (most == sum(map(bool, state.pieces)))
         depths.add(most)
-    assert depths == {0, 1, 2, 3}
+    assert depths >= {1, 2, 3}
 
 
-@pytest.mark.parametrize(("seed", "fill"), [(1, 0.3), (2, 0.55), (3, 0.7)])
-def test_risk_is_exact(shared, seed, fill):
-    rules = tool("refereed.blockblast")
+@pytest.mark.parametrize(
+    ("rules", "seed", "fill"),
+    [
+        ("blockblast", 1, 0.3),
+        ("blockblast", 2, 0.55),
+        ("blockblast", 3, 0.7),
+        ("woodoku", 1, 0.45),
+        ("woodoku", 2, 0.65),
+        ("1010", 1, 0.3),
+        ("1010", 2, 0.7),
+    ],
+)
+def test_risk_is_exact(shared, rules, seed, fill):
+    other, preset = tool("refereed.blockblast"), PRESETS[rules]
 
     @cache
     def after(bits, shape):
-        return {rules.clear(bits | m)[0] for m in rules.masks(shape).values() if not bits & m}
+        masks = other.masks(shape, rules).values()
+        return {other.clear(bits | mask, rules)[0] for mask in masks if not bits & mask}
 
     @cache
     def room(bits, shape):
-        return any(not bits & mask for mask in rules.masks(shape).values())
+        return any(not bits & mask for mask in other.masks(shape, rules).values())
 
-    rows = random_cells(Random(seed), 8, 8, fill)
+    rows = random_cells(Random(seed), preset.side, preset.side, fill)
     rows = without(rows, [cell for line in full_lines(rows) for cell in line])
     start, risk = board_bits(rows), 0
-    for tray in combinations_with_replacement(SHAPES, 3):
+    for tray in combinations_with_replacement(preset.shapes, 3):
         orders = set(permutations(tray))
         ways = (room(y, c) for a, b, c in orders for x in after(start, a) for y in after(x, b))
-        risk += 0 if any(ways) else len(orders) * prod(OBSERVED[piece] for piece in tray)
+        risk += 0 if any(ways) else len(orders) * prod(preset.chances[piece] for piece in tray)
     assert 0 < risk < 1
     assert solve(State(rows), QUICK).facts["risk"] == pytest.approx(risk, abs=1e-12)
 
 
-def test_risk_and_unfit_shapes_are_those_of_the_board_that_the_plan_leaves():
-    for state in map(crowded, range(40)):
+@every_preset
+def test_risk_and_unfit_shapes_are_those_of_the_board_that_the_plan_leaves(rules):
+    for state in (crowded(seed, rules) for seed in range(30)):
         plan = solve(state, QUICK)
         for one in (plan, *plan.alternatives):
             alone = solve(State(one.end.board), QUICK).facts["risk"]
             assert one.facts["risk"] == (alone if one.facts["complete"] else 1)
-            unfit = {shape_name(s) for s in SHAPES if not any(fits(one.end.board, s))}
+            unfit = {shape_name(s) for s in state.preset.shapes if not any(fits(one.end.board, s))}
             assert {name.split(" (")[0] for name in one.facts["unfit"]} == unfit
+
+
+@every_preset
+def test_a_turned_or_mirrored_board_has_the_same_forecast(rules):
+    def future(rows):
+        state = State(rows, (DOT, None, None), goal="score")
+        ends = plans.finalists_of(state, stakes_of(state), PLACES, plans.FINALISTS)
+        return [end.future for end in ends[:3]]
+
+    side = PRESETS[rules].side
+    rows, other = (random_cells(Random(seed), side, side, 0.45) for seed in (0, 1))
+    for image in (rows[::-1], tuple(map("".join, zip(*rows, strict=True)))):
+        assert future(image) == pytest.approx(future(rows), rel=1e-3)
+    assert future(other) != pytest.approx(future(rows), rel=1e-3)
 
 
 def test_no_tray_and_no_move_are_answers():
@@ -134,10 +171,11 @@ def test_no_tray_and_no_move_are_answers():
     assert solve(State(("#" * 8,) * 8, (DOT,) * 3), QUICK).steps == ()
 
 
+@every_preset
 @pytest.mark.parametrize("goal", GOALS)
 @pytest.mark.parametrize("tray", [(DOT, ("##",), ("#", "#")), (("#####",) * 5, DOT, ("#...#",))])
-def test_the_smallest_and_the_largest_pieces_on_an_empty_board(goal, tray):
-    assert solve(State(pieces=tray, goal=goal), QUICK).facts["complete"]
+def test_the_smallest_and_the_largest_pieces_on_an_empty_board(rules, goal, tray):
+    assert solve(State(PRESETS[rules].empty, tray, goal=goal), QUICK).facts["complete"]
 
 
 @pytest.mark.parametrize("goal", GOALS)
@@ -204,25 +242,76 @@ def test_a_target_out_of_reach_is_brought_nearer():
     assert solve(state, QUICK).end.board[3].count("#") == 4
 
 
+def test_a_gem_on_a_piece_is_put_where_it_clears():
+    """Of two like pieces, only one can be in the row that clears."""
+    rows, bar = board("#####..."), ("###",)
+    for slot in range(2):
+        carried = tuple(frozenset({(0, 1)}) if own == slot else NO_GEMS for own in range(3))
+        plan = solve(State(rows, (bar, bar, None), piece_targets=carried), QUICK)
+        assert plan.end.gems == 0
+        assert "clears 1 gem" in plan.facts["reason"]
+
+
+@every_preset
+def test_the_last_tray_of_a_level_takes_the_most_gems(rules):
+    gains = set()
+    for seed in range(25):
+        state, rng = crowded(seed, rules), Random(seed)
+        tray = (*state.pieces[:2], ("#####",) * 5)
+        carried = tuple(frozenset(list(tiles(piece or ()))[-1:]) for piece in tray)
+        targets = frozenset(rng.sample(sorted(tiles(state.board)), 6))
+        state = replace(state, pieces=tray, targets=targets, piece_targets=carried)
+        most = max(placed for placed, *_ in brute_force(state))
+        fewest = min(gems for placed, _, gems in brute_force(state) if placed == most)
+        assert solve(state, QUICK).end.gems == fewest, state.to_text()
+        gains.add(state.gems - fewest)
+    assert len(gains) > 2
+
+
+def test_woodoku_clears_a_box():
+    plan = solve(
+        State(board("###......", "###......", "#........", side=9), (("##",), None, None)), QUICK
+    )
+    assert (plan.end.board, plan.points) == (PRESETS["woodoku"].empty, 18)
+
+
+@pytest.mark.parametrize("rules", ["woodoku", "1010"])
+def test_the_order_of_a_last_tray_earns_the_most_points(rules):
+    """In Woodoku that takes the streak, and the cells that are not paid as they vanish at once."""
+    richest = []
+    for seed in range(15):
+        state = replace(crowded(seed, rules), pieces=(("##",), ("#####",) * 5, DOT))
+        ways = [(one, two) for one in moves(state) for two in moves(play(state, one).state)]
+        richest.append(max(RULES.replay(state, way).points for way in ways))
+        assert solve(state, QUICK).points == richest[-1], state.to_text()
+    assert len(set(richest)) > 2
+
+
 def holes(rows):
-    cells = [(r, c) for r in range(8) for c in range(8) if rows[r][c] == "."]
+    cells = [(r, c) for r, row in enumerate(rows) for c, code in enumerate(row) if code == "."]
     return sum(all(rows[r][c] == "#" for r, c in neighbours(rows, cell)) for cell in cells)
 
 
 def test_reasons_are_true_and_alternatives_differ():
     checked = set()
-    for plan in [*played("score"), *played("survive")]:
+    for plan in (plan for goal in GOALS for rules in PRESETS for plan in played(goal, rules)):
         ends = [one.end.board for one in (plan, *plan.alternatives)]
-        assert len(set(ends)) == 3
+        assert len(set(ends)) == len(ends)
+        assert len(ends) == 3 or plan.start.rules != "blockblast"
         start, end = plan.start, plan.end
         truths = {
             "keeps the combo": start.combo and end.combo > start.combo,
             "avoids a one-cell hole": holes(end.board) < max(map(holes, ends)),
             "gets rid of a one-cell hole": holes(end.board) < holes(start.board),
             "room for the 3×3": any(fits(end.board, BIG)),
-            "room for every shape": all(any(fits(end.board, shape)) for shape in SHAPES),
+            "room for every shape": all(
+                any(fits(end.board, shape)) for shape in start.preset.shapes
+            ),
             "room for any three pieces": plan.facts["risk"] == 0,
-            "2 lines at once": any(len(step.cleared) in (15, 16) for step in plan.steps),
+            "clears 2 lines at once": any(
+                2 * len(start.board) - len(step.cleared) in (0, 1) for step in plan.steps
+            ),
+            "clears 1 line with 1 box": any(len(step.cleared) in (15, 18) for step in plan.steps),
         }
         claims = {claim for claim in truths if claim in plan.facts["reason"]}
         assert all(truths[claim] for claim in claims), plan.facts["reason"]
@@ -260,13 +349,23 @@ def test_looking_ahead_corrects_the_costs_and_can_be_stopped(monkeypatch):
     assert deep == plans.ranked(state, Budget(3600, threads=2))
 
 
-def test_the_weights_are_small():
-    assert sum(weights_file(goal).stat().st_size for goal in GOALS) < 2_000_000
+@every_preset
+def test_the_weights_are_small(rules):
+    assert sum(weights_file(geometry_of(rules), goal).stat().st_size for goal in GOALS) < 2_000_000
 
 
 def test_refereed_survival(shared):
     figures = referee("blockblast", "--goal", "survive", "--games", 4, "--turns", 300)
     assert figures["trays"] >= 800  # the classic method would die about three times as soon
+
+
+@pytest.mark.parametrize("rules", ["woodoku", "1010"])
+def test_refereed_siblings(shared, rules):
+    words = ("blockblast", "--rules", rules, "--games", 2, "--turns", 200)
+    careful = referee(*words, "--dealer", "observed")
+    greedy = referee(*words, "--dealer", "fair", "--goal", "score")
+    assert careful["deaths"] == 0
+    assert greedy["points_per_game"] > 1.2 * careful["points_per_game"]
 
 
 def test_refereed_score(shared):

@@ -1,6 +1,7 @@
 """Block Blast in Practice: where each piece fits, and whole trays compared."""
 
 from dataclasses import replace
+from random import Random
 
 from gridsight.engine.blockblast import State, moves, play
 from gridsight.engine.core import Plan
@@ -25,6 +26,11 @@ def preview(state: State) -> Json:
     }
 
 
+def complete(state: State, _rng: Random) -> State:
+    """A game goes on from no combo, where the position gives none."""
+    return replace(state, combo=state.combo or 0) if state.preset.scoring.has_combo else state
+
+
 def has_pieces(state: State) -> bool:
     return any(state.pieces or ())
 
@@ -34,7 +40,7 @@ def compare(yours: Plan[State], best: Plan[State]) -> str:
         return "That fits the solver's plan for this tray."
     if has_pieces(yours.end) and not has_pieces(best.end):
         return "The rest of this tray no longer fits. The solver could place all of it: try Undo."
-    if best.end.combo and not yours.end.combo:
+    if best.start.plays_for_combo and best.end.combo and not yours.end.combo:
         return f"The solver's plan ends this tray at combo {best.end.combo}; yours, at none."
     risk, least = yours.facts.get("risk"), best.facts.get("risk")
     if risk is not None and least is not None and risk - least >= NOTABLE_RISK:
@@ -49,7 +55,7 @@ def compare(yours: Plan[State], best: Plan[State]) -> str:
 
 AIDS = Aids(
     preview,
-    complete=lambda state, _rng: replace(state, combo=state.combo or 0),
+    complete=complete,
     goes_on=has_pieces,
     compare=compare,
 )
