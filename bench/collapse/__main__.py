@@ -1,4 +1,4 @@
-"""`python -m bench.collapse [speed] [strength] [chances]`"""
+"""`python -m bench.collapse [speed] [strength] [moves] [chances]`"""
 
 import argparse
 import json
@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from bench.collapse.speed import speed
-from bench.collapse.strength import chances, strength
+from bench.collapse.strength import chances, moves_used, strength
 from bench.report import chosen_parts
 from gridsight.engine.collapse import LEVELS, RULES
 from gridsight.engine.collapse.levels import shipped
@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--moves", type=int, default=500, help="for speed, from each level")
     parser.add_argument("--cases", type=int, default=200, help="random levels")
     parser.add_argument("--seed", type=int, default=1000, help="the first")
-    parts, args = chosen_parts(parser, ("speed", "strength", "chances"))
+    parts, args = chosen_parts(parser, ("speed", "strength", "moves", "chances"))
     levels = [shipped(number) for number in range(1, LEVELS + 1)]
     if args.levels:
         levels = [json.loads(file.read_bytes()) for file in sorted(args.levels.glob("*.json"))]
@@ -30,6 +30,8 @@ def main() -> None:
         speed([RULES.new({"level": level}, Random(args.seed)) for level in levels], args.moves)
     if "strength" in parts:
         strength(levels, range(args.seed, args.seed + args.games), args.seconds)
+    if "moves" in parts:
+        moves_used(levels, range(args.seed, args.seed + args.games), args.seconds)
     if "chances" in parts:
         chances(range(args.seed, args.seed + args.cases), args.seconds)
 

@@ -16,6 +16,7 @@ from gridsight.solver.collapse.search import Search
 
 Player = Callable[[State], Plan[State]]
 BANDS = 5
+AMPLE = 100  # moves; a lost game counts as this many
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,15 @@ def strength(levels: list[Json], seeds: range, seconds: float) -> None:
             show("  moves to spare, a loss as 0", mean([r.spare * r.won for r in results]))
             everything += results
     honesty(everything)
+
+
+def moves_used(levels: list[Json], seeds: range, seconds: float) -> None:
+    """With moves enough for any player, so that a better one always shows."""
+    players = {"greedy": greedy, **{f"{s:g} s": searcher(s) for s in (seconds / 10, seconds)}}
+    ample = [level | {"move_count": AMPLE} for level in levels]
+    for who, player in players.items():
+        results = [result for level in ample for result in match(level, player, seeds, cut=False)]
+        show(f"moves to win, {who}", mean([AMPLE - r.spare * r.won for r in results]))
 
 
 def chances(seeds: range, seconds: float) -> None:

@@ -1,1 +1,1 @@
-"""Color Lines' benchmarks, baseline and training."""
+"""Color Lines' benchmarks and baseline."""

@@ -1,4 +1,4 @@
-"""`python -m bench.lines [speed] [strength] [survival] [time] [specials]`"""
+"""`python -m bench.lines [speed] [strength] [survival] [scoring] [specials]`"""
 
 import argparse
 import statistics
@@ -9,11 +9,13 @@ from functools import partial
 from itertools import islice
 from random import Random
 
+import numpy as np
+
 from bench.lines.greedy import greedy
 from bench.report import chosen_parts, mean, share, show, timed
 from gridsight.engine.core import Plan
 from gridsight.engine.grid import EMPTY
-from gridsight.engine.lines import RULES, State
+from gridsight.engine.lines import PRESETS, RULES, SCORINGS, State
 from gridsight.selfplay import turns
 from gridsight.solver.budget import Budget
 from gridsight.solver.compiled import kernel
@@ -38,7 +40,9 @@ def thinking(seconds: float) -> Player:
 def game(player: Player, kind: State, seed: int, cap: int) -> tuple[int, int]:
     """The score and the number of moves."""
     rng = Random(f"bench/{seed}")
-    start = RULES.new({"preset": kind.preset, "specials": kind.specials}, rng)
+    start = RULES.new(
+        {"preset": kind.preset, "specials": kind.specials, "scoring": kind.scoring}, rng
+    )
     if len(kind.board) != len(start.board):
         start = RULES.deal(kind, rng)
     played = islice(turns(RULES, start, rng, player), cap)
@@ -56,14 +60,33 @@ def match(title: str, player: Player, kind: State, args: argparse.Namespace) -> 
 
 
 def strength(args: argparse.Namespace) -> None:
-    baseline = match("classic, greedy", greedy, CLASSIC, args)
-    ours = match(f"classic, {args.seconds} s", thinking(args.seconds), CLASSIC, args)
-    show("classic: times the greedy score", f"{ours / baseline:.1f}")
+    baseline = match("8×8, greedy", greedy, TIGHT, args)
+    for seconds in (0, args.seconds / 5, args.seconds):
+        ours = match(f"8×8, {seconds:g} s", thinking(seconds), TIGHT, args)
+        show("  times the greedy score", f"{ours / baseline:.1f}")
 
 
 def survival(args: argparse.Namespace) -> None:
-    """The network alone is enough."""
-    match("default, 0 s", thinking(0), State(), args)
+    match("default, 0 s", thinking(0), State(), args)  # the network alone is enough
+    match(f"classic, {args.seconds} s", thinking(args.seconds), CLASSIC, args)
+
+
+def scoring(args: argparse.Namespace) -> None:
+    """The player that knows the scoring, against the one for a point a ball."""
+    patient = thinking(args.seconds)
+
+    def plain(state: State) -> Plan[State]:
+        plan = patient(replace(state, scoring=State.scoring))
+        return RULES.replay(state, (step.move for step in plan.steps))
+
+    for preset in args.presets:
+        kind = State(colors=PRESETS[preset].colours, preset=preset, scoring=args.scoring)
+        for name, player in (("a point a ball", plain), (args.scoring, patient)):
+            games = [game(player, kind, args.seed + n, args.moves) for n in range(args.games)]
+            points, moves = map(sum, zip(*games, strict=True))
+            deaths = sum(length < args.moves for _, length in games)
+            figures = f"{points / moves:.2f} points a move, {deaths} deaths in {moves:,} moves"
+            show(f"{preset}, {args.seconds} s, planned for {name}", figures)
 
 
 def specials(args: argparse.Namespace) -> None:
@@ -73,15 +96,10 @@ def specials(args: argparse.Namespace) -> None:
         )
 
 
-def more_time(args: argparse.Namespace) -> None:
-    for seconds in (0, args.seconds / 5, args.seconds):
-        match(f"8×8, {seconds:g} s", thinking(seconds), TIGHT, args)
-
-
 @kernel
 def judge_often(table: Table, weights: Weights, room: int, times: int) -> None:
     for _ in range(times):
-        judge(table, weights, room)
+        judge(table, weights, room, np.bool_(False))
 
 
 def speed(args: argparse.Namespace) -> None:
@@ -100,7 +118,9 @@ def speed(args: argparse.Namespace) -> None:
         each = times * sum(map(count, tables)) / seconds
         show(f"{title} a second", f"{each:,.0f} = {each / plain:,.0f} times the plain engine")
 
-    rate("search: legal moves evaluated", REPLIES, lambda t: shortlist(t, weights["quick"], 1))
+    rate(
+        "search: legal moves evaluated", REPLIES, lambda t: shortlist(t, weights["quick"], 1, False)
+    )
     rate("network alone: moves played and judged", SHORTLIST, lambda t: int(t["listed"]))
     spent = [timed(partial(solve, state, Budget(0.02))) for state in states]
     show("an answer with 0.02 s to think takes", f"{1000 * statistics.median(spent):.1f} ms")
@@ -110,7 +130,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "speed": speed,
     "strength": strength,
     "survival": survival,
-    "time": more_time,
+    "scoring": scoring,
     "specials": specials,
 }
 
@@ -120,6 +140,8 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=50)
     parser.add_argument("--moves", type=int, default=1000, help="stop a game after this many")
     parser.add_argument("--seconds", type=float, default=0.005, help="CPU time for a move")
+    parser.add_argument("--scoring", choices=SCORINGS, default="lines98")
+    parser.add_argument("--presets", nargs="+", choices=PRESETS, default=list(PRESETS))
     parser.add_argument("--seed", type=int, default=1)
     parts, args = chosen_parts(parser, list(PARTS))
     for part in parts:

@@ -15,6 +15,7 @@ from gridsight.engine.lines.state import (
     LINES,
     PRESETS,
     QUEUE_LIMIT,
+    SCORINGS,
     Move,
     State,
     claims,
@@ -26,7 +27,7 @@ RULES = Rules(State, from_json, claims, move_from_json, new, moves, play, chance
 deal = RULES.deal
 
 __all__ = [
-    "DYNAMITE", "GRADIENT", "LINES", "PRESETS", "QUEUE_LIMIT", "RULES", "SPECIAL_SHARE",
-    "Doubles", "Move", "State",
+    "DYNAMITE", "GRADIENT", "LINES", "PRESETS", "QUEUE_LIMIT", "RULES", "SCORINGS",
+    "SPECIAL_SHARE", "Doubles", "Move", "State",
     "colours_of", "deal", "finished_lines", "from_json", "moves", "play", "route", "windows",
 ]  # fmt: skip

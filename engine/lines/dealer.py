@@ -9,8 +9,8 @@ from gridsight.engine import fields
 from gridsight.engine.core import Phase, Step
 from gridsight.engine.grid import EMPTY, Cell, Json, size, tiles, with_tiles
 from gridsight.engine.lines.balls import DYNAMITE, GRADIENT
-from gridsight.engine.lines.rules import settle
-from gridsight.engine.lines.state import PRESETS, State
+from gridsight.engine.lines.rules import paid, settle
+from gridsight.engine.lines.state import PRESETS, SCORINGS, State
 
 FIRST_BALLS = 5
 SPECIAL_SHARE = 0.03  # of the balls dealt, for each of the three kinds
@@ -56,17 +56,20 @@ def landing(state: State, rng: Random) -> dict[Cell, str]:
 def chance(state: State, rng: Random) -> Step[State]:
     """Land the queue if it is due, and again while the board has no ball to move."""
     phases: list[Phase] = []
+    points = 0
     while state.due or not tiles(state.board):
         state = state if state.next else with_queue(state, rng)
         landed = landing(state, rng)
         board, removals = settle(state, with_tiles(state.board, landed))
         phases += [Phase(placed=tuple(landed.items())), *removals]
+        points += paid(state, removals)
         state = with_queue(replace(state, board=board, due=False), rng)
-    return Step(state, sum(len(phase.cleared) for phase in phases), tuple(phases))
+    return Step(state, points, tuple(phases))
 
 
 def new(settings: Json, rng: Random) -> State:
     preset = fields.choice(settings, "preset", State.preset, PRESETS)
     specials = fields.flag(settings, "specials")
-    blank = State(colors=PRESETS[preset].colours, preset=preset, specials=specials)
+    scoring = fields.choice(settings, "scoring", State.scoring, SCORINGS)
+    blank = State(colors=PRESETS[preset].colours, preset=preset, specials=specials, scoring=scoring)
     return chance(with_queue(blank, rng, FIRST_BALLS), rng).state

@@ -72,13 +72,16 @@ def settle(state: State, board: Rows) -> tuple[Rows, list[Phase]]:
     return without(board, lined | swept), phases
 
 
+def paid(state: State, removals: list[Phase]) -> int:
+    return state.points(sum(len(phase.cleared) for phase in removals))
+
+
 def play(state: State, move: Move) -> Step[State]:
     """Move a ball and remove its lines. Unless some went and balls remain, the queue is due."""
     travel = Phase(path=checked_path(state, move), moved=((move.start, move.target),))
     board, removals = settle(state, moved(state.board, dict(travel.moved)))
-    points = sum(len(phase.cleared) for phase in removals)
-    after = replace(state, board=board, due=not points or not tiles(board))
-    return Step(after, points, (travel, *removals), move)
+    after = replace(state, board=board, due=not removals or not tiles(board))
+    return Step(after, paid(state, removals), (travel, *removals), move)
 
 
 def outcome(state: State) -> Outcome | None:

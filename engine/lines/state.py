@@ -1,5 +1,6 @@
 """Color Lines' State and Move, and their JSON forms."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Collection
@@ -21,6 +22,12 @@ class Preset(NamedTuple):
 
 
 PRESETS = {"default": Preset(6, (2, 3)), "classic": Preset(7, (3,))}
+# What so many balls pay that vanish together.
+SCORINGS: dict[str, Callable[[int], int]] = {
+    "balls": lambda n: n,
+    "lines98": lambda n: 2 * n * n - 20 * n + 60,
+    "gnome": lambda n: int(45 * math.log(n / 4)),
+}
 SIDE = 9
 LINES = (4, 7)  # the shortest and the longest line that a game can ask for
 QUEUE_LIMIT = 10
@@ -64,6 +71,10 @@ class State(core.State):
     preset: str = "default"
     specials: bool = False  # special balls are dealt
     due: bool = False  # the queue lands before the next move
+    scoring: str = "balls"
+
+    def points(self, balls: int) -> int:
+        return SCORINGS[self.scoring](balls) if balls else 0
 
     @property
     def seen(self) -> set[str]:
@@ -86,6 +97,7 @@ class State(core.State):
             "doubles": dict(self.doubles),
             "arrivals": [[r, c, ball] for (r, c), ball in self.arrivals],
             "preset": self.preset != State.preset and self.preset,
+            "scoring": self.scoring != State.scoring and self.scoring,
             "specials": self.specials,
             "due": self.due,
         }
@@ -118,6 +130,7 @@ def from_json(position: Json) -> State:
         preset=preset,
         specials=fields.flag(position, "specials"),
         due=fields.flag(position, "due"),
+        scoring=fields.choice(position, "scoring", State.scoring, SCORINGS),
     )
     check(state)
     return replace(state, colors=len(state.letters))
@@ -196,7 +209,7 @@ def claims(position: Json) -> bool:
         isinstance(row, str | list) and len(row) == len(board) for row in board
     )
     queued = square and "next" in position and "falling" not in position
-    return queued or any(key in position for key in ("arrivals", "doubles", "line", "preset"))
+    return queued or bool(position.keys() & {"arrivals", "doubles", "line", "preset", "scoring"})
 
 
 def move_from_json(move: Json) -> Move:

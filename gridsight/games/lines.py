@@ -12,6 +12,7 @@ from gridsight.engine.lines import (
     LINES,
     PRESETS,
     RULES,
+    SCORINGS,
     State,
     colours_of,
     windows,
@@ -21,6 +22,14 @@ from gridsight.games.game import Game, Option, Part
 SPECIAL_NAMES = {GRADIENT: "gradient ball", DYNAMITE: "dynamite"}
 QUEUE = "next"
 QUEUE_ROOM = 3
+SCORING = Option(
+    "scoring",
+    "Scoring",
+    "What n balls pay. balls: n. lines98 (also Kolor Lines): 10, 12, 18, 28, 42 for 5 to 9. "
+    "gnome (Five or More): 10, 18, 25, 31, 36.",
+    State.scoring,
+    tuple(SCORINGS),
+)
 
 
 def line_built(before: State, step: Step[State]) -> tuple[int, tuple[Cell, ...]]:
@@ -45,8 +54,8 @@ def line_built(before: State, step: Step[State]) -> tuple[int, tuple[Cell, ...]]
 def describe(before: State, step: Step[State]) -> str:
     (r, c), target = step.move.start, step.move.target
     ball = SPECIAL_NAMES.get(before.board[r][c], "ball")
-    if step.points:
-        effect = f": it removes {counted(step.points, 'ball')}"
+    if step.cleared:
+        effect = f": it removes {counted(len(step.cleared), 'ball')}"
     elif own := line_built(before, step)[0]:
         effect = f": it makes {own} of a line of {before.line}"
     else:
@@ -63,11 +72,17 @@ def summary(plan: Plan[State]) -> list[str]:
         return ["New balls land before the next move: give the board as it is after that."]
     points = [f"{counted(plan.points, 'point')}."] if plan.points else []
     unknown = [] if plan.start.next else ["The queue is not known, so the plan is for any balls."]
-    return [*points, "New balls land after the last move.", *unknown]
+    return [*points, "New balls land after the last move.", *unknown, assumed(plan.start)]
+
+
+def assumed(state: State) -> str:
+    """A picture does not show its rules."""
+    scoring = "a point a ball" if state.scoring == State.scoring else f"{state.scoring} scoring"
+    return f"Planned for {state.colors} colours, lines of {state.line} and {scoring}."
 
 
 def marks(before: State, step: Step[State]) -> Iterator[Mark]:
-    if step.points:
+    if step.cleared:
         yield Area(step.cleared, "goes")
     elif window := line_built(before, step)[1]:
         yield Area(window, "builds")
@@ -113,6 +128,7 @@ GAME = Game(
     marks=marks,
     status=lambda state: {"Free cells": str("".join(state.board).count(EMPTY))},
     options=(
+        SCORING,
         Option("colors", "Colours", "How many colours are dealt.", 6, bounds=(2, COLOURS)),
         Option("line", "Line", "How many balls make a line.", State.line, bounds=LINES),
         Option("doubles", "Double colours", "Digits for double-colour balls: 1=ab 2=cd.", ""),
@@ -126,6 +142,7 @@ GAME = Game(
             tuple(PRESETS),
         ),
         Option("specials", "Special balls", "Deal double, gradient and dynamite balls.", False),
+        SCORING,
     ),
     parts=parts,
     with_part=with_part,

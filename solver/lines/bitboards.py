@@ -1,105 +1,81 @@
-"""Sets of cells as four words of four rows each. Cell 16 × row + column is that bit of the set.
+"""Sets of cells as vectors with a lane for each row. Cell stride × row + column is that bit.
 
-Column 15 is never on a board, so nothing wraps round an edge and the sign bit stays clear.
+The stride is 16 where the board fits, or else 32: kernels take it from their Table's type. The last
+row and the last column are never on a board, so no cell's neighbour lies round an edge.
 """
 
 from typing import Any
 
 import numpy as np
 
-from gridsight.solver.bits import lowest, popcount
-from gridsight.solver.compiled import inlined
+from gridsight.solver import lanes
+from gridsight.solver.bits import lowest
+from gridsight.solver.compiled import step
+from gridsight.solver.lanes import before, leftward, rightward, some, used
 
-STRIDE = 16
-CELLS = 256
-WORDS = 4
-Bits = tuple[int, int, int, int]
-NONE: Bits = (0, 0, 0, 0)
-
-
-@inlined
-def load(words: Any) -> Bits:
-    return words[0], words[1], words[2], words[3]
+Bits = lanes.Lanes
+STRIDES = 16, 32
+CELLS = STRIDES[-1] ** 2  # on any board
 
 
-@inlined
-def store(words: Any, bits: Bits) -> None:
-    words[0], words[1], words[2], words[3] = bits
+@step
+def load(rows: Any) -> Bits:
+    return lanes.load(rows, 0)
 
 
-@inlined
-def both(a: Bits, b: Bits) -> Bits:
-    return a[0] & b[0], a[1] & b[1], a[2] & b[2], a[3] & b[3]
+@step
+def store(rows: Any, bits: Bits) -> None:
+    lanes.store(rows, 0, bits)
 
 
-@inlined
-def either(a: Bits, b: Bits) -> Bits:
-    return a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]
+@step
+def holds(rows: Any, cell: int) -> int:
+    row, column = divmod(np.uint64(cell), np.uint64(len(rows)))
+    return int(np.int64(rows[row] >> column) & 1)
 
 
-@inlined
-def minus(a: Bits, b: Bits) -> Bits:
-    return a[0] & ~b[0], a[1] & ~b[1], a[2] & ~b[2], a[3] & ~b[3]
+@step
+def flip(rows: Any, cell: int) -> None:
+    row, column = divmod(np.uint64(cell), np.uint64(len(rows)))
+    rows[row] ^= np.uint64(1) << column
 
 
-@inlined
-def some(bits: Bits) -> bool:
-    return (bits[0] | bits[1] | bits[2] | bits[3]) != 0
-
-
-@inlined
-def count(bits: Bits) -> int:
-    low = popcount(np.uint64(bits[0])) + popcount(np.uint64(bits[1]))
-    return low + popcount(np.uint64(bits[2])) + popcount(np.uint64(bits[3]))
-
-
-@inlined
-def holds(words: Any, cell: int) -> int:
-    return int(words[(cell >> 6) & 3] >> (cell & 63) & 1)
-
-
-@inlined
+@step
 def low_bit(word: int) -> int:
     return lowest(np.uint64(word))
 
 
-@inlined
+@step
 def first(bits: Bits) -> Bits:
     """The set of the first cell alone."""
-    a, b, c, d = bits
-    return a & -a, 0 if a else b & -b, 0 if a | b else c & -c, 0 if a | b | c else d & -d
+    return bits & -bits & before(bits, lowest(used(bits)) + 1)
 
 
-@inlined
+@step
 def spread(bits: Bits) -> Bits:
-    """The cells and their four neighbours. Mask the result: it reaches into column 15."""
-    a, b, c, d = bits
-    return (
-        a | a << 1 | a >> 1 | a << 16 | a >> 16 | b << 48,
-        b | b << 1 | b >> 1 | b << 16 | b >> 16 | c << 48 | a >> 48,
-        c | c << 1 | c >> 1 | c << 16 | c >> 16 | d << 48 | b >> 48,
-        d | d << 1 | d >> 1 | d << 16 | d >> 16 | c >> 48,
-    )
+    """The cells and their four neighbours. Mask the result: it reaches beyond the board."""
+    return bits | bits << 1 | bits >> 1 | leftward(bits) | rightward(bits)
 
 
-@inlined
+@step
 def flood(seed: Bits, free: Bits) -> Bits:
     """All that `seed` reaches through free cells."""
     while True:
-        grown = both(spread(seed), free)
-        if not some(minus(grown, seed)):
-            return grown
-        seed = grown
+        reached = spread(seed) & free
+        if not some(reached ^ seed):
+            return reached
+        seed = reached
 
 
-@inlined
-def list_cells(words: Any, cells: Any) -> int:
+@step
+def list_cells(rows: Any, cells: Any) -> int:
     """Write a stored set's cells into `cells`, and return their number."""
-    listed = 0
-    for index in range(WORDS):
-        word = words[index]
+    listed, waiting = 0, np.int64(used(load(rows)))
+    while waiting:
+        row = low_bit(waiting)
+        word, waiting = np.int64(rows[row]), waiting & waiting - 1
         while word:
-            cells[listed] = 64 * index + low_bit(word)
+            cells[listed] = len(rows) * row + low_bit(word)
             listed += 1
             word &= word - 1
     return listed

@@ -7,19 +7,16 @@ import numpy as np
 
 from gridsight.engine.lines import QUEUE_LIMIT, SPECIAL_SHARE
 from gridsight.solver.bits import below, mixed
-from gridsight.solver.compiled import inlined, kernel
+from gridsight.solver.compiled import kernel, step
+from gridsight.solver.lanes import count, some
 from gridsight.solver.lines.bitboards import (
     CELLS,
-    STRIDE,
-    both,
-    count,
     first,
+    flip,
     flood,
     list_cells,
     load,
     low_bit,
-    minus,
-    some,
     spread,
     store,
 )
@@ -30,13 +27,25 @@ SPECIAL_PERCENT = round(100 * SPECIAL_SHARE)
 wide = cast(Callable[[Any], int], np.int64)
 
 
-@inlined
+@step
+def shifted(table: Table, cell: int, down: int, right: int) -> int:
+    """Beside the board, this is a cell that holds a WALL."""
+    return wide(cell) + down * len(table.free) + right & len(table.balls) - 1
+
+
+@step
+def beside(table: Table, cell: int, way: int) -> int:
+    """One of a cell's four neighbours."""
+    return shifted(table, cell, (2 * way + 1) // 3 - 1, (2 * way + 1) % 3 - 1)
+
+
+@step
 def at_least(tally: int, balls: int) -> int:
     """Bit 4 × colour + 3 for each colour of which a window has so many balls."""
     return (tally + (8 - balls) * ONES) & 8 * ONES
 
 
-@inlined
+@step
 def own_balls(tally: int, colour: int) -> int:
     return tally >> 4 * colour & 15
 
@@ -49,15 +58,15 @@ def swap(table: Table, cell: int, ball: int) -> None:
     change = TALLIES[ball & ANY_COLOUR] - TALLIES[old & ANY_COLOUR]
     for i in range(table.crossings[cell]):
         table.tallies[table.crossing[cell, i]] += change
-    word, bit, colours = cell >> 6, 1 << (cell & 63), (ball | old) & ANY_COLOUR
-    table.free[word] ^= bit
-    table.taken[word] ^= bit
+    colours = (ball | old) & ANY_COLOUR
+    flip(table.free, cell)
+    flip(table.taken, cell)
     while colours:
-        table.coloured[low_bit(colours), word] ^= bit
+        flip(table.coloured[low_bit(colours)], cell)
         colours &= colours - 1
 
 
-@inlined
+@step
 def put(table: Table, cell: int, ball: int) -> None:
     table.journal[table.changes, 0] = cell
     table.journal[table.changes, 1] = table.balls[cell]
@@ -76,12 +85,12 @@ def undo(table: Table, changes: int) -> None:
 
 @kernel
 def fill(table: Table, balls: Any) -> None:
-    for cell in range(CELLS):
+    for cell in range(len(balls)):
         if balls[cell]:
             swap(table, cell, balls[cell])
 
 
-@inlined
+@step
 def doom(table: Table, cell: int, doomed: int) -> int:
     """Add a cell to the first `doomed` cells that are to vanish, if it holds a further ball."""
     if table.balls[cell] == 0 or table.balls[cell] == WALL:
@@ -109,8 +118,7 @@ def settle(table: Table, since: int) -> int:
         centre = wide(table.doomed[done])
         if table.balls[centre] & FUSE:
             for k in range(9):
-                around = centre + (k // 3 - 1) * STRIDE + k % 3 - 1
-                doomed = doom(table, around % CELLS, doomed)
+                doomed = doom(table, shifted(table, centre, k // 3 - 1, k % 3 - 1), doomed)
         put(table, centre, wide(0))
         done += 1
     return done
@@ -118,14 +126,14 @@ def settle(table: Table, since: int) -> int:
 
 @kernel
 def play(table: Table, move: int) -> int:
-    """Make a move that is known to have a path, and return its points."""
+    """Make a move that is known to have a path, and return the number of balls that vanish."""
     start, target = move // CELLS, move % CELLS
     put(table, target, wide(table.balls[start]))
     put(table, start, wide(0))
     return settle(table, table.changes - 2)
 
 
-@inlined
+@kernel
 def free_cells(table: Table) -> int:
     return count(load(table.free))
 
@@ -134,20 +142,20 @@ def free_cells(table: Table) -> int:
 def survey(table: Table) -> None:
     """Find the regions and their shores."""
     free, taken = load(table.free), load(table.taken)
-    for cell in range(CELLS):
+    for cell in range(len(table.balls)):
         table.region_of[cell] = NOWHERE
     table.regions, left = 0, free
     while some(left):
         region = flood(first(left), free)
         store(table.region_bits[table.regions], region)
-        store(table.shores[table.regions], both(spread(region), taken))
+        store(table.shores[table.regions], spread(region) & taken)
         for i in range(list_cells(table.region_bits[table.regions], table.targets)):
             table.region_of[table.targets[i]] = table.regions
         table.regions += 1
-        left = minus(left, region)
+        left = left & ~region
 
 
-@inlined
+@step
 def restart(table: Table, luck: int) -> None:
     table.stream[0] = mixed(np.uint64(luck))
 
@@ -168,11 +176,12 @@ def draw_queue(table: Table, luck: int) -> None:
 
 
 @kernel
-def land(table: Table, luck: int, known: int) -> None:
+def land(table: Table, luck: int, known: int) -> int:
     """Land the queue, its first `known` balls on their known cells, and draw the next.
 
-    Each ball takes the first free cell of its own random sequence. Two boards that differ by a
-    move thus get nearly the same arrivals from the same `luck`, and compare with little noise.
+    Return the number of balls that vanish. Each ball takes the first free cell of its own random
+    sequence. Two boards that differ by a move thus get nearly the same arrivals from the same
+    `luck`, and compare with little noise.
     """
     since = table.changes
     for place in range(known):
@@ -187,5 +196,5 @@ def land(table: Table, luck: int, known: int) -> None:
             if table.balls[cell] == 0:
                 put(table, cell, wide(table.queue[place]))
                 table.queue[place] = 0
-    settle(table, since)
     draw_queue(table, luck)
+    return settle(table, since)

@@ -18,7 +18,7 @@ from gridsight.engine.grid import tiles
 from gridsight.engine.lines import RULES, Move, State
 from gridsight.solver.budget import Budget, on_threads
 from gridsight.solver.lines.bitboards import CELLS
-from gridsight.solver.lines.network import Weights, trained
+from gridsight.solver.lines.network import Weights, trained, worth
 from gridsight.solver.lines.rollouts import NO_MOVE, judge, sample
 from gridsight.solver.lines.rules import fill, free_cells, play, undo
 from gridsight.solver.lines.table import SHORTLIST, Table, cell_at, laid_out
@@ -29,6 +29,9 @@ ROLLOUT_SECONDS = 60e-6  # one turn of a rollout on a 9×9 board
 PRIOR = 12  # the network's own opinion of a turn counts as so many rollouts
 SLICE = 0.002  # seconds between looks at the clock, at most
 THREAD_SECONDS = 0.002  # a thread that gets less does not repay its start
+# Waiting for long lines is safe only where the plain network expects this share of free cells.
+SAFE = 0.6
+LOADED: set[int] = set()  # the sizes of the Tables whose kernels are ready
 
 
 class Turn(NamedTuple):
@@ -42,24 +45,27 @@ def table_of(state: State) -> Table:
     return table
 
 
+def ranked(table: Table, weights: Weights, room: int, waiting: bool) -> list[Turn]:
+    judge(table, weights, room, waiting)
+    judged = zip(table["scores"][: table["listed"]].tolist(), table["moves"].tolist(), strict=False)
+    return sorted((Turn(score, (move,)) for score, move in judged), reverse=True)
+
+
 def turns(table: Table, weights: Weights, room: int, width: int) -> Iterator[Turn]:
     """The `room` best moves that end the turn, after each of `width` ways to finish lines."""
-    judge(table, weights, room)
-    listed = table["listed"]
-    judged = zip(table["scores"][:listed].tolist(), table["moves"][:listed].tolist(), strict=True)
-    ranked, before = sorted(judged, reverse=True), table["changes"]
-    finishing = play(table, ranked[0][1])
-    undo(table, before)
-    if not finishing:
-        yield from (Turn(worth, (move,)) for worth, move in ranked)
+    firsts, before = ranked(table, weights, room, waiting=False), table["changes"]
+    if not table["finishing"]:
+        yield from firsts
         return
-    for worth, move in ranked[:width]:
-        play(table, move)
+    if table["patient"]:
+        yield from ranked(table, weights, room, waiting=True)
+    for first in firsts[:width]:
+        premium = float(table["premium"][play(table, first.moves[0])])
         if free_cells(table) == table["area"]:
-            yield Turn(worth, (move,))
+            yield first
         else:
             for rest in turns(table, weights, room, max(1, width // 2)):
-                yield Turn(rest.worth, (move, *rest.moves))
+                yield Turn(premium + rest.worth, first.moves + rest.moves)
         undo(table, before)
 
 
@@ -98,15 +104,25 @@ class Race:
 
 
 def load(table: Table, weights: Weights) -> None:
-    """Compile or load every kernel, which is no part of the thinking time."""
-    if not sample.signatures:  # type: ignore[attr-defined]
-        next(turns(table.copy(), weights, 1, 1))
+    """Compile or load the kernels for this Table, which is no part of the thinking time."""
+    if table.dtype.itemsize not in LOADED:
+        judge(table, weights, 1, False)
+        play(table, table["moves"][0])
+        undo(table, 0)
         free_cells(table)
         sample(table, weights, np.zeros((0, 1), np.int64), 0, 0, 1, np.zeros(0))
+        LOADED.add(table.dtype.itemsize)
 
 
-def choose(state: State, budget: Budget, clock: Clock) -> tuple[int, ...]:
-    table, weights = table_of(state), trained()
+def can_wait(table: Table) -> bool:
+    plain = table.copy()
+    plain["patient"] = False
+    return bool(worth(plain, trained(False)) > SAFE * table["area"])
+
+
+def choose(state: State, table: Table, budget: Budget, clock: Clock) -> tuple[int, ...]:
+    table["patient"] = table["patient"] and can_wait(table)
+    weights = trained(bool(table["patient"]))
     load(table, weights)
     began = clock()
     cost = ROLLOUT_SECONDS * max(1, table["area"] / 81) ** 1.5
@@ -125,7 +141,8 @@ def choose(state: State, budget: Budget, clock: Clock) -> tuple[int, ...]:
     def spent() -> float:
         return 1.0 if budget.stop.is_set() else (clock() - began) / budget.seconds
 
-    on_threads(lambda i: race.run(table_of(state) if i else table, weights, spent, work), threads)
+    tables = [table, *(table.copy() for _ in range(threads - 1))]
+    on_threads(lambda i: race.run(tables[i], weights, spent, work), threads)
     return field[int(race.best(1)[0])].moves
 
 
@@ -133,5 +150,6 @@ def solve(state: State, budget: Budget, clock: Clock = time.perf_counter) -> Pla
     """The moves up to the next arrival. A benchmark on a busy machine gives a CPU `clock`."""
     if state.due or RULES.outcome(state) or not tiles(state.board):
         return RULES.replay(state, [])
-    moves = (divmod(move, CELLS) for move in choose(state, budget, clock))
-    return RULES.replay(state, [Move(cell_at(start), cell_at(target)) for start, target in moves])
+    table = table_of(state)
+    pairs = (divmod(move, CELLS) for move in choose(state, table, budget, clock))
+    return RULES.replay(state, [Move(*(cell_at(table, cell) for cell in pair)) for pair in pairs])

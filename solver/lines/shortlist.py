@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from gridsight.engine.grid import EMPTY, region
-from gridsight.solver.compiled import inlined, kernel
-from gridsight.solver.lines.bitboards import CELLS, STRIDE, holds, list_cells, low_bit
-from gridsight.solver.lines.rules import at_least, own_balls, survey
+from gridsight.solver.compiled import kernel, step
+from gridsight.solver.lines.bitboards import CELLS, holds, list_cells, low_bit
+from gridsight.solver.lines.rules import at_least, own_balls, shifted, survey
 from gridsight.solver.lines.table import ANY_COLOUR, COLOURS, TALLIES, TOTAL, Table
 
 # Where each kind of weight begins in the vector `quick`.
@@ -21,7 +21,7 @@ LIFT = 72  # a cell, by the kind of its surroundings
 DROP = 97
 QUICK = 122
 FINISH = 1000.0  # the promise of a finished line, beyond any sum of other weights
-AROUND = np.array([STRIDE * r + c for r in (-1, 0, 1) for c in (-1, 0, 1) if r or c])
+AROUND = np.array([(r, c) for r in (-1, 0, 1) for c in (-1, 0, 1) if r or c])
 
 
 def surroundings(pattern: int) -> int:
@@ -35,12 +35,12 @@ def surroundings(pattern: int) -> int:
 SURROUNDINGS = np.array([surroundings(pattern) for pattern in range(256)], np.uint8)
 
 
-@inlined
+@step
 def promise(quick: Any, line: int, own: int, total: int) -> Any:
     return quick[PROMISE + 8 * (line - own) + total - own] if own > 1 else np.float32(0)
 
 
-@inlined
+@step
 def window_score(quick: Any, line: int, tally: int) -> Any:
     total, colours = tally >> TOTAL, at_least(tally, 2)
     score = quick[CROWD + total]
@@ -50,7 +50,7 @@ def window_score(quick: Any, line: int, tally: int) -> Any:
     return score
 
 
-@inlined
+@step
 def score_window(table: Table, quick: Any, window: int) -> None:
     """Add one window's part to the lift or the drop of each of its cells."""
     line, tally, cells = table.line, table.tallies[window], table.window_cells[window]
@@ -75,8 +75,8 @@ def score_cells(table: Table, quick: Any) -> None:
     for i in range(table.area):
         cell, pattern = table.cells[i], 0
         for k in range(8):
-            pattern |= (table.balls[(cell + AROUND[k]) & (CELLS - 1)] == 0) << k
-        for colour in range(STRIDE):
+            pattern |= (table.balls[shifted(table, cell, AROUND[k, 0], AROUND[k, 1])] == 0) << k
+        for colour in range(table.drop.shape[1]):
             table.drop[cell, colour] = 0
         table.lift[cell] = quick[LIFT + SURROUNDINGS[pattern]]
         table.drop[cell, COLOURS] = quick[DROP + SURROUNDINGS[pattern]]
@@ -84,7 +84,7 @@ def score_cells(table: Table, quick: Any) -> None:
         score_window(table, quick, window)
 
 
-@inlined
+@step
 def rough_score(table: Table, start: int, target: int) -> Any:
     score, colours = (
         table.lift[start] + table.drop[target, COLOURS],
@@ -110,7 +110,7 @@ def correction(table: Table, quick: Any, start: int, target: int) -> Any:
     return score
 
 
-@inlined
+@step
 def enlist(table: Table, move: int, score: Any, room: int) -> None:
     place = min(table.listed, room - 1)
     table.listed = place + 1
@@ -121,10 +121,11 @@ def enlist(table: Table, move: int, score: Any, room: int) -> None:
 
 
 @kernel
-def shortlist(table: Table, quick: Any, room: int) -> int:
+def shortlist(table: Table, quick: Any, room: int, waiting: bool) -> int:
     """List the best moves, best first, and return the number of all legal moves.
 
     If some finish a line, only those are listed: they cost no turn, so nothing else is urgent.
+    With `waiting`, none of those is listed.
     """
     survey(table)
     score_cells(table, quick)
@@ -139,9 +140,10 @@ def shortlist(table: Table, quick: Any, room: int) -> int:
                 score = rough_score(table, start, target)
                 if score > bar:
                     score += correction(table, quick, start, target)
-                    if score > bar:
+                    if score > bar and not (waiting and score > FINISH / 2):
                         enlist(table, CELLS * start + target, score, room)
                         bar = table.scores[room - 1] if table.listed == room else bar
     while table.listed and table.scores[0] > FINISH / 2 > table.scores[table.listed - 1]:
         table.listed -= 1
+    table.finishing = table.listed > 0 and table.scores[0] > FINISH / 2
     return legal

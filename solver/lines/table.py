@@ -6,18 +6,30 @@ A *region* is a connected set of empty cells, and its *shore* the balls that can
 """
 
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridsight.engine import limits
 from gridsight.engine.grid import Cell, size, tiles
-from gridsight.engine.lines import DYNAMITE, LINES, PRESETS, QUEUE_LIMIT, State, colours_of, windows
-from gridsight.solver.lines.bitboards import CELLS, STRIDE, WORDS
-from gridsight.solver.lines.rows import WIDTH
+from gridsight.engine.lines import (
+    DYNAMITE,
+    LINES,
+    PRESETS,
+    QUEUE_LIMIT,
+    SCORINGS,
+    State,
+    colours_of,
+    windows,
+)
+from gridsight.solver.lanes import UNITS
+from gridsight.solver.lines.bitboards import CELLS, STRIDES
 
-Table = Any  # a record of TABLE
+Table = Any  # a record of a `table_type`
 
 COLOURS = limits.COLOURS
 ANY_COLOUR = 2**COLOURS - 1
@@ -28,32 +40,42 @@ ONES = int("1" * COLOURS, 16)
 TALLIES = np.array([0] + [int(f"{ball:b}", 16) + (1 << TOTAL) for ball in range(1, FUSE)])
 
 LONGEST = LINES[1]
-WINDOWS = len(windows(*limits.BOARDS["lines"][1], LINES[0]))
-NOWHERE = 128  # the region of a cell that is not empty; a board has at most 113
+NOWHERE = 255  # the region of a cell that is not empty; a board has at most 200
 SHORTLIST = 256
-SHAPES = WINDOWS * COLOURS  # gradient balls can make a window promising in every colour
-FEATURES = 3 * SHAPES + 512
-JOURNAL = 4096  # a turn changes fewer than 400 cells, and a rollout has at most four
+JOURNAL = 4096  # a turn changes fewer than 800 cells, and a rollout has at most four
 STRAIGHT, DIAGONAL, ON_EDGE = range(3)
+MOVES_AHEAD = 4  # in which a long line may be finished
+PRIZES = MOVES_AHEAD * 16
+# A ball's pay in free cells. More makes for longer lines, and for fuller boards.
+GREED = 0.5
+MOST_PREMIUM = 40  # in balls
 
-TABLE = np.dtype(
-    [
+
+@cache
+def table_type(stride: int) -> np.dtype[Any]:
+    side = min(stride - 1, *limits.BOARDS["lines"][1])
+    cells, most = stride**2, len(windows(side, side, LINES[0]))
+    shapes = most * COLOURS  # gradient balls can make a window promising in every colour
+    features, bits = 3 * shapes + 2 * cells, f"uint{stride}"
+    fields: list[Any] = [
         # The game
         *[(key, "i8") for key in ("area", "line", "colours", "windows", "specials")],
         *[(key, "i8") for key in ("shortest_queue", "longest_queue")],
-        ("cells", "u1", CELLS),
-        ("window_cells", "u1", (WINDOWS, LONGEST + 1)),
-        ("window_ends", "u1", (WINDOWS, 2)),  # the cells before and after it
-        ("window_kind", "u1", WINDOWS),
-        ("window_bits", "i8", (WINDOWS, WORDS)),
-        ("crossings", "u1", CELLS),  # how many windows pass through each cell
-        ("crossing", "u2", (CELLS, 4 * LONGEST)),
+        ("patient", "i8"),  # a longer line pays more a ball
+        ("premium", "f4", cells),  # what so many balls pay beyond their share of a shortest line
+        ("cells", "u2", cells),
+        ("window_cells", "u2", (most, LONGEST + 1)),
+        ("window_ends", "u2", (most, 2)),  # the cells before and after it
+        ("window_kind", "u1", most),
+        ("window_bits", bits, (most, stride)),
+        ("crossings", "u1", cells),  # how many windows pass through each cell
+        ("crossing", "u2", (cells, 4 * LONGEST)),
         # The position
-        ("balls", "u2", CELLS),
-        ("tallies", "i8", WINDOWS),
-        ("free", "i8", WORDS),
-        ("taken", "i8", WORDS),
-        ("coloured", "i8", (COLOURS, WORDS)),
+        ("balls", "u2", cells),
+        ("tallies", "i8", most),
+        ("free", bits, stride),
+        ("taken", bits, stride),
+        ("coloured", bits, (COLOURS, stride)),
         ("queue", "u2", QUEUE_LIMIT),  # 0 after its last ball
         ("known_queue", "u2", QUEUE_LIMIT),  # the real one, where a rollout has drawn another
         ("arrivals", "i8"),
@@ -62,50 +84,65 @@ TABLE = np.dtype(
         ("journal", "u2", (JOURNAL, 2)),  # (cell, the ball that was there)
         # Regions
         ("regions", "i8"),
-        ("region_of", "u1", CELLS),
-        ("region_bits", "i8", (NOWHERE, WORDS)),
-        ("shores", "i8", (NOWHERE + 1, WORDS)),
+        ("region_of", "u1", cells),
+        ("region_bits", bits, (NOWHERE, stride)),
+        ("shores", bits, (NOWHERE + 1, stride)),
         # The shortlist
-        ("lift", "f4", CELLS),
-        ("drop", "f4", (CELLS, STRIDE)),  # for each colour, then for any ball
+        ("lift", "f4", cells),
+        ("drop", "f4", (cells, 16)),  # for each colour, then for any ball
         ("listed", "i8"),
+        ("finishing", "i8"),  # the listed moves finish lines
         ("moves", "i8", SHORTLIST),  # start × CELLS + target
         ("scores", "f4", SHORTLIST),
         # Features
-        ("shapes", "u2", (SHAPES, 2)),  # (window, colour)
+        ("shapes", "u2", (shapes, 2)),  # (window, colour)
         ("singles", "i8", COLOURS),
-        ("idle", "i8", (COLOURS, WORDS)),
-        *[(key, "i8", WORDS) for key in ("busy", "useful", "mobile")],
+        *[(key, bits, (COLOURS, stride)) for key in ("idle", "keystones")],
+        *[(key, bits, stride) for key in ("busy", "useful", "mobile")],
         ("features", "i8"),
-        ("feature", "u2", (FEATURES, 2)),  # (slot, row)
-        ("amount", "f4", FEATURES),
-        ("sums", "f4", (COLOURS + 1, WIDTH)),
+        ("feature", "u2", (features, 2)),  # (slot, row)
+        ("amount", "f4", features),
+        ("prizes", "f4", PRIZES),
+        ("sums", "f4", (COLOURS + 1, UNITS)),
         # Scratch
-        *[(key, "u1", CELLS) for key in ("starts", "targets", "doomed")],
+        *[(key, "u2", cells) for key in ("starts", "targets", "doomed")],
         ("stream", "u8", 1),
-    ],
-    align=True,
-)
+    ]
+    return np.dtype(fields, align=True)
 
 
-def index(cell: Cell) -> int:
-    return STRIDE * cell[0] + cell[1]
+def stride_of(rows: int, columns: int) -> int:
+    return next(stride for stride in STRIDES if max(rows, columns) < stride)
 
 
-def cell_at(number: int) -> Cell:
-    return divmod(number, STRIDE)
+def index(table: Table, cell: Cell) -> int:
+    return len(table["free"]) * cell[0] + cell[1]
 
 
-def words(cells: list[int]) -> list[int]:
-    return [sum(1 << cell % 64 for cell in cells if cell // 64 == word) for word in range(WORDS)]
+def cell_at(table: Table, number: int) -> Cell:
+    return divmod(number, len(table["free"]))
+
+
+def mark(rows: Any, cells: Iterable[Cell]) -> None:
+    for r, c in cells:
+        rows[r] |= 1 << c
+
+
+@cache
+def premiums(scoring: str, line: int) -> NDArray[np.float32]:
+    """Every ball vanishes once, so only what a line pays beyond its balls' usual pay is a gain."""
+    pay, usual = SCORINGS[scoring], max(line, State.line)
+    beyond = [pay(n) * usual / pay(usual) - n if n >= line else 0 for n in range(CELLS)]
+    return GREED * np.minimum(beyond, MOST_PREMIUM, dtype=np.float32)
 
 
 @lru_cache(maxsize=32)
 def bare(rows: int, columns: int, line: int) -> bytes:
     """The Table of an empty board."""
-    table = np.zeros(1, TABLE)[0]
-    cells = [index((r, c)) for r in range(rows) for c in range(columns)]
-    table["area"], table["line"], table["free"] = len(cells), line, words(cells)
+    table = np.zeros(1, table_type(stride_of(rows, columns)))[0]
+    mark(table["free"], product(range(rows), range(columns)))
+    cells = [index(table, cell) for cell in product(range(rows), range(columns))]
+    table["area"], table["line"], span = len(cells), line, len(table["balls"])
     table["cells"][: len(cells)] = cells
     table["balls"], table["region_of"] = WALL, NOWHERE
     table["balls"][cells] = 0
@@ -113,12 +150,12 @@ def bare(rows: int, columns: int, line: int) -> bytes:
         (top, left), (bottom, right) = window[0], window[-1]
         on_edge = top == bottom in (0, rows - 1) or left == right in (0, columns - 1)
         slanted = top != bottom and left != right
-        cells = [index(cell) for cell in window]
+        cells = [index(table, cell) for cell in window]
         step = cells[1] - cells[0]
         table["window_cells"][number, :line] = cells
-        table["window_ends"][number] = (cells[0] - step) % CELLS, (cells[-1] + step) % CELLS
+        table["window_ends"][number] = (cells[0] - step) % span, (cells[-1] + step) % span
         table["window_kind"][number] = DIAGONAL if slanted else ON_EDGE if on_edge else STRAIGHT
-        table["window_bits"][number] = words(cells)
+        mark(table["window_bits"][number], window)
         table["crossing"][cells, table["crossings"][cells]] = number
         table["crossings"][cells] += 1
         table["windows"] += 1
@@ -135,7 +172,10 @@ def queue_lengths(state: State) -> tuple[int, ...]:
 
 def laid_out(state: State) -> tuple[Table, Any]:
     """A Table with the state's game and queue but no balls, and the ball for each of its cells."""
-    table = np.frombuffer(bytearray(bare(*size(state.board), state.line)), TABLE)[0]
+    kind = table_type(stride_of(*size(state.board)))
+    table = np.frombuffer(bytearray(bare(*size(state.board), state.line)), kind)[0]
+    table["premium"] = premiums(state.scoring, state.line)[: len(table["premium"])]
+    table["patient"] = table["premium"].any()
     letters, on_board, lengths = state.letters, tiles(state.board), queue_lengths(state)
     ball = {
         code: sum(1 << i for i, x in enumerate(letters) if x in colours_of(code, state.doubles))
@@ -150,7 +190,7 @@ def laid_out(state: State) -> tuple[Table, Any]:
     ]
     table["queue"][: len(queue)] = table["known_queue"][: len(queue)] = queue
     table["arrivals"] = len(arriving)
-    table["known_cells"][: len(arriving)] = [index(cell) for cell, _ in state.arrivals]
-    balls = np.zeros(CELLS, np.int64)
-    balls[[index(cell) for cell in on_board]] = [ball[code] for code in on_board.values()]
+    table["known_cells"][: len(arriving)] = [index(table, cell) for cell, _ in state.arrivals]
+    balls = np.zeros(len(table["balls"]), np.int64)
+    balls[[index(table, cell) for cell in on_board]] = [ball[code] for code in on_board.values()]
     return table, balls

@@ -140,6 +140,17 @@ def test_doubles_can_be_typed_into_a_field():
 
 
 @pytest.mark.parametrize(
+    ("scoring", "points"),
+    [("balls", [4, 5, 7, 9]), ("lines98", [12, 10, 18, 42]), ("gnome", [0, 10, 25, 36])],
+)
+def test_a_scoring_pays_for_the_balls_that_vanish_together(scoring, points):
+    for row, expected in zip(("aa.a", "aa.aa", "aa.aaaa", "aaaa.aaaa"), points, strict=True):
+        state = position(row, "", "a.b", scoring=scoring, line=min(5, len(row)))
+        step = play(state, Move((2, 0), (0, row.index("."))))
+        assert (step.points, step.state.due) == (expected, False)
+
+
+@pytest.mark.parametrize(
     ("rows", "keys", "why"),
     [
         (["", ".aa*aa"], {}, "row 2, column 2 to row 2, column 6 are a finished line"),

@@ -39,7 +39,7 @@ def scattered(state, share, rng):
 
 def any_position(seed):
     rng = Random(seed)
-    rows, columns = rng.choice([(5, 5), (9, 9), (15, 15), (7, 15), (15, 6)])
+    rows, columns = rng.choice([(5, 5), (9, 9), (15, 15), (7, 15), (15, 6), (15, 20), (20, 20)])
     line = min(rng.choice((4, 4, 5, 5, 6, 7)), max(rows, columns))
     blank = State((EMPTY * columns,) * rows, colors=rng.choice((2, 3, 10)), line=line)
     return scattered(replace(blank, specials=True), rng.uniform(0.5, 0.9), rng)
@@ -49,15 +49,16 @@ def any_position(seed):
 def test_the_compiled_rules_agree_with_the_plain_ones(seed):
     state = any_position(seed)
     table, legal = table_of(state), list(moves(state))
-    assert shortlist(table, trained()["quick"], SHORTLIST) == len(legal)
+    assert shortlist(table, trained()["quick"], SHORTLIST, False) == len(legal)
     numbers = table["moves"][: table["listed"]].tolist()
-    listed = [Move(*map(cell_at, divmod(number, CELLS))) for number in numbers]
+    listed = [Move(*(cell_at(table, cell) for cell in divmod(n, CELLS))) for n in numbers]
     assert listed and set(listed) <= set(legal)
     finishing, before = play(state, listed[0]).points > 0, table["balls"].copy()
     for move in listed[:15] + Random(seed).sample(legal, min(25, len(legal))):
         step = play(state, move)
-        assert rules.play(table, index(move.start) * CELLS + index(move.target)) == step.points
-        left = {cell_at(i) for i, ball in enumerate(table["balls"]) if 0 < ball < WALL}
+        number = index(table, move.start) * CELLS + index(table, move.target)
+        assert rules.play(table, number) == step.points
+        left = {cell_at(table, i) for i, ball in enumerate(table["balls"]) if 0 < ball < WALL}
         assert left == set(tiles(step.state.board))
         assert bool(step.points) == finishing if move in listed else finishing or not step.points
         rules.undo(table, 0)
@@ -85,6 +86,23 @@ def test_worth_is_the_same_in_a_mirror_and_under_other_names():
 def test_it_finishes_every_line_before_the_queue_lands():
     plan = think(position("aaaa", "", "bbbb", "", "a.b.c.d", next="cde"))
     assert [step.points for step in plan.steps] == [5, 5, 0]
+
+
+@pytest.mark.parametrize(("scoring", "points"), [("balls", 5), ("lines98", 0)])
+def test_it_waits_for_a_longer_line_only_where_that_pays(scoring, points):
+    state = position(
+        "", "", "", "", "aa.aa", "", "a.b.a.c.a", "", "a.a", next="bc", scoring=scoring
+    )
+    assert think(state).steps[0].points in (points, 6 * bool(points))
+
+
+def test_a_prize_is_the_most_balls_that_can_vanish_together():
+    state = position("..a", "..a", "aa.aa.ab", "..a", "..ab", scoring="lines98")
+    table = table_of(state)
+    worth(table, trained(patient=True))
+    premium = table["premium"]
+    by_moves_ahead = table["prizes"].reshape(4, -1).sum(axis=1).cumsum()
+    assert by_moves_ahead[:2] == pytest.approx([premium[9], premium[11]])
 
 
 def test_it_makes_the_four_that_a_known_arrival_finishes():
