@@ -33,7 +33,7 @@ from gridsight.solver.lines.network import (
     weights_of,
 )
 from gridsight.solver.lines.rollouts import NO_MOVE, REPLIES, begin_turn, judge
-from gridsight.solver.lines.rules import draw_queue, free_cells, land, play, wide
+from gridsight.solver.lines.rules import draw_queue, flag, free_cells, land, play, wide
 from gridsight.solver.lines.shortlist import (
     FINISH,
     PROMISE,
@@ -93,7 +93,7 @@ def episode(table: Table, weights: Weights, luck: int, samples: Any) -> int:
             return 0
         best[turns], chosen[turns] = landed + premium + worth, worth
         if not below(table.stream, EXPLORING):
-            judge(table, weights, wide(REPLIES), np.bool_(True))
+            judge(table, weights, wide(REPLIES), flag(True))
             place = below(table.stream, table.listed)
             move, chosen[turns] = table.moves[place], table.scores[place]
         play(table, move)

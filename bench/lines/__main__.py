@@ -9,8 +9,6 @@ from functools import partial
 from itertools import islice
 from random import Random
 
-import numpy as np
-
 from bench.lines.greedy import greedy
 from bench.report import chosen_parts, mean, share, show, timed
 from gridsight.engine.core import Plan
@@ -22,6 +20,7 @@ from gridsight.solver.compiled import kernel
 from gridsight.solver.lines import solve
 from gridsight.solver.lines.network import Weights, trained
 from gridsight.solver.lines.rollouts import REPLIES, judge
+from gridsight.solver.lines.rules import flag
 from gridsight.solver.lines.search import table_of
 from gridsight.solver.lines.shortlist import shortlist
 from gridsight.solver.lines.table import SHORTLIST, Table
@@ -99,7 +98,7 @@ def specials(args: argparse.Namespace) -> None:
 @kernel
 def judge_often(table: Table, weights: Weights, room: int, times: int) -> None:
     for _ in range(times):
-        judge(table, weights, room, np.bool_(False))
+        judge(table, weights, room, flag(False))
 
 
 def speed(args: argparse.Namespace) -> None:

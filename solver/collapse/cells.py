@@ -114,7 +114,7 @@ def beside(cells: Cells) -> Cells:
 
 
 @step
-def grown(cells: Cells) -> Cells:
+def dilated(cells: Cells) -> Cells:
     """The 3×3 around each cell."""
     cells |= upright(cells)
     return cells | sideways(cells)

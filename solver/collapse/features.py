@@ -17,9 +17,9 @@ from gridsight.solver.collapse.cells import (
     beside,
     columns,
     count,
+    dilated,
     down,
     first,
-    grown,
     height,
     left,
     nothing,
@@ -114,11 +114,11 @@ def layout(board: Board, targets: Targets, coming: Cells) -> Counts:
     return (
         width(inside), height(inside), count(coming), count(inside & ~(occupied(board) | coming)),
         width(every), height(every), width(hard), height(hard), width(slow),
-        width(grown(grown(grown(every)))), count(grown(grown(hard)) & inside),
+        width(dilated(dilated(dilated(every)))), count(dilated(dilated(hard)) & inside),
         width(every & walls), width((hard | slow) & walls),
         count(beneath(hard) & live), count(beneath(slow) & live), height(beneath(every)),
         count(targets.soft & beside(live)), count(targets.large & beside(live)),
-        count(every & ~grown(grown(live))),
+        count(every & ~dilated(dilated(live))),
     )  # fmt: skip
 
 
@@ -134,7 +134,7 @@ def cube_counts(cubes: Cubes, groups: Groups, targets: Targets, coming: Cells) -
     )
     lower = moved_down(cubes)
     east, west = alike(cubes, moved_left(lower)), alike(moved_left(cubes), lower)
-    big, near = groups.rockets | groups.tnts, grown(grown(targets.every))
+    big, near = groups.rockets | groups.tnts, dilated(dilated(targets.every))
     return (
         count(groups.pairs), count(groups.joints), count(groups.joints & ~big),
         groups.rocket_count, groups.tnt_count, groups.touching, count(groups.rockets),
@@ -155,11 +155,11 @@ def joins(group: Cells, specials: Cells) -> int:
 def prospects(board: Board, groups: Groups, targets: Targets) -> Counts:
     """What the specials that can be made next would join, and reach."""
     rockets, tnt = board.specials.across | board.specials.down, board.specials.tnt
-    big, new_tnt = groups.rockets | groups.tnts, grown(grown(feet(groups.tnts)))
+    big, new_tnt = groups.rockets | groups.tnts, dilated(dilated(feet(groups.tnts)))
     return (
         joins(groups.rockets, rockets), joins(groups.rockets, tnt),
         joins(groups.tnts, rockets), joins(groups.tnts, tnt),
-        int(bool(big & columns(grown(rockets)))), int(bool(big & columns(grown(tnt)))),
+        int(bool(big & columns(dilated(rockets)))), int(bool(big & columns(dilated(tnt)))),
         count(targets.every & new_tnt), int(not targets.every & ~new_tnt),
         count(targets.every & rows(feet(big))), width(targets.every & columns(big)),
     )  # fmt: skip
@@ -174,16 +174,17 @@ def firepower(board: Board, targets: Targets) -> Counts:
     double = rockets & beside(rockets)
     mixed = (rockets & beside(tnt)) | (tnt & beside(rockets))
     heavy = tnt & beside(tnt)
-    plain = rows(across ^ new) | columns(downward ^ new) | grown(grown(tnt))
-    combos = cross(double | grown(first(mixed))) | grown(grown(grown(heavy)))
+    plain = rows(across ^ new) | columns(downward ^ new) | dilated(dilated(tnt))
+    combos = cross(double | dilated(first(mixed))) | dilated(dilated(dilated(heavy)))
     spared = every & ~(plain | combos)
-    spared_after_falls = spared & ~columns(grown(grown(tnt))) & ~beneath(rows(across))
+    chained = beneath(downward) | rows(across) & ~across | dilated(dilated(tnt)) & ~tnt
+    spared_after_falls = spared & ~columns(dilated(dilated(tnt))) & ~beneath(rows(across))
     return (
         count(rockets), count(tnt), count(new), count(across ^ new),
         int(bool(double)), int(bool(mixed)), int(bool(heavy)),
         count(specials & columns(sideways(specials))), count(specials & beneath(specials)),
         count(every & combos), count(every & cross(new)),
-        count(specials & (beneath(downward) | rows(across) & ~across | grown(grown(tnt)) & ~tnt)),
+        count(specials & chained),
         count(spared), count(spared & targets.hard), count(spared & targets.large),
         count(spared & board.small.sturdy), int(not spared), width(spared), height(spared),
         count(spared_after_falls),

@@ -19,11 +19,11 @@ from gridsight.solver.collapse.cells import (
     beneath,
     columns,
     count,
+    dilated,
     down,
     first,
     flooded,
     from_words,
-    grown,
     left,
     nothing,
     right,
@@ -152,11 +152,11 @@ def cross(cells: Cells) -> Cells:
 def pattern(specials: Specials, centre: Cells, used: Cells) -> Cells:
     tnts = count(used & specials.tnt)
     if tnts > 1:
-        return grown(grown(grown(centre)))
+        return dilated(dilated(dilated(centre)))
     if used ^ centre:
-        return cross(grown(centre) if tnts else centre)
+        return cross(dilated(centre) if tnts else centre)
     if tnts:
-        return grown(grown(centre))
+        return dilated(dilated(centre))
     return rows(centre) if centre & specials.across else columns(centre)
 
 

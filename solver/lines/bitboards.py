@@ -70,10 +70,10 @@ def flood(seed: Bits, free: Bits) -> Bits:
 @step
 def list_cells(rows: Any, cells: Any) -> int:
     """Write a stored set's cells into `cells`, and return their number."""
-    listed, waiting = 0, np.int64(used(load(rows)))
+    listed, waiting = 0, int(np.int64(used(load(rows))))
     while waiting:
         row = low_bit(waiting)
-        word, waiting = np.int64(rows[row]), waiting & waiting - 1
+        word, waiting = int(np.int64(rows[row])), waiting & waiting - 1
         while word:
             cells[listed] = len(rows) * row + low_bit(word)
             listed += 1

@@ -10,7 +10,7 @@ import numpy as np
 from gridsight.engine.lines import QUEUE_LIMIT
 from gridsight.solver.compiled import kernel, step
 from gridsight.solver.lines.network import DISCOUNT, Weights, game_over, reward, worth
-from gridsight.solver.lines.rules import draw_queue, free_cells, land, play, undo, wide
+from gridsight.solver.lines.rules import draw_queue, flag, free_cells, land, play, undo, wide
 from gridsight.solver.lines.shortlist import shortlist
 from gridsight.solver.lines.table import Table
 
@@ -40,10 +40,10 @@ def begin_turn(table: Table, weights: Weights, room: int) -> tuple[float, int, f
     """
     premium, best, changes = 0.0, (0.0, NO_MOVE, -np.inf), table.changes
     while free_cells(table) < table.area:
-        place = judge(table, weights, room, np.bool_(False))
+        place = judge(table, weights, room, flag(False))
         finishing, move = table.finishing, table.moves[place]
         if finishing and table.patient:
-            place = judge(table, weights, room, np.bool_(True))
+            place = judge(table, weights, room, flag(True))
         if (
             table.listed
             and not table.finishing
@@ -74,12 +74,12 @@ def rollout(table: Table, weights: Weights, luck: int, turns: int) -> float:
         vanished = land(table, luck * turns + turn, 0 if turn else table.arrivals)
         past += weight * table.premium[vanished]
         if not free_cells(table):
-            return past + weight * game_over(table)
+            return float(past + weight * game_over(table))
         premium, move, last = begin_turn(table, weights, wide(REPLIES))
         past += weight * premium
         if move != NO_MOVE:
             play(table, move)
-    return past + weight * last
+    return float(past + weight * last)
 
 
 @kernel

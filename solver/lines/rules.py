@@ -25,6 +25,7 @@ from gridsight.solver.lines.table import ANY_COLOUR, FUSE, NOWHERE, ONES, TALLIE
 SPECIAL_PERCENT = round(100 * SPECIAL_SHARE)
 # Numba compiles a function anew for each constant and each integer type that it is called with.
 wide = cast(Callable[[Any], int], np.int64)
+flag = cast(Callable[[bool], bool], np.bool_)
 
 
 @step
@@ -135,7 +136,7 @@ def play(table: Table, move: int) -> int:
 
 @kernel
 def free_cells(table: Table) -> int:
-    return count(load(table.free))
+    return wide(count(load(table.free)))
 
 
 @kernel

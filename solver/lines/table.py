@@ -133,7 +133,7 @@ def premiums(scoring: str, line: int) -> NDArray[np.float32]:
     """Every ball vanishes once, so only what a line pays beyond its balls' usual pay is a gain."""
     pay, usual = SCORINGS[scoring], max(line, State.line)
     beyond = [pay(n) * usual / pay(usual) - n if n >= line else 0 for n in range(CELLS)]
-    return GREED * np.minimum(beyond, MOST_PREMIUM, dtype=np.float32)
+    return np.array(GREED * np.minimum(beyond, MOST_PREMIUM), np.float32)
 
 
 @lru_cache(maxsize=32)

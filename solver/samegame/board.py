@@ -130,10 +130,10 @@ def first_cell(plane: Lanes) -> int:
 def flood(plane: Lanes, patch: Lanes) -> Lanes:
     while True:
         patch = plane & (patch | around(patch))  # two rings a turn: fewer branches to mispredict
-        grown = plane & (patch | around(patch))
-        if not some(grown ^ patch):
+        reached = plane & (patch | around(patch))
+        if not some(reached ^ patch):
             return patch
-        patch = grown
+        patch = reached
 
 
 @step
