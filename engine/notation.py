@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from string import ascii_lowercase
 from typing import Any, ClassVar
 
+from gridsight.engine.decoding import JSON_WORDS
 from gridsight.engine.errors import BadPosition, BadTable
 from gridsight.engine.grid import EMPTY, Json
 from gridsight.engine.text import Typed
@@ -70,7 +71,7 @@ class Notation:
         return "\n".join([position["game"], *rows, *keys])
 
     def spell(self, key: str, value: object) -> str:
-        word = isinstance(value, str) and value.isalpha() and value not in ("null", "true", "false")
+        word = isinstance(value, str) and value.isidentifier() and value not in JSON_WORDS
         return str(value) if word else json.dumps(value)
 
     def read(self, typed: Typed) -> Json:

@@ -15,6 +15,7 @@ from gridsight.engine.lines import (
     SCORINGS,
     State,
     colours_of,
+    route,
     windows,
 )
 from gridsight.games.game import Game, Option, Part
@@ -63,6 +64,19 @@ def describe(before: State, step: Step[State]) -> str:
     return f"Move the {ball} at {name((r, c))} to {name(target)}{effect}."
 
 
+def can_finish(state: State) -> bool:
+    """Some ball can reach the last gap of a line."""
+    balls = {cell: set(colours_of(x, state.doubles)) for cell, x in tiles(state.board).items()}
+    for window in windows(*size(state.board), state.line):
+        gaps = [cell for cell in window if cell not in balls]
+        if len(gaps) == 1:
+            common = set.intersection(*(balls[cell] for cell in window if cell in balls))
+            spare = (cell for cell in balls if cell not in window and balls[cell] & common)
+            if any(route(state.board, cell, gaps[0]) for cell in spare):
+                return True
+    return False
+
+
 def summary(plan: Plan[State]) -> list[str]:
     if RULES.outcome(plan.start):
         return ["The board is full: the game is over."]
@@ -72,6 +86,8 @@ def summary(plan: Plan[State]) -> list[str]:
         return ["New balls land before the next move: give the board as it is after that."]
     points = [f"{counted(plan.points, 'point')}."] if plan.points else []
     unknown = [] if plan.start.next else ["The queue is not known, so the plan is for any balls."]
+    waits = not plan.steps[-1].cleared and can_finish(plan.before(len(plan.steps) - 1))
+    points += ["A line could be finished now, but a longer one pays more."] if waits else []
     return [*points, "New balls land after the last move.", *unknown, assumed(plan.start)]
 
 

@@ -40,3 +40,13 @@ def test_the_editor_offers_every_ball_and_each_looks_different():
     palette = GAME.palette(state)
     assert set("hroy1*!.") < set(palette)
     assert len({GAME.tile(state, code, 24).tobytes() for code in palette}) == len(palette)
+
+
+def test_a_hint_says_that_it_waits_and_names_its_scoring():
+    def summary(*rows):
+        state = position(*rows, next="bc", scoring="lines98")
+        return " ".join(GAME.summary(RULES.replay(state, [Move((2, 0), (0, 5))])))
+
+    assert "a longer one pays more" in summary("aa.aa", "", "a")
+    assert "longer" not in summary("aa.aa", "", "b")
+    assert summary("aa.aa", "", "b").endswith("6 colours, lines of 5 and lines98 scoring.")
