@@ -91,7 +91,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     kinds = position(chance, side, count)
     scene.board = Grid.of(kinds, x, y, *cell)
     scene.board.gems = (kinds >= 0) & (chance.arrays.random(kinds.shape) < gems * chance.scale(0.04, 0.6))
-    scene.board.kinds[:] = -1
+    scene.board.kinds[scene.board.gems] = -1
     scene.canvas.put(tiled(looks, kinds + count * scene.board.gems, *cell), x, y)
     scene.label = {"board": text(kinds >= 0), "pieces": None, "targets": cells_of(scene.board.gems)}
     if where != "nowhere":
@@ -169,7 +169,7 @@ def tray(
         elif shadow:
             canvas.put(solid(sprite[..., 3] * np.float32(shadow / 255), BLACK), left + pitch * 0.15, top + pitch * 0.25)
         left, top, _, _ = canvas.put(sprite, left, top)
-        grid = Grid.of(piece - 1, left, top, pitch, pitch)
+        grid = Grid.of(piece * (kind + 1) - 1, left, top, pitch, pitch)
         grid.gems, grid.kinds[:] = jewelled, -1
         scene.pieces.append(grid)
         pieces[n] = text(piece)

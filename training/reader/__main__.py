@@ -1,0 +1,46 @@
+"""`python -m training.reader`: draws the pictures, then trains each network. It resumes."""
+
+import argparse
+import shutil
+from pathlib import Path
+
+import cv2
+import torch
+
+from training.reader import pictures
+from training.reader.cells import CellsTask
+from training.reader.digits import DigitsTask
+from training.reader.finder import FinderTask
+from training.reader.phase import PhaseTask
+from training.reader.task import Task, train
+
+TASKS: dict[str, type[Task]] = {"finder": FinderTask, "phase": PhaseTask, "cells": CellsTask, "digits": DigitsTask}
+SHIPPED = Path(__file__).parents[2] / "vision" / "weights"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m training.reader", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=TASKS, default=list(TASKS), help="these networks")
+    parser.add_argument("--folder", type=Path, default=Path("out/reader"), help="for pictures, checkpoints and weights")
+    parser.add_argument("--pictures", type=int, default=40_000)
+    parser.add_argument("--steps", type=int, help="by default, each network's own number")
+    parser.add_argument("--threads", type=int, default=torch.get_num_threads())
+    parser.add_argument("--ship", action="store_true", help="replace the reader's weights at last")
+    args = parser.parse_args()
+    torch.set_num_threads(args.threads)
+    torch.set_flush_denormal(True)
+    cv2.setNumThreads(1)
+    pictures.draw(args.folder, args.pictures)
+    stock, weights = pictures.load(args.folder), args.folder / "weights"
+    weights.mkdir(exist_ok=True)
+    for name in args.only:
+        torch.manual_seed(0)
+        task = TASKS[name]()
+        train(task, stock, args.folder / f"{name}.pt", task.steps if args.steps is None else args.steps)
+        task.export(weights)
+    if args.ship:
+        shutil.copytree(weights, SHIPPED, dirs_exist_ok=True)
+    print(f"The weights are in {SHIPPED if args.ship else weights}")
+
+
+main()

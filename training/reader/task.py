@@ -1,0 +1,116 @@
+"""What each network's training supplies, and the loop that they share."""
+
+import time
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from training.reader.painter.chance import Chance
+from training.reader.pictures import Stored
+
+Example = dict[str, Any]  # "pixels" is the network's input
+WARM_UP, DECAY = 60, 0.4  # steps, and the share of a run over which the rate falls to 0
+CHECKPOINT = 200  # steps
+
+
+class Task(ABC):
+    network: nn.Module
+    steps: int  # by default
+    batch: int
+
+    @abstractmethod
+    def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
+        """From one picture."""
+
+    @abstractmethod
+    def losses(self, batch: list[Example]) -> dict[str, Tensor]:
+        """They are summed."""
+
+    @abstractmethod
+    def export(self, folder: Path) -> None:
+        """Writes what the reader loads."""
+
+    def batches(self, pictures: list[Stored], chance: Chance) -> Iterator[list[Example]]:
+        """Each of examples of one shape."""
+        waiting: dict[tuple[int, ...], list[Example]] = defaultdict(list)
+        while True:
+            for stored in chance.sample(pictures, len(pictures)):
+                for example in self.examples(stored, chance):
+                    shape = example["pixels"].shape[-3:]
+                    waiting[shape].append(example)
+                    if len(waiting[shape]) == self.batch:
+                        yield waiting.pop(shape)
+
+
+def stacked(batch: list[Example], key: str) -> Tensor:
+    array = torch.from_numpy(np.stack([example[key] for example in batch]))
+    return array.permute(0, 3, 1, 2) if key == "pixels" else array
+
+
+def to_onnx(network: nn.Module, path: Path, size: tuple[int, int], outputs: list[str]) -> None:
+    free = {name: {0: "batch", 2: f"{name}_rows", 3: f"{name}_columns"} for name in ("pixels", *outputs)}
+    sample = torch.zeros(1, 4, size[1], size[0])
+    torch.onnx.export(network.eval(), (sample,), path, input_names=["pixels"], output_names=outputs,
+                      dynamic_axes=free, opset_version=13, dynamo=False)  # fmt: skip
+    network.train()
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum, orthogonalised by Newton–Schulz steps (Jordan et al., 2024).
+
+    PyTorch's own takes no convolutions, and computes in bfloat16, which most CPUs only emulate.
+    """
+
+    def __init__(self, parameters: Iterable[Tensor], rate: float, decay: float) -> None:
+        super().__init__(parameters, {"lr": rate, "decay": decay})
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        for group in self.param_groups:
+            for weight in group["params"]:
+                momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
+                momentum.lerp_(weight.grad, 0.1)
+                x = weight.grad.lerp(momentum, 0.9).reshape(len(weight), -1)
+                tall = x.shape[0] > x.shape[1]
+                x = (x.T if tall else x) / (x.norm() + 1e-9)
+                for _ in range(4):
+                    square = x @ x.T
+                    x = 3.4445 * x + (2.0315 * square @ square - 4.775 * square) @ x
+                weight.mul_(1 - group["lr"] * group["decay"])
+                weight.sub_((x.T if tall else x).reshape(weight.shape), alpha=group["lr"])
+
+
+def train(task: Task, pictures: list[Stored], checkpoint: Path, steps: int) -> None:
+    """Goes on from the checkpoint, if there is one, until `steps` are done in all."""
+    network = task.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    hidden = [p for p in network.parameters() if p.dim() > 1 and min(len(p), p[0].numel()) >= 16]
+    others = [p for p in network.parameters() if all(p is not h for h in hidden)]
+    rates = 0.012, 0.004
+    optimisers = Muon(hidden, rates[0], 0.03), torch.optim.AdamW(others, rates[1], (0.9, 0.98), weight_decay=0)
+    parts, done = (network, *optimisers), 0
+    if checkpoint.exists():
+        done, *states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    batches, totals = task.batches(pictures, Chance(done)), defaultdict[str, float](float)
+    for step in range(done + 1, steps + 1):
+        losses = task.losses(next(batches))
+        network.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(network.parameters(), 5)
+        for optimiser, rate in zip(optimisers, rates, strict=True):
+            optimiser.param_groups[0]["lr"] = rate * min(step / WARM_UP, 1, (1 - step / steps) / DECAY + 0.01)
+            optimiser.step()
+        for name, loss in losses.items():
+            totals[name] += loss.item() / CHECKPOINT
+        if step % CHECKPOINT == 0 or step == steps:
+            torch.save([step, *(part.state_dict() for part in parts)], checkpoint.with_suffix(".part"))
+            checkpoint.with_suffix(".part").replace(checkpoint)
+            figures = ", ".join(f"{name} {totals.pop(name):.4f}" for name in list(totals))
+            print(f"{checkpoint.stem}, step {step}, {time.process_time():.0f} s: {figures}", flush=True)
