@@ -75,10 +75,6 @@ class CellsTask(Task):
             cover = cover_in(stored, to_canvas, 6 * window.columns, 6 * window.rows).reshape(window.rows, 6, -1, 6).mean((1, 3))
             holds = taken(grid.holds, top, left, window, UNKNOWN)
             inside = (holds >= 0 if grid is board and scene.board else holds > 0).astype(np.float32)
-            if grid is board and scene.game == "samegame":
-                x, y, w, h = extent(board, scene.game)
-                r, c = np.indices(holds.shape) + np.reshape((top - y, left - x), (2, 1, 1))
-                inside[(inside > 0) & ((r < 0) | (r >= h) | (c < 0) | (c >= w))] = UNKNOWN
             within = inside != 0
             unclear = ~within | (cover > 0.35) | (seen < 0.4)
             inside[seen < 0.2], inside[(cover > 0.6) & (grid is not board)] = 0, UNKNOWN

@@ -8,7 +8,7 @@ from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.lines import break_runs, queue
 from training.reader.painter.scene import Grid, Scene, letters
 from training.reader.painter.shapes import inset
-from training.reader.painter.tiles import Art, selected, tiled
+from training.reader.painter.tiles import NOTHING, Art, selected, tiled
 from training.reader.painter.widgets import OTHER, SCORE, any_score, captioned
 
 
@@ -46,10 +46,12 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         piece = chance.arrays.integers(colours, size=(length, 1))
         row = chance.choice((chance.randrange(landing),) * 5 + (chance.randrange(2 * landing - 1) / 2, u(0, landing - 0.6)))
         row = -chance.randint(1, length - 1) if chance.often(0.06) and heights.any() else row
+        ring = selected(chance)[0] if chance.often(0.2) else NOTHING
+        if ring.any() and chance.often(0.4):  # it touches down, and only its outline says it is in play
+            row = landing
         if landing >= row + length and chance.often(0.15):
             scene.canvas.put(tiled(ghosts(chance, looks), piece, *cell), x + column * cell[0], y + landing * cell[1])
-        ring = selected(chance)[0] if chance.often(0.12) else None
-        sprite = tiled([look if ring is None else over(ring, look) for look in looks], piece, *cell)
+        sprite = tiled([over(ring, look) for look in looks], piece, *cell)
         hidden = max(0, int(-row))
         _, top, _, _ = scene.canvas.put(sprite[hidden * cell[1] :], x + column * cell[0], y + (row + hidden) * cell[1])
         scene.falling = Grid.of(piece[hidden:], x + column * cell[0], top, *cell)
