@@ -35,7 +35,7 @@ def read(
     the grid is. `options`, such as `combo=3`, give what a picture does not show.
     Raises BadFile or NoBoard. Check `doubtful` and `warnings` before you trust the result.
     """
-    from gridsight.recognition import read_any_game
+    from gridsight.recognition import recognise
     from gridsight.vision.loading import load
     from gridsight.vision.reading import checked_hint
 
@@ -46,7 +46,7 @@ def read(
         raise BadFile(
             f"the image is only {picture.width}×{picture.height} pixels: send the screenshot itself"
         )
-    reading = row.read(picture, hint) if row else read_any_game(picture, hint)
+    reading = recognise(picture, hint, row.name if row else None)
     return replace(reading, state=with_options(reading.state, options))
 
 

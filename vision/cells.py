@@ -1,111 +1,119 @@
-"""Looking into the cells of a lattice. Offsets are (x, y) from a cell's centre, in cells."""
+"""The cell network's answers for a board and its pieces, and the extent that they give each."""
 
-import math
-from typing import cast
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsight.engine.grid import Cell
-from gridsight.vision.geometry import Lattice, Point
-from gridsight.vision.picture import Picture, Pixels
+from gridsight.vision import context, networks
+from gridsight.vision.classes import Holds
+from gridsight.vision.crops import Floats, Tokens, Window, patches
+from gridsight.vision.picture import Picture
 
-Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.int64]
+Sizes = Callable[[int, int], float]  # the log prior of rows × columns; −inf where a game has none
 
-
-def halved(picture: Picture, times: int) -> Pixels:
-    """The picture at 1 / 2**times of its size. Call it through `picture.once`."""
-    if times == 0:
-        return picture.pixels
-    larger = picture.once(halved, times - 1)
-    height, width = (side // 2 for side in larger.shape[:2])
-    if not height or not width:
-        return larger
-    even = larger[: 2 * height, : 2 * width]  # an exact half takes OpenCV's fast path
-    return cast(Pixels, cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+SURE = 0.9  # the chance under which a cell, a piece or a board's extent is doubtful
+WHOLE = 0.8  # a cell of which the picture shows less is cut off
 
 
-def halvings(shrink: float) -> int:
-    """How often to halve before interpolating, which skips no pixel below a factor of 2."""
-    return max(0, math.floor(math.log2(max(shrink, 1) * 1.1)))
+@dataclass(frozen=True)
+class Cells:
+    window: Window
+    outputs: Floats  # rows × columns × those of context.py
+    visible: Floats
+
+    @cached_property
+    def inside(self) -> Floats:
+        """The chance that a cell is part of the board or, for a piece, is one of its tiles."""
+        return networks.sigmoid(self.outputs[..., context.INSIDE])
+
+    @cached_property
+    def covered(self) -> Flags:
+        return self.outputs[..., context.COVERED] > 0
+
+    @cached_property
+    def gem(self) -> Floats:
+        return networks.sigmoid(self.outputs[..., context.GEM])
+
+    @cached_property
+    def holds(self) -> Floats:
+        """The chance of each of Holds."""
+        return networks.softmax(self.outputs[..., context.HOLDS])
+
+    @cached_property
+    def taken(self) -> Floats:
+        """The chance of a tile or an item."""
+        return 1 - self.holds[..., [Holds.EMPTY, Holds.PREVIEW, Holds.FALLING]].sum(-1)
+
+    @property
+    def points(self) -> Floats:
+        return self.outputs[..., context.KIND]
+
+    def part(self, top: int, left: int, rows: int, columns: int) -> "Cells":
+        cut = np.s_[top : top + rows, left : left + columns]
+        return Cells(self.window.part(top, left, rows, columns), self.outputs[cut], self.visible[cut])
+
+    def trimmed(self, kept: Flags) -> "Cells":
+        """The least rectangle round the cells of `kept`, of which there must be one."""
+        (top, left), (bottom, right) = (f(np.argwhere(kept), 0).tolist() for f in (np.min, np.max))
+        return self.part(top, left, bottom + 1 - top, right + 1 - left)
+
+    def mirrored(self) -> "Cells":
+        flip = np.array([[-1, 0, self.window.columns], [0, 1, 0], [0, 0, 1]])
+        window = Window(self.window.matrix @ flip, self.window.rows, self.window.columns)
+        return Cells(window, self.outputs[:, ::-1], self.visible[:, ::-1])
+
+    def transposed(self) -> "Cells":
+        window = Window(self.window.matrix[:, [1, 0, 2]], self.window.columns, self.window.rows)
+        return Cells(window, self.outputs.swapaxes(0, 1), self.visible.T)
 
 
-def flattened(picture: Picture, lattice: Lattice, side: int) -> Pixels:
-    """The grid seen straight, `side` pixels a cell, each the mean of what it covers."""
-    times = halvings(lattice.pitch / side)
-    a, b, c, d = ((x / 2**times, y / 2**times) for x, y in lattice.corners)
-    smaller = Lattice(lattice.rows, lattice.columns, (a, b, c, d))
-    return smaller.flattened(picture.once(halved, times), side)
+def classify(picture: Picture, windows: list[Window]) -> tuple[list[Cells], Floats]:
+    """The first window is the board's. Also returns a summary, for the game and the turn."""
+    visible = [window.visible(picture) for window in windows]
+    batch = np.concatenate([patches(window.flattened(picture)) for window in windows])
+    codes = networks.run("patch", batch, "code")[0].reshape(len(batch), -1)
+    outputs, summary = context.consult(networks.context_weights(), codes, Tokens.of(windows, visible), networks.softmax)
+    parts = np.split(outputs, np.cumsum([seen.size for seen in visible])[:-1])
+    return [Cells(w, part.reshape(*seen.shape, -1), seen) for w, part, seen in zip(windows, parts, visible, strict=True)], summary
 
 
-def patches(picture: Picture, lattice: Lattice, side: int = 16) -> Pixels:
-    """Every cell's picture, as rows × columns × side × side × RGB."""
-    flat = flattened(picture, lattice, side)
-    return flat.reshape(lattice.rows, side, lattice.columns, side, 3).swapaxes(1, 2)
+def widened(window: Window, reaching: Flags, by: int) -> Window:
+    """With more rows and columns on each side that `reaching` touches; itself if there is none."""
+    top, bottom, left, right = (by * bool(side.any()) for side in (reaching[0], reaching[-1], reaching[:, 0], reaching[:, -1]))
+    if not top + bottom + left + right:
+        return window
+    return window.part(-top, -left, window.rows + top + bottom, window.columns + left + right)
 
 
-def colours(cells: Pixels, inset: float = 0.25) -> Floats:
-    """Each patch's median RGB, leaving out `inset` of a cell on every side."""
-    side = cells.shape[-2]
-    margin = min(round(inset * side), (side - 1) // 2)
-    inner = cells[..., margin : side - margin, margin : side - margin, :]
-    return median(inner.reshape(*cells.shape[:-3], -1, 3), axis=-2)
+@dataclass(frozen=True)
+class Extent:
+    top: int
+    left: int
+    rows: int
+    columns: int
+    chance: float  # among the extents that the game allows
+    misfit: float  # the log odds by which the best extent of any size beats it
 
 
-def median(values: NDArray[np.generic], axis: int) -> Floats:
-    """The upper median. On short axes, sorting floats is several times faster than np.median."""
-    ordered = np.sort(values.swapaxes(axis, -1).astype(np.float32, order="C"))
-    middle = ordered[..., ordered.shape[-1] // 2, None]
-    return np.asarray(middle.swapaxes(axis, -1).squeeze(axis), np.float32)
-
-
-def quantile(values: NDArray[np.generic], share: float) -> float:
-    """One of the values, without the tenth of a millisecond that np.quantile spends on checks."""
-    return float(np.sort(values.astype(np.float32), axis=None)[int(share * values.size)])
-
-
-def ring(count: int, radius: float) -> Floats:
-    """Offsets spread evenly round a circle."""
-    angles = (np.arange(count) + 0.5) * 2 * np.pi / count
-    return np.asarray(radius * np.stack([np.cos(angles), np.sin(angles)], axis=-1), np.float32)
-
-
-def sampled(cells: Pixels, offsets: Floats) -> Floats:
-    """Each patch's RGB at the offsets, as rows × columns × offsets × RGB."""
-    side = cells.shape[-2]
-    x, y = ((offsets + 0.5) * side).astype(int).clip(0, side - 1).T
-    return cells[..., y, x, :].astype(np.float32)
-
-
-def sample_points(lattice: Lattice, offsets: Floats) -> dict[Cell, tuple[Point, ...]]:
-    """Where each cell's samples lie in the image, for its Evidence."""
-    rows, columns = np.indices((lattice.rows, lattice.columns))[..., None] + 0.5
-    points = lattice.points(rows + offsets[:, 1], columns + offsets[:, 0])
-    xs, ys = points[..., 0].tolist(), points[..., 1].tolist()
-    return {
-        (r, c): tuple(zip(xs[r][c], ys[r][c], strict=True))
-        for r in range(lattice.rows)
-        for c in range(lattice.columns)
-    }
-
-
-def seams(flat: Pixels, side: int) -> tuple[Floats, Floats]:
-    """How clearly a line parts each cell from the next on its right, and from the next below.
-
-    Near 1 is a line between plain faces, 0.5 a line no stronger than their ornament, 0 no line.
-    """
-
-    def across(pixels: Pixels) -> Floats:
-        rows, columns = pixels.shape[0] // side, pixels.shape[1] // side
-        # Each seam is seen in two places along its length, and must show in both.
-        smooth = cv2.blur(pixels, (1, side // 4))
-        strips = smooth.reshape(rows, side, -1, 3)[:, [side // 4, side - 1 - side // 4]]
-        window = np.ones((1, 2 * round(0.17 * side)), np.uint8)
-        spread = cv2.morphologyEx(strips.reshape(2 * rows, -1, 3), cv2.MORPH_GRADIENT, window)
-        halves = spread.reshape(rows, 2, -1, 3)
-        line = halves[:, :, side : side * columns : side].max(-1).min(1).astype(np.float32)
-        face = halves[:, :, side // 2 :: side].max(-1).min(1)
-        return np.asarray(line / (line + np.minimum(face[:, 1:], face[:, :-1]) + 8), np.float32)
-
-    return across(flat), across(cast(Pixels, cv2.transpose(flat))).T
+def extent(cells: Cells, sizes: Sizes = lambda rows, columns: 0) -> Extent | None:
+    """The likeliest rectangle of cells. Those of one row err together, so a row has one vote."""
+    logits, scores = cells.outputs[..., context.INSIDE].clip(-9, 9), []
+    for lines in logits, logits.T:
+        weights = (networks.sigmoid(lines) ** 2).mean(0) ** 2 + 1e-9
+        sums = np.concatenate([[0], np.cumsum(lines @ weights / weights.sum())])
+        scores.append([sums[count:] - sums[:-count] for count in range(1, len(sums))])  # by length, then start
+    down, across = (np.array([np.logaddexp.reduce(starts) for starts in axis]) for axis in scores)
+    prior = np.array([[sizes(r + 1, c + 1) for c in range(len(across))] for r in range(len(down))])
+    odds = down[:, None] + across + prior
+    if odds.max() == -np.inf:
+        return None
+    r, c = divmod(int(odds.argmax()), len(across))
+    score = scores[0][r].max() + scores[1][c].max()
+    chance = np.exp(score + prior[r, c] - np.logaddexp.reduce(odds.ravel()))
+    top, left = int(scores[0][r].argmax()), int(scores[1][c].argmax())
+    return Extent(top, left, r + 1, c + 1, float(chance), float(down.max() + across.max() - score))

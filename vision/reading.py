@@ -1,7 +1,4 @@
-"""What a reader takes and returns.
-
-Each game's module has `read(picture, hint) -> Reading`, which may raise NoBoard.
-"""
+"""What the reader takes and returns."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -55,7 +52,7 @@ class Evidence:
     samples: tuple[Point, ...]  # where it was sampled, in the image
     colour: tuple[int, int, int]  # its typical RGB
     ratio: float  # the share of its samples that differ from the background
-    method: str  # what decided, in a word or two: "ratio", "HSV", "colour", "shape"
+    method: str  # what bears the network out: "ratio", else "HSV"; "network" if neither does
     confidence: float  # 0 is a toss-up, 1 is certain
 
 
@@ -71,8 +68,6 @@ class Reading(Generic[S]):
     parts: Mapping[str, Lattice] = field(default_factory=dict, repr=False)
     # Intermediate pictures by title, grey or RGB, of any size, for inspection.
     masks: Mapping[str, Pixels] = field(default_factory=dict, repr=False)
-    # How surely the picture shows this game and no other: over 0.9 certain, under 0.5 unlikely.
-    fit: float = 1.0
     other_games: tuple[str, ...] = ()  # games that the picture may show instead
     score: int | None = None  # as the screen shows it; None unless it was read with certainty
 

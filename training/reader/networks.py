@@ -18,6 +18,11 @@ def conv(inputs: int, outputs: int, size: Pair = 3, stride: Pair = 1, dilation: 
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
+def spread_over(x: Tensor, smaller: Tensor) -> Tensor:
+    """Their sum. OpenCV 5 would fuse an Add into the convolution before it, and not broadcast."""
+    return x - smaller * -1
+
+
 class Residual(nn.Module):
     def __init__(self, width: int, size: Pair = 3, dilation: int = 1) -> None:
         super().__init__()
@@ -59,7 +64,7 @@ class Finder(nn.Module):
         at16 = self.to16(at8)
         at32 = self.to32(at16)
         whole = functional.adaptive_avg_pool2d(self.pooled(at32), 1)
-        at16 = self.up16(self.after(at32 + self.spread(whole)), at16)
+        at16 = self.up16(self.after(spread_over(at32, self.spread(whole))), at16)
         return self.head(self.up4(self.up8(at16, at8), at4)), self.whole_head(whole)
 
 
@@ -91,7 +96,7 @@ class Digits(nn.Module):
         self.pooled, self.role_head = conv(64, 64, 1), nn.Conv2d(64, 1, 1)
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        x = self.along(self.columns(x) + self.place)
+        x = self.along(spread_over(self.columns(x), self.place))
         return self.head(x), self.role_head(functional.adaptive_avg_pool2d(self.pooled(x), 1))
 
 

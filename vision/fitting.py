@@ -1,0 +1,137 @@
+"""From a rough box to the exact lattice.
+
+The phase network says, for each place, how far through its cell it lies across and down. The
+lattice is the pair of waves that agrees best with all those places, straight or in perspective.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsight.vision import networks
+from gridsight.vision.crops import PHASE_PITCH, STRIDE, Floats, Matrix, Window, crop, mapped, planes, scaling, steps
+from gridsight.vision.locate import Spot, View
+
+Waves = NDArray[np.complexfloating]  # across and down × rows × columns
+Reals = NDArray[np.float64]
+
+FREQUENCIES = np.exp(np.linspace(-0.42, 0.42, 281))  # cells for each cell that was expected
+COHERENT = 0.93  # of waves that need no second try; noise has about 0.2
+OTHER_SCALES = 0.67, 1.5, 0.45, 2.2  # for a pitch that the finder misjudged
+LARGEST = 40  # cells a side
+
+
+@dataclass(frozen=True)
+class Fit:
+    matrix: Matrix  # from (column, row) to the picture
+    coherence: float  # 1 where the lattice explains every place
+    strength: float  # the same, but less where the network saw little
+
+
+@dataclass(frozen=True)
+class Phases:
+    """The network's waves over a crop. x and y count expected cells from the crop's middle."""
+
+    waves: Waves
+    x: Reals
+    y: Reals
+
+    def straight(self, trust: float) -> Matrix:
+        """From (x, y) to (column, row), by periodogram. `trust` is that in the expected pitch."""
+        sums, found = (self.waves[0].sum(0), self.waves[1].sum(1)), []
+        for wave, places in zip(sums, (self.x[0], self.y[:, 0]), strict=True):
+            spectrum = np.exp(-2j * np.pi * FREQUENCIES[:, None] * places) @ wave
+            best = np.argmax(np.abs(spectrum) * (1 - trust * np.log(FREQUENCIES) ** 2))
+            found.append((np.angle(spectrum[best]) / (2 * np.pi), FREQUENCIES[best]))
+        return scaling(found[0][0], found[1][0], found[0][1], found[1][1])
+
+    def residuals(self, matrix: Matrix) -> Waves:
+        return np.asarray(self.waves * np.exp(-2j * np.pi * mapped(matrix, self.x, self.y)))
+
+    def coherence(self, matrix: Matrix) -> float:
+        agreeing = self.residuals(matrix).real.sum((1, 2))
+        return float((agreeing / (np.abs(self.waves).sum((1, 2)) + 1e-6)).min())
+
+    def perspective(self) -> Matrix:
+        """By Gauss–Newton steps, from the middle outward, so that no wave slips by a cell."""
+        reach = np.hypot(self.x, self.y)
+        matrix = Phases(self.waves * np.exp(-((reach / 2.5) ** 2)), self.x, self.y).straight(0.3)
+        places = np.stack([self.x, self.y, np.ones_like(reach)], -1).reshape(-1, 3)
+        for radius in 2, 3, 4.5, 7, 11, 20:
+            errors, (u, v) = self.residuals(matrix).ravel(), mapped(matrix, *places.T[:2])
+            scaled, zeros = places / (places @ matrix[2])[:, None], np.zeros_like(places)
+            slopes = np.block([[scaled, zeros, -u[:, None] * scaled[:, :2]], [zeros, scaled, -v[:, None] * scaled[:, :2]]])
+            weights = (np.abs(errors) + errors.real) * np.tile(np.exp(-((reach.ravel() / radius) ** 2)), 2)
+            normal = slopes.T @ (slopes * weights[:, None]) + np.diag([1, 1, 0.01] * 2 + [100, 100])
+            step = np.linalg.solve(normal, slopes.T @ (weights * np.angle(errors) / (2 * np.pi)))
+            matrix = matrix + np.append(step, 0).reshape(3, 3)
+        return matrix
+
+
+def phases(view: View, frames: list[Matrix], width: float, height: float) -> list[Phases]:
+    """Each frame leads from expected cells, counted from a grid's middle, to the picture."""
+    w, h = (8 * math.ceil(min(side + 1.2, LARGEST) * PHASE_PITCH / 8) for side in (width, height))
+    to_cells = scaling(-w / 2 / PHASE_PITCH, -h / 2 / PHASE_PITCH, 1 / PHASE_PITCH, 1 / PHASE_PITCH)
+    batch = np.stack([planes(crop(view.picture, frame @ to_cells, w, h)) for frame in frames])
+    rows, columns = (np.indices((h // STRIDE, w // STRIDE)) + 0.5) * STRIDE
+    x, y = mapped(to_cells, columns, rows)
+    return [Phases(one[::2] + 1j * one[1::2], x, y) for one in networks.run("phase", batch, "phase")[0]]
+
+
+def fit_board(view: View, spot: Spot, frame: Matrix) -> Fit:
+    assert spot.mask is not None
+    to_map = np.linalg.inv(view.matrix) @ frame
+    across, down = steps(to_map, 0, 0)
+    (seen,) = phases(view, [frame], spot.width / across, spot.height / down)
+    columns, rows = np.floor(mapped(to_map, seen.x, seen.y)).astype(int) + 1
+    padded: Floats = np.pad(spot.mask, 1)
+    weights = padded[rows.clip(0, len(padded) - 1), columns.clip(0, padded.shape[1] - 1)]
+    seen = Phases(seen.waves * weights * np.abs(seen.waves), seen.x, seen.y)
+    matrix = seen.straight(0.1)
+    if (coherence := seen.coherence(matrix)) < 0.985:
+        tilted = seen.perspective()
+        if 1 - (better := seen.coherence(tilted)) < 0.5 * (1 - coherence):
+            matrix, coherence = tilted, better
+    strength = coherence * float(np.abs(seen.waves).sum() / (2 * weights.sum() + 1e-6))
+    return Fit(frame @ np.linalg.inv(matrix), coherence, strength)
+
+
+def board_window(view: View, spot: Spot, exact_pitch: bool) -> tuple[Window, Fit]:
+    """The lattice of a board, with the rows and columns that its spot covers."""
+    frame = view.matrix @ scaling(spot.x, spot.y, *spot.pitch)
+    best = fit_board(view, spot, frame)
+    if best.coherence < COHERENT or abs(math.log(abs(np.linalg.det(np.linalg.inv(frame) @ best.matrix)))) > 0.35:
+        best = max(best, fit_board(view, spot, best.matrix), key=lambda fit: fit.strength)
+    for scale in OTHER_SCALES * (not exact_pitch):
+        if best.strength < 0.5 and min(spot.width / spot.pitch[0], spot.height / spot.pitch[1]) > 3 * scale:
+            other = fit_board(view, spot, frame @ scaling(0, 0, scale, scale))
+            best = other if other.strength > best.strength + 0.1 else best
+    assert spot.mask is not None
+    rows, columns = np.nonzero(spot.mask)
+    places = np.sort(mapped(np.linalg.inv(best.matrix) @ view.matrix, columns + 0.5, rows + 0.5))
+    low, high = places[:, len(rows) // 50], places[:, -1 - len(rows) // 50]
+    spare = 0.02 * (high - low)
+    (left, top), (right, bottom) = np.round(low - spare).tolist(), np.round(high + spare).tolist()
+    size = (int(min(max(count, 1), LARGEST)) for count in (bottom - top, right - left))
+    return Window(best.matrix @ scaling(left, top, 1, 1), *size), best
+
+
+def piece_windows(view: View, spots: list[Spot], board: Window) -> list[Window]:
+    """Each piece lies in the board's plane, with cells of its own size."""
+    if not spots:
+        return []
+    to_board, frames = np.linalg.inv(board.matrix) @ view.matrix, []
+    sizes = np.array([(s.width / s.pitch[0], s.height / s.pitch[1]) for s in spots]).clip(1, 8)
+    for spot in spots:
+        own = to_board @ scaling(spot.x, spot.y, *spot.pitch)
+        frames.append(board.matrix @ scaling(*mapped(own, 0, 0), *steps(own, 0, 0)))
+    windows = []
+    for frame, size, seen in zip(frames, sizes, phases(view, frames, *sizes.max(0) + 1), strict=True):
+        inside = np.minimum(size[0] / 2 - np.abs(seen.x), size[1] / 2 - np.abs(seen.y))
+        matrix = Phases(seen.waves * np.clip(0.5 + 3 * inside, 0, 1), seen.x, seen.y).straight(0.3)
+        (left, right), (top, bottom) = np.round(mapped(matrix, *np.outer(size, (-0.5, 0.5)))).tolist()
+        whole = Window(frame @ np.linalg.inv(matrix), 0, 0)
+        windows.append(whole.part(top, left, max(1, int(bottom - top)), max(1, int(right - left))))
+    return windows

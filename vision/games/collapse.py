@@ -1,0 +1,62 @@
+"""Collapse: cubes by the names of their colours, obstacles, specials and the moves left."""
+
+import numpy as np
+
+from gridsight.engine.collapse import COLOURS, OBSTACLES, SPECIALS, UNKNOWN, State
+from gridsight.engine.collapse.levels import check_bodies
+from gridsight.engine.errors import BadPosition
+from gridsight.engine.grid import EMPTY
+from gridsight.vision import context
+from gridsight.vision.cells import Cells
+from gridsight.vision.classes import CUBES, ITEM_CODES, Holds
+from gridsight.vision.colours import averaging, cluster
+from gridsight.vision.games import AGAIN, allowed
+from gridsight.vision.networks import softmax
+from gridsight.vision.sighting import Decoded, Sighting, cells_of
+
+FRAMED = True
+MOST_MOVES = 999
+CODES = {Holds.EMPTY: EMPTY, Holds.TILE: UNKNOWN, **ITEM_CODES}
+LOOSE = [*COLOURS, *SPECIALS, *(code for code, obstacle in OBSTACLES.items() if obstacle.falls)]
+FIXED = [code for code, obstacle in OBSTACLES.items() if not obstacle.falls]
+LARGE = Holds.CHALICE_BOX, Holds.OPEN_CHALICE_BOX
+
+
+def sizes(rows: int, columns: int) -> float:
+    return allowed(State.game, rows, columns)
+
+
+def cubes(board: Cells, tiles: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """Each cube's colour and its chance. Cubes that look alike share a name, and no others do."""
+    kinds = cluster(board.points[tiles], len(CUBES))
+    logits = averaging(kinds.labels) @ board.outputs[..., context.CUBE][tiles]
+    names = logits.argmax(1)
+    sizes = np.bincount(kinds.labels)
+    lesser = ((names[:, None] == names) & (sizes[:, None] < sizes)).any(1)
+    chances = np.minimum(kinds.chance, np.where(lesser, 0.5, softmax(logits).max(1))[kinds.labels])
+    return [CUBES[name] for name in names[kinds.labels]], chances
+
+
+def decode(seen: Sighting, board: Cells) -> Decoded[State]:
+    own = board.holds[..., list(CODES)]
+    holds, chances = np.take(list(CODES), own.argmax(-1)), own.max(-1)
+    codes, tiles = np.take(list(CODES.values()), own.argmax(-1)), holds == Holds.TILE
+    if tiles.any():
+        codes[tiles], alike = cubes(board, tiles)
+        chances[tiles] = np.minimum(chances[tiles], alike)
+    try:
+        check_bodies(tuple(map(tuple, codes.tolist())))
+    except BadPosition:  # a chalice box lacks a corner
+        codes[np.isin(holds, LARGE)] = UNKNOWN
+    sheltered = np.cumsum(np.isin(codes, FIXED), axis=0) > 0
+    unfilled = (codes == EMPTY) & (~sheltered | np.roll(np.isin(codes, LOOSE), 1, axis=0))
+    unknown, is_open = codes == UNKNOWN, holds == Holds.OPEN_CHALICE_BOX
+    doubts = {
+        "the board has items that Gridsight does not know: set them by hand, or play round them": unknown,
+        f"tiles seem to be falling: {AGAIN}": unfilled,
+        "the chalices in an open box are hard to count: check how many are left": is_open,
+    }
+    moves = seen.number()
+    state = State(tuple(map(tuple, codes.tolist())), moves if moves and moves <= MOST_MOVES else None)
+    warnings = tuple(text for text, where in doubts.items() if where.any())
+    return Decoded(state, board, chances, cells_of(unknown | unfilled | is_open), warnings)

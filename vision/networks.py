@@ -1,0 +1,41 @@
+"""Running the trained networks. `python -m training.reader` makes their files."""
+
+from functools import cache
+from pathlib import Path
+from threading import Lock
+
+import cv2
+import numpy as np
+
+from gridsight.vision.crops import Floats
+
+WEIGHTS = Path(__file__).with_name("weights")
+ONE_AT_A_TIME = Lock()  # a network of OpenCV's keeps its buffers to itself
+
+
+@cache
+def network(name: str) -> cv2.dnn.Net:
+    return cv2.dnn.readNetFromONNX(np.fromfile(WEIGHTS / f"{name}.onnx", np.uint8))
+
+
+@cache
+def context_weights() -> dict[str, Floats]:
+    with np.load(WEIGHTS / "context.npz") as arrays:
+        return dict(arrays)
+
+
+def run(name: str, batch: Floats, *outputs: str) -> list[Floats]:
+    """`batch` is count × height × width × planes; each output is count × channels × rows × columns."""
+    with ONE_AT_A_TIME:
+        net = network(name)
+        net.setInput(np.ascontiguousarray(batch.transpose(0, 3, 1, 2)))
+        return [np.array(output, np.float32) for output in net.forward(outputs)]
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(odds / odds.sum(-1, keepdims=True), np.float32)

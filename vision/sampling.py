@@ -1,0 +1,70 @@
+"""The classic method, as a second opinion on every cell: background ratio, then HSV."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from gridsight.engine.grid import Cell
+from gridsight.vision.cells import Flags
+from gridsight.vision.crops import Floats, Window, crop, mapped, scaling
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Evidence
+
+SIDE = 6  # pixels a cell, of which the inner 4 × 4 are its samples
+DIFFERENT = 20  # levels of red, green or blue by which a sample differs from the background
+FILLED = 0.4  # the ratio from which a cell is not background
+
+
+def samples(picture: Picture, window: Window) -> Floats:
+    """Rows × columns × samples × RGB."""
+    rows, columns = window.rows, window.columns
+    flat = crop(picture, window.matrix @ scaling(0, 0, 1 / SIDE, 1 / SIDE), columns * SIDE, rows * SIDE)
+    inner = flat.reshape(rows, SIDE, columns, SIDE, 3)[:, 1:-1, :, 1:-1].swapaxes(1, 2)
+    return inner.reshape(rows, columns, -1, 3).astype(np.float32)
+
+
+def colours(picture: Picture, window: Window) -> Floats:
+    return np.asarray(np.median(samples(picture, window), axis=2), np.float32)
+
+
+def cone(rgb: Floats) -> Floats:
+    """HSV as points in space, where plain distance makes sense."""
+    hue, saturation, value = cv2.cvtColor(rgb.reshape(-1, 1, 3) / 255, cv2.COLOR_RGB2HSV)[:, 0].T
+    chroma, angle = saturation * value, np.radians(hue)
+    return np.stack([chroma * np.cos(angle), chroma * np.sin(angle), value], 1)
+
+
+@dataclass(frozen=True)
+class Opinion:
+    window: Window
+    colours: Floats
+    ratios: Floats
+    by_ratio: Flags  # the ratio bears the network out
+    by_hsv: Flags  # and so does the cell that is nearest in HSV
+
+    def evidence(self, chances: Floats) -> dict[Cell, Evidence]:
+        down, across = (np.indices((SIDE - 2, SIDE - 2)).reshape(2, -1) + 1.5) / SIDE
+        rows, columns = np.indices(self.ratios.shape)[..., None]
+        xs, ys = mapped(self.window.matrix, columns + across, rows + down).tolist()
+        methods = np.select([self.by_ratio, self.by_hsv], ["ratio", "HSV"], "network").tolist()
+        tints, ratios = self.colours.astype(int).tolist(), self.ratios.tolist()
+        confidence = (2 * chances - 1).clip(0, 1).tolist()
+        return {
+            (r, c): Evidence(tuple(zip(xs[r][c], ys[r][c], strict=True)), tuple(tints[r][c]), ratios[r][c], methods[r][c], confidence[r][c])
+            for r, c in np.ndindex(self.ratios.shape)
+        }
+
+
+def second_opinion(picture: Picture, window: Window, taken: Flags) -> Opinion:
+    """The background is the usual look of the cells that the network holds to be empty."""
+    sampled = samples(picture, window)
+    tints, ratios = np.median(sampled, axis=2), np.ones(taken.shape, np.float32)
+    if not taken.all():
+        ratios = (np.abs(sampled - np.median(sampled[~taken], axis=0)).max(-1) > DIFFERENT).mean(-1)
+    points = cone(tints)
+    norms = (points**2).sum(1)
+    apart = norms[:, None] + norms - 2 * points @ points.T
+    np.fill_diagonal(apart, np.inf)
+    nearest = taken.ravel()[apart.argmin(1)].reshape(taken.shape)
+    return Opinion(window, tints, ratios, (ratios >= FILLED) == taken, nearest == taken)

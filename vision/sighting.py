@@ -1,0 +1,197 @@
+"""All that the networks see of one board, before any game's rules are applied."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Generic
+
+import numpy as np
+
+from gridsight.engine.core import S
+from gridsight.engine.grid import EMPTY, Cell, Rows
+from gridsight.vision import context, fitting, networks, sampling
+from gridsight.vision.cells import Cells, Extent, Flags, Indices, Sizes, classify, extent, widened
+from gridsight.vision.classes import GAMES, Holds
+from gridsight.vision.colours import NAMESAKES, cluster, letters
+from gridsight.vision.crops import Floats, Window, mapped, scaling
+from gridsight.vision.games import decoder
+from gridsight.vision.locate import PIECE, Spot, View
+from gridsight.vision.numbers import wanted_number
+
+MOST_PIECES = 6  # places that are checked for a piece
+PASSES = 5  # of the cell network, while a grid runs out of its window
+FINDER_VOTE = 0.4  # on the game; it sees the whole screen, but coarsely
+
+
+@dataclass(frozen=True)
+class Piece:
+    cells: Cells  # trimmed to its tiles
+    chance: float  # that it is a piece, and that its shape is right
+
+    @property
+    def mask(self) -> Flags:
+        return self.cells.inside > 0.5
+
+    def centre_on(self, board: Cells) -> tuple[float, float]:
+        """As a column and a row of the board, which may lie beyond it."""
+        own = self.cells.window
+        x, y = mapped(np.linalg.inv(board.window.matrix) @ own.matrix, own.columns / 2, own.rows / 2)
+        return float(x), float(y)
+
+    def lies_on(self, board: Cells) -> bool:
+        x, y = self.centre_on(board)
+        return 0 < x < board.window.columns and 0 < y < board.window.rows
+
+
+@dataclass(frozen=True)
+class Decoded(Generic[S]):
+    """What a game's decoder makes of a sighting."""
+
+    state: S
+    cells: Cells  # those of the state's board
+    chances: Floats  # that each cell is read right
+    impossible: tuple[Cell, ...] = ()  # cells that the rules forbid
+    warnings: tuple[str, ...] = ()
+    parts: dict[str, Window] = field(default_factory=dict)
+    score: int | None = None
+
+
+def as_piece(cells: Cells, found: float) -> Piece | None:
+    """`found` is the finder's peak: the fainter it is, the surer the cell network must be."""
+    tiles = cells.inside > 0.5
+    if not tiles.any() or (found < 0.25 and cells.inside[tiles].mean() < 0.9):
+        return None
+    chance = np.where(cells.covered, 0, np.maximum(cells.inside, 1 - cells.inside)).min()
+    beside = np.pad(tiles, 1)
+    beside = beside[2:, 1:-1] | beside[:-2, 1:-1] | beside[1:-1, 2:] | beside[1:-1, :-2] | tiles
+    whole = cells.visible[tiles].min() > 0.8 and cells.visible[beside].min() > 0.05
+    return Piece(cells.trimmed(tiles), float(chance) if whole else 0.0)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    view: View
+    fit: fitting.Fit
+    around: Cells  # the board with a margin
+    candidates: list[Cells]  # places that may hold a piece
+    peaks: list[float]  # the finder's, for each of those
+    summary: Floats
+    marked: bool  # the user gave the board's extent: all of `around` but its outermost cells
+
+    @classmethod
+    def in_box(cls, view: View, spot: Spot, size: tuple[int, int] | None) -> "Sighting":
+        """The box is drawn by hand, so the fitted lattice is preferred where it has the size."""
+        board, fit = fitting.board_window(view, spot, exact_pitch=size is not None)
+        if size and (size != (board.rows, board.columns) or fit.coherence < 0.7):
+            corner = spot.x - spot.width / 2, spot.y - spot.height / 2
+            board = Window(view.matrix @ scaling(*corner, *spot.pitch), *size)
+        return cls.on(view, board, fit, marked=True)
+
+    @classmethod
+    def of(cls, view: View, spot: Spot) -> "Sighting":
+        return cls.on(view, *fitting.board_window(view, spot, exact_pitch=False), marked=False)
+
+    @classmethod
+    def on(cls, view: View, board: Window, fit: fitting.Fit, marked: bool) -> "Sighting":
+        spots = view.peaks(PIECE, MOST_PIECES)
+        windows = [window.padded() for window in (board, *fitting.piece_windows(view, spots, board))]
+        for _ in range(PASSES):
+            (around, *others), summary = classify(view.picture, windows)
+            seen = cls(view, fit, around, others, [spot.strength for spot in spots], summary, marked)
+            wider = [around.window if marked else widened(around.window, seen.reaching(), 2)]
+            wider += [widened(cells.window, cells.inside > 0.5, 1) for cells in others]
+            if all(map(lambda a, b: a is b, wider, windows)) or max(wider[0].rows, wider[0].columns) > fitting.LARGEST:
+                break
+            windows = wider
+        return seen
+
+    def reaching(self) -> Flags:
+        """The cells which show that the board goes on. How far SameGame's empty part does is moot."""
+        inside = self.around.inside > 0.5
+        rows, columns = inside.sum(1), inside.sum(0)
+        lines = (rows > 0.4 * rows.max())[:, None] & (columns > 0.4 * columns.max())
+        tiles = self.around.inside * self.around.taken > 0.7
+        if tiles.any() and not self.framed:
+            return tiles
+        return np.asarray(inside & lines)
+
+    def sized(self, rows: int, columns: int) -> "Sighting":
+        """With the size that the user gave, counted from the floor and the left wall."""
+        found = extent(self.around, lambda r, c: 0 if (r, c) == (rows, columns) else -np.inf)
+        found = found if found and found.misfit < 2 else self.extent
+        board = self.around.window.part(found.top + found.rows - rows, found.left, rows, columns)
+        if abs(found.columns - columns) > 1 and self.framed:
+            across = found.columns / columns  # the pitch was misjudged: divide the same outline
+            corner = scaling(found.left, found.top, across, found.rows / rows)
+            board = Window(self.around.window.matrix @ corner, rows, columns)
+        return self.on(self.view, board, self.fit, marked=True)
+
+    def with_piece(self, board: Cells, window: Window) -> tuple["Sighting", Cells]:
+        """The same again with one more candidate, and `board` as it then reads."""
+        windows = [self.around.window, *(cells.window for cells in self.candidates), window]
+        (around, *others), summary = classify(self.view.picture, windows)
+        left, top = mapped(np.linalg.inv(around.window.matrix) @ board.window.matrix, 0, 0)
+        again = around.part(round(top), round(left), board.window.rows, board.window.columns)
+        return replace(self, around=around, candidates=others, summary=summary), again
+
+    def extent_for(self, sizes: Sizes) -> Extent | None:
+        if not self.marked:
+            return extent(self.around, sizes)
+        rows, columns = self.around.window.rows - 2, self.around.window.columns - 2
+        return Extent(1, 1, rows, columns, 1, 0) if sizes(rows, columns) > -np.inf else None
+
+    @cached_property
+    def extent(self) -> Extent:
+        found = self.extent_for(lambda rows, columns: 0)
+        assert found
+        return found
+
+    def board(self, found: Extent) -> Cells:
+        return self.around.part(found.top, found.left, found.rows, found.columns)
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        """The likeliest first. One that the finder found twice counts once."""
+        kept: list[Piece] = []
+        for piece in filter(None, map(as_piece, self.candidates, self.peaks)):
+            if not any(piece.lies_on(other.cells) or other.lies_on(piece.cells) for other in kept):
+                kept.append(piece)
+        return kept
+
+    @cached_property
+    def games(self) -> Floats:
+        """The logit of each of GAMES."""
+        board = self.board(self.extent)
+        holds: Indices = board.holds.argmax(-1)
+        kinds, tiles = np.full(holds.shape, -1), np.isin(holds, (Holds.TILE, Holds.PREVIEW))
+        kinds[tiles] = cluster(board.points[tiles], most=20).labels
+        shapes = [(piece.cells.window.rows, piece.cells.window.columns) for piece in self.pieces]
+        logits = context.game_logits(networks.context_weights(), self.summary, context.layout_features(holds, kinds, shapes))
+        return np.asarray(logits + FINDER_VOTE * self.view.game_logits, np.float32)
+
+    @property
+    def framed(self) -> bool:
+        """Do the board's edges matter to the likeliest game?"""
+        return bool(decoder(GAMES[int(self.games[:-1].argmax())]).FRAMED)
+
+    @property
+    def turn_logits(self) -> Floats:
+        return np.asarray(context.turn_logits(networks.context_weights(), self.summary), np.float32)
+
+    def number(self) -> int | None:
+        return wanted_number(self.view, self.around.window.matrix)
+
+    def lettered(self, grids: list[tuple[Cells, Flags]], among: int = len(NAMESAKES)) -> list[tuple[Rows, Floats]]:
+        """Sorts the flagged tiles of all grids into kinds: each grid's letters, and their chances."""
+        kinds = cluster(np.concatenate([cells.points[tiles] for cells, tiles in grids]))
+        colours = [sampling.colours(self.view.picture, cells.window)[tiles] for cells, tiles in grids]
+        names, found, start = letters(kinds, np.concatenate(colours), among), [], 0
+        for _, tiles in grids:
+            text, chances = np.full(tiles.shape, EMPTY), np.ones(tiles.shape, np.float32)
+            stop = start + int(tiles.sum())
+            text[tiles], chances[tiles], start = names[start:stop], kinds.chance[start:stop], stop
+            found.append((tuple(map("".join, text.tolist())), chances))
+        return found
+
+
+def cells_of(flags: Flags) -> tuple[Cell, ...]:
+    return tuple((r, c) for r, c in np.argwhere(flags).tolist())
