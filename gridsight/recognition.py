@@ -11,7 +11,11 @@ from gridsight.vision.reading import Hint, Reading
 
 def recognise(picture: Picture, hint: Hint, game: str | None) -> Reading[Any]:
     reading, certain = read(picture, hint, game)
-    return reading if certain else replace(reading, warnings=(*reading.warnings, doubt_of_game(reading)))
+    return (
+        reading
+        if certain
+        else replace(reading, warnings=(*reading.warnings, doubt_of_game(reading)))
+    )
 
 
 def doubt_of_game(reading: Reading[Any]) -> str:

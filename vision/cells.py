@@ -55,7 +55,10 @@ class Cells:
 
     def part(self, top: int, left: int, rows: int, columns: int) -> "Cells":
         cut = np.s_[top : top + rows, left : left + columns]
-        return Cells(self.window.part(top, left, rows, columns), self.outputs[cut], self.visible[cut])
+        rows, columns = self.visible[cut].shape
+        return Cells(
+            self.window.part(top, left, rows, columns), self.outputs[cut], self.visible[cut]
+        )
 
     def trimmed(self, kept: Flags) -> "Cells":
         """The least rectangle round the cells of `kept`, of which there must be one."""
@@ -77,14 +80,22 @@ def classify(picture: Picture, windows: list[Window]) -> tuple[list[Cells], Floa
     visible = [window.visible(picture) for window in windows]
     batch = np.concatenate([patches(window.flattened(picture)) for window in windows])
     codes = networks.run("patch", batch, "code")[0].reshape(len(batch), -1)
-    outputs, summary = context.consult(networks.context_weights(), codes, Tokens.of(windows, visible), networks.softmax)
+    outputs, summary = context.consult(
+        networks.context_weights(), codes, Tokens.of(windows, visible), networks.softmax
+    )
     parts = np.split(outputs, np.cumsum([seen.size for seen in visible])[:-1])
-    return [Cells(w, part.reshape(*seen.shape, -1), seen) for w, part, seen in zip(windows, parts, visible, strict=True)], summary
+    return [
+        Cells(w, part.reshape(*seen.shape, -1), seen)
+        for w, part, seen in zip(windows, parts, visible, strict=True)
+    ], summary
 
 
 def widened(window: Window, reaching: Flags, by: int) -> Window:
     """With more rows and columns on each side that `reaching` touches; itself if there is none."""
-    top, bottom, left, right = (by * bool(side.any()) for side in (reaching[0], reaching[-1], reaching[:, 0], reaching[:, -1]))
+    top, bottom, left, right = (
+        by * bool(side.any())
+        for side in (reaching[0], reaching[-1], reaching[:, 0], reaching[:, -1])
+    )
     if not top + bottom + left + right:
         return window
     return window.part(-top, -left, window.rows + top + bottom, window.columns + left + right)
@@ -106,7 +117,9 @@ def extent(cells: Cells, sizes: Sizes = lambda rows, columns: 0) -> Extent | Non
     for lines in logits, logits.T:
         weights = (networks.sigmoid(lines) ** 2).mean(0) ** 2 + 1e-9
         sums = np.concatenate([[0], np.cumsum(lines @ weights / weights.sum())])
-        scores.append([sums[count:] - sums[:-count] for count in range(1, len(sums))])  # by length, then start
+        scores.append(
+            [sums[count:] - sums[:-count] for count in range(1, len(sums))]
+        )  # by length, then start
     down, across = (np.array([np.logaddexp.reduce(starts) for starts in axis]) for axis in scores)
     prior = np.array([[sizes(r + 1, c + 1) for c in range(len(across))] for r in range(len(down))])
     odds = down[:, None] + across + prior

@@ -1,4 +1,4 @@
-"""Sorting tiles into kinds. A colour means something only within one picture, so they are clustered."""
+"""Sorting tiles into kinds by clustering: a colour means something only within one picture."""
 
 from dataclasses import dataclass
 from string import ascii_lowercase

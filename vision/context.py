@@ -31,7 +31,7 @@ def normal(x: Array) -> Array:
 def consult(
     weights: Mapping[str, Array], x: Array, tokens: Any, softmax: Callable[[Array], Array]
 ) -> tuple[Array, Array]:
-    """Each cell's outputs, and a summary of the board and of the pieces, from the patches' codes."""
+    """Each cell's outputs, and a summary of the board and its pieces, from the patches' codes."""
     count = len(x)
     x = x + tokens.flags @ weights["flags"]
     for n in range(BLOCKS):
@@ -41,7 +41,12 @@ def consult(
         hidden = y @ weights[f"own{n}"] + near @ weights[f"near{n}"] + along @ weights[f"along{n}"]
         x = x + (hidden + weights[f"bias{n}"]).clip(min=0) @ weights[f"mix{n}"]
         if n < BLOCKS - 1:
-            query, key, value = (normal(x) @ weights[f"qkv{n}"]).reshape(count, 3, HEADS, -1).swapaxes(0, 1).swapaxes(1, 2)
+            query, key, value = (
+                (normal(x) @ weights[f"qkv{n}"])
+                .reshape(count, 3, HEADS, -1)
+                .swapaxes(0, 1)
+                .swapaxes(1, 2)
+            )
             shares = softmax(query * (WIDTH / HEADS) ** -0.5 @ key.swapaxes(1, 2))
             x = x + (shares @ value).swapaxes(0, 1).reshape(count, -1) @ weights[f"heard{n}"]
     groups = tokens.flags[:, :1] * weights["sides"][0] + weights["sides"][1]
@@ -81,10 +86,27 @@ def layout_features(
     runs = run_starts(np.where(taken, kinds, -1), 3).sum()
     items = np.isin(holds, range(Holds.BOX, Holds.UNKNOWN_ITEM)).sum()
     features = [
-        np.log(rows / 9), np.log(columns / 9), rows == columns, *((rows, columns) == (n, n) for n in (8, 9, 10)),
-        max(rows, columns) > 12, taken.mean(), taken.all(), taken[-1].mean(), floating == 0, floating / tiles,
-        pairs / tiles, runs == 0, np.sqrt(runs / tiles), np.log1p(colours), np.log1p(items) / 2,
-        (holds == Holds.FALLING).any(), (holds == Holds.PREVIEW).any(), len(pieces) == 0, len(pieces) > 1,
-        any(min(shape) > 1 for shape in pieces), (1, 3) in pieces, (3, 1) in pieces,
-    ]  # fmt: skip
+        np.log(rows / 9),
+        np.log(columns / 9),
+        rows == columns,
+        *((rows, columns) == (n, n) for n in (8, 9, 10)),
+        max(rows, columns) > 12,
+        taken.mean(),
+        taken.all(),
+        taken[-1].mean(),
+        floating == 0,
+        floating / tiles,
+        pairs / tiles,
+        runs == 0,
+        np.sqrt(runs / tiles),
+        np.log1p(colours),
+        np.log1p(items) / 2,
+        (holds == Holds.FALLING).any(),
+        (holds == Holds.PREVIEW).any(),
+        len(pieces) == 0,
+        len(pieces) > 1,
+        any(min(shape) > 1 for shape in pieces),
+        (1, 3) in pieces,
+        (3, 1) in pieces,
+    ]
     return np.array(features, np.float32)

@@ -26,7 +26,9 @@ def scaling(x: float, y: float, across: float, down: float) -> Matrix:
     return np.array([[across, 0, x], [0, down, y], [0, 0, 1]], np.float64)
 
 
-def mapped(matrix: Matrix, x: NDArray[np.generic] | float, y: NDArray[np.generic] | float) -> NDArray[np.float64]:
+def mapped(
+    matrix: Matrix, x: NDArray[np.generic] | float, y: NDArray[np.generic] | float
+) -> NDArray[np.float64]:
     """The images of points, as x and y along the first axis."""
     u, v, w = (a * x + b * y + c for a, b, c in matrix.tolist())
     return np.array([u / w, v / w])
@@ -58,7 +60,12 @@ def crop(picture: Picture, matrix: Matrix, width: int, height: int) -> Pixels:
     centres = scaling(-0.5, -0.5, 0.5**times, 0.5**times) @ matrix @ scaling(0.5, 0.5, 1, 1)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     source = picture.once(halved, times)
-    return cast(Pixels, cv2.warpPerspective(source, centres, (width, height), None, flags, cv2.BORDER_CONSTANT, BEYOND))
+    return cast(
+        Pixels,
+        cv2.warpPerspective(
+            source, centres, (width, height), None, flags, cv2.BORDER_CONSTANT, BEYOND
+        ),
+    )
 
 
 def planes(pixels: Pixels) -> Floats:

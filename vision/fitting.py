@@ -11,7 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsight.vision import networks
-from gridsight.vision.crops import PHASE_PITCH, STRIDE, Floats, Matrix, Window, crop, mapped, planes, scaling, steps
+from gridsight.vision.crops import (
+    PHASE_PITCH,
+    STRIDE,
+    Floats,
+    Matrix,
+    Window,
+    crop,
+    mapped,
+    planes,
+    scaling,
+    steps,
+)
 from gridsight.vision.locate import Spot, View
 
 Waves = NDArray[np.complexfloating]  # across and down × rows × columns
@@ -62,8 +73,15 @@ class Phases:
         for radius in 2, 3, 4.5, 7, 11, 20:
             errors, (u, v) = self.residuals(matrix).ravel(), mapped(matrix, *places.T[:2])
             scaled, zeros = places / (places @ matrix[2])[:, None], np.zeros_like(places)
-            slopes = np.block([[scaled, zeros, -u[:, None] * scaled[:, :2]], [zeros, scaled, -v[:, None] * scaled[:, :2]]])
-            weights = (np.abs(errors) + errors.real) * np.tile(np.exp(-((reach.ravel() / radius) ** 2)), 2)
+            slopes = np.block(
+                [
+                    [scaled, zeros, -u[:, None] * scaled[:, :2]],
+                    [zeros, scaled, -v[:, None] * scaled[:, :2]],
+                ]
+            )
+            weights = (np.abs(errors) + errors.real) * np.tile(
+                np.exp(-((reach.ravel() / radius) ** 2)), 2
+            )
             normal = slopes.T @ (slopes * weights[:, None]) + np.diag([1, 1, 0.01] * 2 + [100, 100])
             step = np.linalg.solve(normal, slopes.T @ (weights * np.angle(errors) / (2 * np.pi)))
             matrix = matrix + np.append(step, 0).reshape(3, 3)
@@ -77,7 +95,9 @@ def phases(view: View, frames: list[Matrix], width: float, height: float) -> lis
     batch = np.stack([planes(crop(view.picture, frame @ to_cells, w, h)) for frame in frames])
     rows, columns = (np.indices((h // STRIDE, w // STRIDE)) + 0.5) * STRIDE
     x, y = mapped(to_cells, columns, rows)
-    return [Phases(one[::2] + 1j * one[1::2], x, y) for one in networks.run("phase", batch, "phase")[0]]
+    return [
+        Phases(one[::2] + 1j * one[1::2], x, y) for one in networks.run("phase", batch, "phase")[0]
+    ]
 
 
 def fit_board(view: View, spot: Spot, frame: Matrix) -> Fit:
@@ -102,10 +122,16 @@ def board_window(view: View, spot: Spot, exact_pitch: bool) -> tuple[Window, Fit
     """The lattice of a board, with the rows and columns that its spot covers."""
     frame = view.matrix @ scaling(spot.x, spot.y, *spot.pitch)
     best = fit_board(view, spot, frame)
-    if best.coherence < COHERENT or abs(math.log(abs(np.linalg.det(np.linalg.inv(frame) @ best.matrix)))) > 0.35:
+    if (
+        best.coherence < COHERENT
+        or abs(math.log(abs(np.linalg.det(np.linalg.inv(frame) @ best.matrix)))) > 0.35
+    ):
         best = max(best, fit_board(view, spot, best.matrix), key=lambda fit: fit.strength)
     for scale in OTHER_SCALES * (not exact_pitch):
-        if best.strength < 0.5 and min(spot.width / spot.pitch[0], spot.height / spot.pitch[1]) > 3 * scale:
+        if (
+            best.strength < 0.5
+            and min(spot.width / spot.pitch[0], spot.height / spot.pitch[1]) > 3 * scale
+        ):
             other = fit_board(view, spot, frame @ scaling(0, 0, scale, scale))
             best = other if other.strength > best.strength + 0.1 else best
     assert spot.mask is not None
@@ -128,10 +154,14 @@ def piece_windows(view: View, spots: list[Spot], board: Window) -> list[Window]:
         own = to_board @ scaling(spot.x, spot.y, *spot.pitch)
         frames.append(board.matrix @ scaling(*mapped(own, 0, 0), *steps(own, 0, 0)))
     windows = []
-    for frame, size, seen in zip(frames, sizes, phases(view, frames, *sizes.max(0) + 1), strict=True):
+    for frame, size, seen in zip(
+        frames, sizes, phases(view, frames, *sizes.max(0) + 1), strict=True
+    ):
         inside = np.minimum(size[0] / 2 - np.abs(seen.x), size[1] / 2 - np.abs(seen.y))
         matrix = Phases(seen.waves * np.clip(0.5 + 3 * inside, 0, 1), seen.x, seen.y).straight(0.3)
-        (left, right), (top, bottom) = np.round(mapped(matrix, *np.outer(size, (-0.5, 0.5)))).tolist()
+        (left, right), (top, bottom) = np.round(
+            mapped(matrix, *np.outer(size, (-0.5, 0.5)))
+        ).tolist()
         whole = Window(frame @ np.linalg.inv(matrix), 0, 0)
         windows.append(whole.part(top, left, max(1, int(bottom - top)), max(1, int(right - left))))
     return windows

@@ -7,11 +7,29 @@ import cv2
 import numpy as np
 
 from gridsight.vision import networks
-from gridsight.vision.crops import STRIDE, Floats, Matrix, crop, finder_size, mapped, planes, scaling, steps
+from gridsight.vision.crops import (
+    STRIDE,
+    Floats,
+    Matrix,
+    crop,
+    finder_size,
+    mapped,
+    planes,
+    scaling,
+    steps,
+)
 from gridsight.vision.picture import Picture
 
 # The finder's maps. Lengths are logarithms, of UNIT places of the map; offsets count two places.
-BOARD, PITCH, PIECE, OFFSET, SIZE, NUMBER, TRAY_COVER = 0, slice(1, 3), 3, slice(4, 6), slice(6, 8), 8, 9
+BOARD, PITCH, PIECE, OFFSET, SIZE, NUMBER, TRAY_COVER = (
+    0,
+    slice(1, 3),
+    3,
+    slice(4, 6),
+    slice(6, 8),
+    8,
+    9,
+)
 MAPS, UNIT = 10, 4
 
 REACH = 0.95  # how far from a board its pieces and its score are sought, in boards
@@ -55,14 +73,24 @@ class View:
     def board_in(self, mask: Floats) -> Spot:
         x, y, width, height = cv2.boundingRect((mask > 0).astype(np.uint8))
         across, down = (UNIT * np.exp(np.median(self.maps[PITCH][:, mask > 0], axis=1))).tolist()
-        return Spot(x + width / 2, y + height / 2, width, height, (across, down), float((mask**4).sum()), mask)
+        return Spot(
+            x + width / 2,
+            y + height / 2,
+            width,
+            height,
+            (across, down),
+            float((mask**4).sum()),
+            mask,
+        )
 
     @cached_property
     def boards(self) -> list[Spot]:
         """The two likeliest."""
         chances = self.chances(BOARD)
         level = min(0.5, max(0.15, 0.6 * float(chances.max())))
-        likely = cv2.morphologyEx((chances > level).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2)))
+        likely = cv2.morphologyEx(
+            (chances > level).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2))
+        )
         labels = cv2.connectedComponents(likely, connectivity=4)[1].astype(int)
         masses = np.bincount(labels.ravel(), (chances**4 * likely).ravel())
         return [self.board_in(chances * (labels == n)) for n in np.argsort(-masses)[:2] if n]
@@ -74,8 +102,12 @@ class View:
         for row, column in sorted(places.tolist(), key=lambda place: -chances[place[0], place[1]]):
             values = self.maps[:, row, column]
             x, y = (2 * values[OFFSET] + (column + 0.5, row + 0.5)).tolist()
-            (width, height), (across, down) = (UNIT * np.exp([values[SIZE], values[PITCH]])).tolist()
-            if not any(abs(x - s.x) < 0.4 * s.width and abs(y - s.y) < 0.4 * s.height for s in spots):
+            (width, height), (across, down) = (
+                UNIT * np.exp([values[SIZE], values[PITCH]])
+            ).tolist()
+            if not any(
+                abs(x - s.x) < 0.4 * s.width and abs(y - s.y) < 0.4 * s.height for s in spots
+            ):
                 spots.append(Spot(x, y, width, height, (across, down), float(chances[row, column])))
         return spots[:most]
 
@@ -84,16 +116,23 @@ class View:
         scales = np.array(steps(self.matrix, 0, 0))
         sides, size = np.array([spot.width, spot.height]), np.array(self.maps.shape[:0:-1])
         reach = sides / 2 + REACH * (sides * scales).max() / scales
-        low, high = np.maximum((spot.x, spot.y) - reach, 0), np.minimum((spot.x, spot.y) + reach, size)
+        low, high = (
+            np.maximum((spot.x, spot.y) - reach, 0),
+            np.minimum((spot.x, spot.y, *reach), size),
+        )
         if (high - low).prod() > CLOSER * size.prod():
             return self
         return View(self.picture, self.matrix @ scaling(*low, *(high - low)))
 
     def marked(self, box: tuple[int, int, int, int], size: tuple[int, int] | None) -> Spot:
         """The board in the user's box."""
-        xs, ys = np.sort(mapped(np.linalg.inv(self.matrix), np.array(box[::2]), np.array(box[1::2])))
+        xs, ys = np.sort(
+            mapped(np.linalg.inv(self.matrix), np.array(box[::2]), np.array(box[1::2]))
+        )
         rows, columns = np.indices(self.maps.shape[1:]) + 0.5
-        inside = (np.abs(columns - xs.mean()) <= np.ptp(xs) / 2 + 0.5) & (np.abs(rows - ys.mean()) <= np.ptp(ys) / 2 + 0.5)
+        inside = (np.abs(columns - xs.mean()) <= np.ptp(xs) / 2 + 0.5) & (
+            np.abs(rows - ys.mean()) <= np.ptp(ys) / 2 + 0.5
+        )
         mask, width, height = inside.astype(np.float32), float(np.ptp(xs)), float(np.ptp(ys))
         pitch = (width / size[1], height / size[0]) if size else self.board_in(mask).pitch
         return Spot(float(xs.mean()), float(ys.mean()), width, height, pitch, 1, mask)

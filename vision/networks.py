@@ -25,7 +25,7 @@ def context_weights() -> dict[str, Floats]:
 
 
 def run(name: str, batch: Floats, *outputs: str) -> list[Floats]:
-    """`batch` is count × height × width × planes; each output is count × channels × rows × columns."""
+    """`batch` has its planes along the last axis; each output has its channels along the second."""
     with ONE_AT_A_TIME:
         net = network(name)
         net.setInput(np.ascontiguousarray(batch.transpose(0, 3, 1, 2)))

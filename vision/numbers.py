@@ -7,7 +7,17 @@ import numpy as np
 from gridsight.engine import limits
 from gridsight.vision import networks
 from gridsight.vision.classes import DIGITS
-from gridsight.vision.crops import NUMBER_SIZE, Floats, Matrix, crop, mapped, number_matrix, planes, scaling, steps
+from gridsight.vision.crops import (
+    NUMBER_SIZE,
+    Floats,
+    Matrix,
+    crop,
+    mapped,
+    number_matrix,
+    planes,
+    scaling,
+    steps,
+)
 from gridsight.vision.locate import NUMBER, View
 
 CERTAIN = 0.9  # the least chance of the number that is read, in each of two crops
@@ -43,8 +53,13 @@ def wanted_number(view: View, plane: Matrix) -> int | None:
         across, down = steps(plane, x, y)
         height = spot.height * steps(view.matrix, 0, 0)[1]
         frame = plane @ scaling(x, y, height / across, height / down)
-        crops = [crop(view.picture, frame @ number_matrix(0, shift, scale), *NUMBER_SIZE) for scale, shift in LOOKS]
-        columns, role = networks.run("digits", np.stack([planes(one) for one in crops]), "columns", "role")
+        crops = [
+            crop(view.picture, frame @ number_matrix(0, shift, scale), *NUMBER_SIZE)
+            for scale, shift in LOOKS
+        ]
+        columns, role = networks.run(
+            "digits", np.stack([planes(one) for one in crops]), "columns", "role"
+        )
         texts = {decoded(one[:, 0].T) for one in columns}
         text = texts.pop() if len(texts) == 1 and height > SMALLEST else ""
         best.append((float(networks.sigmoid(role).mean()), text))

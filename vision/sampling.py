@@ -19,7 +19,9 @@ FILLED = 0.4  # the ratio from which a cell is not background
 def samples(picture: Picture, window: Window) -> Floats:
     """Rows × columns × samples × RGB."""
     rows, columns = window.rows, window.columns
-    flat = crop(picture, window.matrix @ scaling(0, 0, 1 / SIDE, 1 / SIDE), columns * SIDE, rows * SIDE)
+    flat = crop(
+        picture, window.matrix @ scaling(0, 0, 1 / SIDE, 1 / SIDE), columns * SIDE, rows * SIDE
+    )
     inner = flat.reshape(rows, SIDE, columns, SIDE, 3)[:, 1:-1, :, 1:-1].swapaxes(1, 2)
     return inner.reshape(rows, columns, -1, 3).astype(np.float32)
 
@@ -51,7 +53,13 @@ class Opinion:
         tints, ratios = self.colours.astype(int).tolist(), self.ratios.tolist()
         confidence = (2 * chances - 1).clip(0, 1).tolist()
         return {
-            (r, c): Evidence(tuple(zip(xs[r][c], ys[r][c], strict=True)), tuple(tints[r][c]), ratios[r][c], methods[r][c], confidence[r][c])
+            (r, c): Evidence(
+                tuple(zip(xs[r][c], ys[r][c], strict=True)),
+                tuple(tints[r][c]),
+                ratios[r][c],
+                methods[r][c],
+                confidence[r][c],
+            )
             for r, c in np.ndindex(self.ratios.shape)
         }
 

@@ -34,7 +34,9 @@ class Piece:
     def centre_on(self, board: Cells) -> tuple[float, float]:
         """As a column and a row of the board, which may lie beyond it."""
         own = self.cells.window
-        x, y = mapped(np.linalg.inv(board.window.matrix) @ own.matrix, own.columns / 2, own.rows / 2)
+        x, y = mapped(
+            np.linalg.inv(board.window.matrix) @ own.matrix, own.columns / 2, own.rows / 2
+        )
         return float(x), float(y)
 
     def lies_on(self, board: Cells) -> bool:
@@ -93,19 +95,26 @@ class Sighting:
     @classmethod
     def on(cls, view: View, board: Window, fit: fitting.Fit, marked: bool) -> "Sighting":
         spots = view.peaks(PIECE, MOST_PIECES)
-        windows = [window.padded() for window in (board, *fitting.piece_windows(view, spots, board))]
+        windows = [
+            window.padded() for window in (board, *fitting.piece_windows(view, spots, board))
+        ]
         for _ in range(PASSES):
             (around, *others), summary = classify(view.picture, windows)
-            seen = cls(view, fit, around, others, [spot.strength for spot in spots], summary, marked)
+            seen = cls(
+                view, fit, around, others, [spot.strength for spot in spots], summary, marked
+            )
             wider = [around.window if marked else widened(around.window, seen.reaching(), 2)]
             wider += [widened(cells.window, cells.inside > 0.5, 1) for cells in others]
-            if all(map(lambda a, b: a is b, wider, windows)) or max(wider[0].rows, wider[0].columns) > fitting.LARGEST:
+            if (
+                all(map(lambda a, b: a is b, wider, windows))
+                or max(wider[0].rows, wider[0].columns) > fitting.LARGEST
+            ):
                 break
             windows = wider
         return seen
 
     def reaching(self) -> Flags:
-        """The cells which show that the board goes on. How far SameGame's empty part does is moot."""
+        """The cells that show the board to go on. Where its edges do not matter, only tiles do."""
         inside = self.around.inside > 0.5
         rows, columns = inside.sum(1), inside.sum(0)
         lines = (rows > 0.4 * rows.max())[:, None] & (columns > 0.4 * columns.max())
@@ -165,7 +174,9 @@ class Sighting:
         kinds, tiles = np.full(holds.shape, -1), np.isin(holds, (Holds.TILE, Holds.PREVIEW))
         kinds[tiles] = cluster(board.points[tiles], most=20).labels
         shapes = [(piece.cells.window.rows, piece.cells.window.columns) for piece in self.pieces]
-        logits = context.game_logits(networks.context_weights(), self.summary, context.layout_features(holds, kinds, shapes))
+        logits = context.game_logits(
+            networks.context_weights(), self.summary, context.layout_features(holds, kinds, shapes)
+        )
         return np.asarray(logits + FINDER_VOTE * self.view.game_logits, np.float32)
 
     @property
@@ -180,10 +191,14 @@ class Sighting:
     def number(self) -> int | None:
         return wanted_number(self.view, self.around.window.matrix)
 
-    def lettered(self, grids: list[tuple[Cells, Flags]], among: int = len(NAMESAKES)) -> list[tuple[Rows, Floats]]:
-        """Sorts the flagged tiles of all grids into kinds: each grid's letters, and their chances."""
+    def lettered(
+        self, grids: list[tuple[Cells, Flags]], among: int = len(NAMESAKES)
+    ) -> list[tuple[Rows, Floats]]:
+        """Sorts the flagged tiles of all grids into kinds: each grid's letters, with chances."""
         kinds = cluster(np.concatenate([cells.points[tiles] for cells, tiles in grids]))
-        colours = [sampling.colours(self.view.picture, cells.window)[tiles] for cells, tiles in grids]
+        colours = [
+            sampling.colours(self.view.picture, cells.window)[tiles] for cells, tiles in grids
+        ]
         names, found, start = letters(kinds, np.concatenate(colours), among), [], 0
         for _, tiles in grids:
             text, chances = np.full(tiles.shape, EMPTY), np.ones(tiles.shape, np.float32)

@@ -14,14 +14,26 @@ from training.reader.finder import FinderTask
 from training.reader.phase import PhaseTask
 from training.reader.task import Task, train
 
-TASKS: dict[str, type[Task]] = {"finder": FinderTask, "phase": PhaseTask, "cells": CellsTask, "digits": DigitsTask}
+TASKS: dict[str, type[Task]] = {
+    "finder": FinderTask,
+    "phase": PhaseTask,
+    "cells": CellsTask,
+    "digits": DigitsTask,
+}
 SHIPPED = Path(__file__).parents[2] / "vision" / "weights"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m training.reader", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=TASKS, default=list(TASKS), help="these networks")
-    parser.add_argument("--folder", type=Path, default=Path("out/reader"), help="for pictures, checkpoints and weights")
+    parser.add_argument(
+        "--only", nargs="+", choices=TASKS, default=list(TASKS), help="these networks"
+    )
+    parser.add_argument(
+        "--folder",
+        type=Path,
+        default=Path("out/reader"),
+        help="for pictures, checkpoints and weights",
+    )
     parser.add_argument("--pictures", type=int, default=40_000)
     parser.add_argument("--steps", type=int, help="by default, each network's own number")
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
@@ -36,7 +48,12 @@ def main() -> None:
     for name in args.only:
         torch.manual_seed(0)
         task = TASKS[name]()
-        train(task, stock, args.folder / f"{name}.pt", task.steps if args.steps is None else args.steps)
+        train(
+            task,
+            stock,
+            args.folder / f"{name}.pt",
+            task.steps if args.steps is None else args.steps,
+        )
         task.export(weights)
     if args.ship:
         shutil.copytree(weights, SHIPPED, dirs_exist_ok=True)

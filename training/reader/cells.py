@@ -28,7 +28,10 @@ def shaken(grid: Grid, chance: Chance, error: float) -> Window:
     """The grid as a slightly wrong fit would give it."""
     rows, columns = grid.holds.shape
     across, down = (1 + chance.gauss(0, 2 * error / (count + 1)) for count in (columns, rows))
-    x, y = (chance.gauss(0, error) + count * (1 - scale) / 2 for count, scale in ((columns, across), (rows, down)))
+    x, y = (
+        chance.gauss(0, error) + count * (1 - scale) / 2
+        for count, scale in ((columns, across), (rows, down))
+    )
     return Window(grid.matrix @ scaling(x, y, across, down), rows, columns)
 
 
@@ -42,9 +45,13 @@ def falling_shares(view: View, board: Grid) -> Floats:
     shares = np.zeros(board.holds.shape, np.float32)
     if view.scene.falling:
         piece = view.grid(view.scene.falling)
-        x, y, w, h = bounds(np.linalg.inv(board.matrix) @ piece.matrix, (0, 0, *piece.holds.shape[::-1]))
+        x, y, w, h = bounds(
+            np.linalg.inv(board.matrix) @ piece.matrix, (0, 0, *piece.holds.shape[::-1])
+        )
         r, c = np.indices(shares.shape) + 0.5
-        shares += np.clip(h / 2 + 0.5 - np.abs(r - y), 0, 1) * np.clip(w / 2 + 0.5 - np.abs(c - x), 0, 1)
+        shares += np.clip(h / 2 + 0.5 - np.abs(r - y), 0, 1) * np.clip(
+            w / 2 + 0.5 - np.abs(c - x), 0, 1
+        )
     return shares
 
 
@@ -59,36 +66,56 @@ class CellsTask(Task):
         scene = stored.scene
         if scene.game == "none" and chance.often(0.3):
             return
-        view, wear = View.of(stored, chance, turned=0.1), Wear(chance, scene.game == "collapse")
-        board = view.grid(scene.board or self.no_grid(view, chance, chance.randint(3, 8), chance.randint(3, 8)))
+        view, wear = View.of(stored, chance, turned=0.14), Wear(chance, scene.game == "collapse")
+        board = view.grid(
+            scene.board or self.no_grid(view, chance, chance.randint(3, 8), chance.randint(3, 8))
+        )
         pieces = [view.grid(piece) for piece in scene.pieces if chance.often(0.95)]
         shapes = [piece.holds.shape for piece in pieces]
         if scene.falling and chance.often(0.6):
             pieces.append(view.grid(scene.falling))
         if chance.often(0.3):
-            pieces.append(view.grid(self.no_grid(view, chance, chance.randint(1, 3), chance.randint(1, 3))))
+            pieces.append(
+                view.grid(self.no_grid(view, chance, chance.randint(1, 3), chance.randint(1, 3)))
+            )
         falling, truths, windows, visible = falling_shares(view, board), defaultdict(list), [], []
         for grid in (board, *pieces):
             window, top, left = self.framed(grid, chance, scene.game if grid is board else "")
             seen = window.visible(view.picture)
             to_canvas = np.linalg.inv(view.matrix) @ window.matrix @ scaling(0, 0, 1 / 6, 1 / 6)
-            cover = cover_in(stored, to_canvas, 6 * window.columns, 6 * window.rows).reshape(window.rows, 6, -1, 6).mean((1, 3))
+            cover = (
+                cover_in(stored, to_canvas, 6 * window.columns, 6 * window.rows)
+                .reshape(window.rows, 6, -1, 6)
+                .mean((1, 3))
+            )
             holds = taken(grid.holds, top, left, window, UNKNOWN)
             inside = (holds >= 0 if grid is board and scene.board else holds > 0).astype(np.float32)
             within = inside != 0
             unclear = ~within | (cover > 0.35) | (seen < 0.4)
             inside[seen < 0.2], inside[(cover > 0.6) & (grid is not board)] = 0, UNKNOWN
-            covered = np.where(cover > 0.2, np.where(within, 1, UNKNOWN), np.where(cover > 0.03, UNKNOWN, 0))
-            gems = np.zeros_like(holds) if grid.gems is None else taken(grid.gems, top, left, window, 0)
-            kinds = np.where(unclear | (cover > 0.15), UNKNOWN, taken(grid.kinds, top, left, window, UNKNOWN))
+            covered = np.where(
+                cover > 0.2, np.where(within, 1, UNKNOWN), np.where(cover > 0.03, UNKNOWN, 0)
+            )
+            gems = (
+                np.zeros_like(holds)
+                if grid.gems is None
+                else taken(grid.gems, top, left, window, 0)
+            )
+            kinds = np.where(
+                unclear | (cover > 0.15), UNKNOWN, taken(grid.kinds, top, left, window, UNKNOWN)
+            )
             sideways = view.turns % 2 * np.isin(holds, (Holds.ROCKET_ACROSS, Holds.ROCKET_DOWN))
             truth = {
-                "inside": inside, "covered": covered, "kinds": kinds,
+                "inside": inside,
+                "covered": covered,
+                "kinds": kinds,
                 "holds": np.where(unclear | sideways | (scene.game == "none"), UNKNOWN, holds),
                 "falling": taken(falling, top, left, window, 0) if grid is board else 0 * holds,
-                "gems": np.where(unclear | (holds < 1) | (scene.game != "blockblast"), UNKNOWN, gems),
+                "gems": np.where(
+                    unclear | (holds < 1) | (scene.game != "blockblast"), UNKNOWN, gems
+                ),
                 "cubes": kinds if scene.game == "collapse" else 0 * holds + UNKNOWN,
-            }  # fmt: skip
+            }
             for name, values in truth.items():
                 truths[name].append(values.ravel().astype(np.float32))
             windows.append(window)
@@ -98,24 +125,44 @@ class CellsTask(Task):
             x, y, w, h = extent(board, scene.game)
             holds, kinds = holds[y : y + h, x : x + w], kinds[y : y + h, x : x + w]
         layout = context.layout_features(holds, kinds, shapes)
-        wrong = chance.arrays.random(len(layout)) < 0.04  # as a misread cell or a missed piece makes it
+        wrong = (
+            chance.arrays.random(len(layout)) < 0.04
+        )  # as a misread cell or a missed piece makes it
         yield {
-            "pixels": np.concatenate([patches(wear(window.flattened(view.picture))) for window in windows]),
-            "tokens": Tokens.of(windows, visible), "turns": view.turns, "game": GAMES.index(scene.game),
-            "layout": np.where(wrong, chance.arrays.random(len(layout)).round(), layout).astype(np.float32),
+            "pixels": np.concatenate(
+                [patches(wear(window.flattened(view.picture))) for window in windows]
+            ),
+            "tokens": Tokens.of(windows, visible),
+            "turns": view.turns,
+            "game": GAMES.index(scene.game),
+            "layout": np.where(wrong, chance.arrays.random(len(layout)).round(), layout).astype(
+                np.float32
+            ),
             **{name: np.concatenate(values) for name, values in truths.items()},
-        }  # fmt: skip
+        }
 
     def no_grid(self, view: View, chance: Chance, rows: int, columns: int) -> Grid:
         """A place that the finder might mistake for a piece or a board."""
         scene = view.scene
-        others = [rect for rect in scene.canvas.taken[scene.board is not None :] if rect != scene.tray]
+        others = [
+            rect for rect in scene.canvas.taken[scene.board is not None :] if rect != scene.tray
+        ]
         for piece in scene.pieces:
             x, y = mapped(piece.matrix, 0.5, 0.5)
-            others = [(a, b, w, h) for a, b, w, h in others if not (a < x < a + w and b < y < b + h)]
-        x, y, w, h = chance.choice(others or [(-scene.pitch, -scene.pitch, scene.pitch, scene.pitch)])
+            others = [
+                (a, b, w, h) for a, b, w, h in others if not (a < x < a + w and b < y < b + h)
+            ]
+        x, y, w, h = chance.choice(
+            others or [(-scene.pitch, -scene.pitch, scene.pitch, scene.pitch)]
+        )
         pitch = max(6, min(w / columns, h / rows)) if scene.board else scene.pitch
-        return Grid.of(np.full((rows, columns), -1), x + (w - pitch * columns) / 2, y + (h - pitch * rows) / 2, pitch, pitch)
+        return Grid.of(
+            np.full((rows, columns), -1),
+            x + (w - pitch * columns) / 2,
+            y + (h - pitch * rows) / 2,
+            pitch,
+            pitch,
+        )
 
     def framed(self, grid: Grid, chance: Chance, game: str) -> tuple[Window, int, int]:
         """A window round a grid, with the grid's row and column at its corner. No game: a piece."""
@@ -127,7 +174,13 @@ class CellsTask(Task):
         top += chance.choice((0, rows - round(rows * fewer), rows - round(rows * fewer)))
         left += chance.choice((0, columns - round(columns * fewer)))
         error = chance.choice((0.01, 0.025, 0.05) if game else (0.02, 0.04, 0.07))
-        return shaken(grid, chance, error).part(top, left, round(rows * fewer), round(columns * fewer)), top, left
+        return (
+            shaken(grid, chance, error).part(
+                top, left, round(rows * fewer), round(columns * fewer)
+            ),
+            top,
+            left,
+        )
 
     def losses(self, batch: list[Example]) -> dict[str, Tensor]:
         def joined(name: str) -> Tensor:
@@ -135,8 +188,12 @@ class CellsTask(Task):
 
         weights, outputs, summaries, kind_losses = self.network.weights(), [], [], []
         codes = self.network.patch(joined("pixels").permute(0, 3, 1, 2)).flatten(1)
-        for example, code in zip(batch, codes.split([len(e["pixels"]) for e in batch]), strict=True):
-            tokens = SimpleNamespace(**{k: torch.from_numpy(v) for k, v in vars(example["tokens"]).items()})
+        for example, code in zip(
+            batch, codes.split([len(e["pixels"]) for e in batch]), strict=True
+        ):
+            tokens = SimpleNamespace(
+                **{k: torch.from_numpy(v) for k, v in vars(example["tokens"]).items()}
+            )
             output, summary = context.consult(weights, code, tokens, lambda x: x.softmax(-1))
             outputs.append(output)
             summaries.append(summary)
@@ -144,31 +201,46 @@ class CellsTask(Task):
             points, kinds = output[kinds >= 0][:, context.KIND], kinds[kinds >= 0]
             norms = (points**2).sum(1)
             alike = context.SAME_KIND - (norms[:, None] + norms - 2 * points @ points.T)
-            loss = functional.binary_cross_entropy_with_logits(alike, (kinds[:, None] == kinds).float(), reduction="sum")
+            loss = functional.binary_cross_entropy_with_logits(
+                alike, (kinds[:, None] == kinds).float(), reduction="sum"
+            )
             matters = GAMES[example["game"]] not in ("blockblast", "none")
             kind_losses.append(loss / (len(kinds) + 8) ** 2 * (1 if matters else 0.1))
         output, summary = torch.cat(outputs), torch.stack(summaries)
-        emphasis = 1 + 1.5 * torch.from_numpy(np.concatenate([e["tokens"].flags[:, 0] for e in batch]))
+        emphasis = 1 + 1.5 * torch.from_numpy(
+            np.concatenate([e["tokens"].flags[:, 0] for e in batch])
+        )
 
         def binary(column: int, name: str) -> Tensor:
             truth = joined(name)
-            return functional.binary_cross_entropy_with_logits(output[:, column], truth.clamp(min=0), emphasis * (truth >= 0))
+            return functional.binary_cross_entropy_with_logits(
+                output[:, column], truth.clamp(min=0), emphasis * (truth >= 0)
+            )
 
         holds, falling, cubes = joined("holds").long(), joined("falling"), joined("cubes").long()
         logs = output[:, context.HOLDS].log_softmax(1)
-        fits = logs.gather(1, holds.clamp(min=0)[:, None])[:, 0] * (1 - falling) + logs[:, Holds.FALLING] * falling
+        fits = (
+            logs.gather(1, holds.clamp(min=0)[:, None])[:, 0] * (1 - falling)
+            + logs[:, Holds.FALLING] * falling
+        )
         rare = 1 + 2 * ((holds == Holds.PREVIEW) | (holds > Holds.VASE) | (falling > 0.01))
-        games, turns = (torch.tensor([example[name] for example in batch]) for name in ("game", "turns"))
+        games, turns = (
+            torch.tensor([example[name] for example in batch]) for name in ("game", "turns")
+        )
         game = context.game_logits(weights, summary, joined("layout").reshape(len(batch), -1))
         return {
             "inside": 4 * binary(context.INSIDE, "inside"),
             "covered": 4 * binary(context.COVERED, "covered"),
             "gems": 4 * binary(context.GEM, "gems"),
             "holds": -4 * (fits * rare * (holds >= 0)).mean(),
-            "cubes": 2 * functional.cross_entropy(output[:, context.CUBE], cubes, ignore_index=UNKNOWN, reduction="sum") / len(cubes),
+            "cubes": 2
+            * functional.cross_entropy(
+                output[:, context.CUBE], cubes, ignore_index=UNKNOWN, reduction="sum"
+            )
+            / len(cubes),
             "kinds": 3 * torch.stack(kind_losses).mean(),
             "game": 0.2 * functional.cross_entropy(game, games),
-            "turn": 0.1 * functional.cross_entropy(context.turn_logits(weights, summary), turns),
+            "turn": 0.15 * functional.cross_entropy(context.turn_logits(weights, summary), turns),
         }
 
     def export(self, folder: Path) -> None:

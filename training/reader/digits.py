@@ -32,20 +32,38 @@ class DigitsTask(Task):
         view, wear = View.of(stored, chance, turned=0), Wear(chance, True)
         for number in [*scene.numbers, *(n for n in scene.numbers if n.wanted)]:
             x, y, width, height = bounds(view.matrix, number.rect)
-            under = cover_in(stored, scaling(*number.rect[:2], number.rect[2] / 8, number.rect[3] / 2), 8, 2)
-            if under.any() or not (width / 2 < x < view.picture.width - width / 2 and height / 2 < y < view.picture.height - height / 2):
+            under = cover_in(
+                stored, scaling(*number.rect[:2], number.rect[2] / 8, number.rect[3] / 2), 8, 2
+            )
+            if under.any() or not (
+                width / 2 < x < view.picture.width - width / 2
+                and height / 2 < y < view.picture.height - height / 2
+            ):
                 continue
-            x, y = x + chance.gauss(0, 0.2 * height + 0.04 * width), y + chance.gauss(0, 0.14 * height)
+            x, y = (
+                x + chance.gauss(0, 0.2 * height + 0.04 * width),
+                y + chance.gauss(0, 0.14 * height),
+            )
             matrix = number_matrix(x, y, height * np.exp(chance.gauss(0, 0.16)))
             to_crop = np.linalg.inv(matrix) @ view.matrix
-            centres = mapped(to_crop, np.array(number.centres), number.rect[1] + number.rect[3] / 2)[0] / 2
+            centres = (
+                mapped(to_crop, np.array(number.centres), number.rect[1] + number.rect[3] / 2)[0]
+                / 2
+            )
             if centres.min() < 2 or centres.max() > COLUMNS - 2 or (np.diff(centres) < 2).any():
                 continue
             digits = np.array([int(digit) + 1 for digit in number.digits])
-            columns = np.where(np.abs(np.arange(COLUMNS)[:, None] + 0.5 - centres).min(1) < 1.6, UNKNOWN, 0)
+            columns = np.where(
+                np.abs(np.arange(COLUMNS)[:, None] + 0.5 - centres).min(1) < 1.6, UNKNOWN, 0
+            )
             columns[centres.astype(int)] = digits
-            yield {"pixels": planes(wear(crop(view.picture, matrix, *NUMBER_SIZE))), "digits": digits, "columns": columns,
-                   "wanted": np.float32(number.wanted), "judged": np.float32(judged)}  # fmt: skip
+            yield {
+                "pixels": planes(wear(crop(view.picture, matrix, *NUMBER_SIZE))),
+                "digits": digits,
+                "columns": columns,
+                "wanted": np.float32(number.wanted),
+                "judged": np.float32(judged),
+            }
 
     def losses(self, batch: list[Example]) -> dict[str, Tensor]:
         columns, role = self.network(stacked(batch, "pixels"))
@@ -54,9 +72,16 @@ class DigitsTask(Task):
         lengths = [len(example["digits"]) for example in batch]
         steps = logits.permute(2, 0, 1).log_softmax(2)
         return {
-            "sequence": functional.ctc_loss(steps, digits, [COLUMNS] * len(batch), lengths, reduction="sum") / len(batch) / 3,
-            "columns": 8 * functional.cross_entropy(logits, stacked(batch, "columns"), ignore_index=UNKNOWN),
-            "role": functional.binary_cross_entropy_with_logits(role.flatten(), stacked(batch, "wanted"), stacked(batch, "judged")),
+            "sequence": functional.ctc_loss(
+                steps, digits, [COLUMNS] * len(batch), lengths, reduction="sum"
+            )
+            / len(batch)
+            / 3,
+            "columns": 8
+            * functional.cross_entropy(logits, stacked(batch, "columns"), ignore_index=UNKNOWN),
+            "role": functional.binary_cross_entropy_with_logits(
+                role.flatten(), stacked(batch, "wanted"), stacked(batch, "judged")
+            ),
         }
 
     def export(self, folder: Path) -> None:

@@ -28,7 +28,12 @@ def framing(view: View, chance: Chance) -> tuple[float, float, float, float]:
         y0, y1 = max(y0, y - h / 2 - side * u(0.6, 1.1)), min(y1, y + h / 2 + side * u(0.7, 1.2))
     spare = [u(0, 0.06) * chance.often(0.25) for _ in range(4)]
     w, h = x1 - x0, y1 - y0
-    return x0 - spare[0] * w, y0 - spare[1] * h, w * (1 + spare[0] + spare[2]), h * (1 + spare[1] + spare[3])
+    return (
+        x0 - spare[0] * w,
+        y0 - spare[1] * h,
+        w * (1 + spare[0] + spare[2]),
+        h * (1 + spare[1] + spare[3]),
+    )
 
 
 class FinderTask(Task):
@@ -38,11 +43,13 @@ class FinderTask(Task):
         self.network = Finder()
 
     def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
-        view, scene = View.of(stored, chance, turned=0.16), stored.scene
+        view, scene = View.of(stored, chance, turned=0.3), stored.scene
         x, y, w, h = framing(view, chance)
         width, height = finder_size(w * chance.scale(0.9, 1.1), h)
         to_picture = scaling(x, y, w / width, h / height)
-        pixels = Wear(chance, scene.game == "collapse")(crop(view.picture, to_picture, width, height))
+        pixels = Wear(chance, scene.game == "collapse")(
+            crop(view.picture, to_picture, width, height)
+        )
         to_maps = np.linalg.inv(to_picture @ scaling(0, 0, STRIDE, STRIDE))
         ys, xs = np.indices((height // STRIDE, width // STRIDE), np.float32) + 0.5
         truth, weight = np.zeros((2, 10, *xs.shape), np.float32)
@@ -54,7 +61,7 @@ class FinderTask(Task):
             spread = max(0.7, across / 7), max(0.7, down / 7)
             if not (0 < cx < xs.shape[1] and 0 < cy < xs.shape[0]):
                 return np.zeros_like(xs)
-            peak = np.exp(-((xs - cx) / spread[0]) ** 2 / 2 - ((ys - cy) / spread[1]) ** 2 / 2)
+            peak = np.exp(-(((xs - cx) / spread[0]) ** 2) / 2 - ((ys - cy) / spread[1]) ** 2 / 2)
             peak /= peak.max()
             near, truth[channel] = peak > 0.3, np.maximum(truth[channel], peak)
             truth[4, near], truth[5, near] = (cx - xs[near]) / 2, (cy - ys[near]) / 2
@@ -71,11 +78,17 @@ class FinderTask(Task):
             u, v = mapped(np.linalg.inv(to_maps @ board.matrix), xs, ys)
             left, top, columns, rows = extent(board, scene.game)
             pitch = steps(to_maps @ board.matrix, 1, 1)
-            across, down = (columns / 2 - np.abs(u - left - columns / 2)) * pitch[0], (rows / 2 - np.abs(v - top - rows / 2)) * pitch[1]
+            across, down = (
+                (columns / 2 - np.abs(u - left - columns / 2)) * pitch[0],
+                (rows / 2 - np.abs(v - top - rows / 2)) * pitch[1],
+            )
             truth[0] = np.clip(np.minimum(across, down) + 0.5, 0, 1)
             whole = (u > 0) & (v > 0) & (u < board.holds.shape[1]) & (v < board.holds.shape[0])
             weight[0, whole & (truth[0] == 0)] = 0.1
-            mark_pitch(board.matrix @ scaling(columns / 2, rows / 2, 1, 1), 2 * truth[0] / (truth[0].sum() + 1))
+            mark_pitch(
+                board.matrix @ scaling(columns / 2, rows / 2, 1, 1),
+                2 * truth[0] / (truth[0].sum() + 1),
+            )
         for piece in map(view.grid, scene.pieces):
             mark_pitch(piece.matrix, mark(3, piece.matrix, (0, 0, *piece.holds.shape[::-1])))
         for number in scene.numbers:
@@ -89,7 +102,13 @@ class FinderTask(Task):
             truth[9] = cover * (a > left) * (a < left + columns) * (b > top) * (b < top + rows)
             weight[9] = 1 - cover * (truth[9] == 0) * truth[9].any()
         weight[[3, 8]] *= 0.2 if scene.game == "none" else 1
-        yield {"pixels": planes(pixels), "truth": truth, "weight": weight, "turns": view.turns, "game": GAMES.index(scene.game)}
+        yield {
+            "pixels": planes(pixels),
+            "truth": truth,
+            "weight": weight,
+            "turns": view.turns,
+            "game": GAMES.index(scene.game),
+        }
 
     def losses(self, batch: list[Example]) -> dict[str, Tensor]:
         maps, whole = self.network(stacked(batch, "pixels"))
@@ -97,11 +116,15 @@ class FinderTask(Task):
         maps = maps.contiguous()
 
         def mask_loss(n: int) -> Tensor:
-            return functional.binary_cross_entropy_with_logits(maps[:, n], truth[:, n], weight[:, n])
+            return functional.binary_cross_entropy_with_logits(
+                maps[:, n], truth[:, n], weight[:, n]
+            )
 
         def peak_loss(n: int) -> Tensor:
             """The quality focal loss (Li et al., 2020), for each thing in the batch."""
-            errors = functional.binary_cross_entropy_with_logits(maps[:, n], truth[:, n], weight[:, n], reduction="none")
+            errors = functional.binary_cross_entropy_with_logits(
+                maps[:, n], truth[:, n], weight[:, n], reduction="none"
+            )
             return (errors * (maps[:, n].sigmoid() - truth[:, n]) ** 2).sum() / len(batch)
 
         def distance(part: slice) -> Tensor:
@@ -114,7 +137,7 @@ class FinderTask(Task):
             "boxes": 0.3 * distance(slice(4, 8)),
             "numbers": 0.4 * peak_loss(8),
             "cover": 25 * mask_loss(9),
-            "turn": 0.6 * functional.cross_entropy(whole[:, :4], stacked(batch, "turns")),
+            "turn": 1.0 * functional.cross_entropy(whole[:, :4], stacked(batch, "turns")),
             "game": 0.25 * functional.cross_entropy(whole[:, 4:], stacked(batch, "game")),
         }
 

@@ -11,7 +11,14 @@ from gridsight.vision.crops import NUMBER_SIZE
 Pair = int | tuple[int, int]
 
 
-def conv(inputs: int, outputs: int, size: Pair = 3, stride: Pair = 1, dilation: int = 1, valid: bool = False) -> nn.Module:
+def conv(
+    inputs: int,
+    outputs: int,
+    size: Pair = 3,
+    stride: Pair = 1,
+    dilation: int = 1,
+    valid: bool = False,
+) -> nn.Module:
     high, wide = (size, size) if isinstance(size, int) else size
     padding = (0, 0) if valid else ((high - 1) // 2 * dilation, (wide - 1) // 2 * dilation)
     layer = nn.Conv2d(inputs, outputs, size, stride, padding, dilation, bias=False)
@@ -40,7 +47,9 @@ class Up(nn.Module):
         self.narrow, self.blend = nn.Conv2d(coarse, fine, 1), conv(fine, fine)
 
     def forward(self, coarse: Tensor, fine: Tensor) -> Tensor:
-        return torch.as_tensor(self.blend(fine + functional.interpolate(self.narrow(coarse), scale_factor=2.0)))
+        return torch.as_tensor(
+            self.blend(fine + functional.interpolate(self.narrow(coarse), scale_factor=2.0))
+        )
 
 
 class Finder(nn.Module):
@@ -74,7 +83,9 @@ class Phase(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.to4 = nn.Sequential(conv(4, 16, 4, 2), conv(16, 32, 4, 2), Residual(32))
-        self.to8 = nn.Sequential(conv(32, 48, 4, 2), Residual(48), Residual(48, dilation=2), Residual(48))
+        self.to8 = nn.Sequential(
+            conv(32, 48, 4, 2), Residual(48), Residual(48, dilation=2), Residual(48)
+        )
         self.up, self.head = Up(48, 32), nn.Conv2d(32, 4, 1)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -88,7 +99,11 @@ class Digits(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.columns = nn.Sequential(
-            conv(4, 16, 4, 2), conv(16, 24, 3, (2, 1)), conv(24, 32, 3, (2, 1)), Residual(32), conv(32, 64, (6, 1), valid=True)
+            conv(4, 16, 4, 2),
+            conv(16, 24, 3, (2, 1)),
+            conv(24, 32, 3, (2, 1)),
+            Residual(32),
+            conv(32, 64, (6, 1), valid=True),
         )
         self.place = nn.Parameter(torch.zeros(1, 64, 1, NUMBER_SIZE[0] // 2))
         self.along = nn.Sequential(*(Residual(64, (1, 5), dilation) for dilation in (1, 3, 6)))
@@ -106,7 +121,10 @@ class Patch(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.shape = nn.Sequential(
-            conv(4, 24, 4, 2, valid=True), conv(24, 48, 3, 2, valid=True), conv(48, 96, 3, valid=True), nn.Conv2d(96, context.WIDTH, 2)
+            conv(4, 24, 4, 2, valid=True),
+            conv(24, 48, 3, 2, valid=True),
+            conv(48, 96, 3, valid=True),
+            nn.Conv2d(96, context.WIDTH, 2),
         )
         self.colour = nn.Sequential(nn.AvgPool2d(4), nn.Conv2d(4, context.WIDTH, 5))
 
@@ -120,18 +138,37 @@ class Cells(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         width, sent = context.WIDTH, 32
-        shapes = {"flags": (2, width), "pool": (width, 64), "out": (width, context.KIND.stop), "out_bias": (context.KIND.stop,),
-                  "turn": (128, 4), "turn_bias": (4,), "looks": (128, 64), "layout": (context.LAYOUT_FEATURES, 64),
-                  "game_bias": (64,), "game": (64, len(GAMES))}  # fmt: skip
+        shapes = {
+            "flags": (2, width),
+            "pool": (width, 64),
+            "out": (width, context.KIND.stop),
+            "out_bias": (context.KIND.stop,),
+            "turn": (128, 4),
+            "turn_bias": (4,),
+            "looks": (128, 64),
+            "layout": (context.LAYOUT_FEATURES, 64),
+            "game_bias": (64,),
+            "game": (64, len(GAMES)),
+        }
         for n in range(context.BLOCKS):
-            shapes |= {f"send{n}": (width, sent), f"line{n}": (width, sent), f"own{n}": (width, 128), f"near{n}": (4 * sent, 128),
-                       f"along{n}": (2 * sent, 128), f"bias{n}": (128,), f"mix{n}": (128, width)}  # fmt: skip
+            shapes |= {
+                f"send{n}": (width, sent),
+                f"line{n}": (width, sent),
+                f"own{n}": (width, 128),
+                f"near{n}": (4 * sent, 128),
+                f"along{n}": (2 * sent, 128),
+                f"bias{n}": (128,),
+                f"mix{n}": (128, width),
+            }
             if n < context.BLOCKS - 1:
                 shapes |= {f"qkv{n}": (width, 3 * width), f"heard{n}": (width, width)}
         self.patch = Patch()
-        self.context = nn.ParameterDict({
-            name: torch.randn(shape) * (0.5 / shape[0] ** 0.5 if len(shape) > 1 else 0) for name, shape in shapes.items()
-        })  # fmt: skip
+        self.context = nn.ParameterDict(
+            {
+                name: torch.randn(shape) * (0.5 / shape[0] ** 0.5 if len(shape) > 1 else 0)
+                for name, shape in shapes.items()
+            }
+        )
         self.sides = torch.tensor([[-1.0, 1.0], [1.0, 0.0]])  # a cell's flag → (board, piece)
 
     def weights(self) -> dict[str, Tensor]:

@@ -31,18 +31,33 @@ class PhaseTask(Task):
         for source in [scene.board] * (3 if scene.game == "columns" else 2) + scene.pieces:
             grid, is_board = view.grid(source), source is scene.board
             left, top, columns, rows = extent(grid, scene.game)
-            u, v = (start + count / 2 + chance.uniform(-1, 1) * max(0.5, count / 2 - 2.5) for start, count in ((left, columns), (top, rows)))
-            (x, y), error = mapped(grid.matrix, u, v), np.exp(np.clip(chance.gauss(0, 0.13), -0.32, 0.32))
-            across, down = (step * error * chance.scale(0.93, 1.07) / PHASE_PITCH for step in steps(grid.matrix, u, v))
+            u, v = (
+                start + count / 2 + chance.uniform(-1, 1) * max(0.5, count / 2 - 2.5)
+                for start, count in ((left, columns), (top, rows))
+            )
+            (x, y), error = (
+                mapped(grid.matrix, u, v),
+                np.exp(np.clip(chance.gauss(0, 0.13), -0.32, 0.32)),
+            )
+            across, down = (
+                step * error * chance.scale(0.93, 1.07) / PHASE_PITCH
+                for step in steps(grid.matrix, u, v)
+            )
             across *= chance.choice((1, -1))
             matrix = scaling(x - across * SIDE / 2, y - down * SIDE / 2, across, down)
             us, vs = mapped(np.linalg.inv(grid.matrix) @ matrix, xs, ys)
-            inside = (np.abs(us - left - columns / 2) < columns / 2 + 0.2) & (np.abs(vs - top - rows / 2) < rows / 2 + 0.2)
+            inside = (np.abs(us - left - columns / 2) < columns / 2 + 0.2) & (
+                np.abs(vs - top - rows / 2) < rows / 2 + 0.2
+            )
             angles = 2 * np.pi * us * np.sign(across), 2 * np.pi * vs
             yield {
                 "pixels": planes(Wear(chance, False)(crop(view.picture, matrix, SIDE, SIDE))),
-                "truth": np.array([f(angle) for angle in angles for f in (np.cos, np.sin)], np.float32),
-                "weight": (inside * (1 if is_board else 0.6) / (inside.sum() + 8)).astype(np.float32),
+                "truth": np.array(
+                    [f(angle) for angle in angles for f in (np.cos, np.sin)], np.float32
+                ),
+                "weight": (inside * (1 if is_board else 0.6) / (inside.sum() + 8)).astype(
+                    np.float32
+                ),
             }
 
     def losses(self, batch: list[Example]) -> dict[str, Tensor]:

@@ -37,7 +37,12 @@ def stored(seed: int) -> Stored:
     scene, chance = paint(seed), Chance(seed + 1)
     settings = [cv2.IMWRITE_JPEG_QUALITY, chance.randint(60, 95)]
     if chance.often(0.7):  # nearly lossless, as a PNG is
-        settings = [cv2.IMWRITE_JPEG_QUALITY, 96, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+        settings = [
+            cv2.IMWRITE_JPEG_QUALITY,
+            96,
+            cv2.IMWRITE_JPEG_SAMPLING_FACTOR,
+            cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444,
+        ]
     jpeg = cv2.imencode(".jpg", cv2.cvtColor(scene.canvas.pixels, cv2.COLOR_RGB2BGR), settings)[1]
     cover = None if scene.cover is None else cv2.imencode(".png", scene.cover)[1].tobytes()
     bare = Canvas(scene.canvas.pixels[:0].copy())

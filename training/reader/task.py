@@ -54,7 +54,9 @@ def stacked(batch: list[Example], key: str) -> Tensor:
 
 
 def to_onnx(network: nn.Module, path: Path, size: tuple[int, int], outputs: list[str]) -> None:
-    free = {name: {0: "batch", 2: f"{name}_rows", 3: f"{name}_columns"} for name in ("pixels", *outputs)}
+    free = {
+        name: {0: "batch", 2: f"{name}_rows", 3: f"{name}_columns"} for name in ("pixels", *outputs)
+    }
     sample = torch.zeros(1, 4, size[1], size[0])
     torch.onnx.export(network.eval(), (sample,), path, input_names=["pixels"], output_names=outputs,
                       dynamic_axes=free, opset_version=13, dynamo=False)  # fmt: skip
@@ -92,7 +94,10 @@ def train(task: Task, pictures: list[Stored], checkpoint: Path, steps: int) -> N
     hidden = [p for p in network.parameters() if p.dim() > 1 and min(len(p), p[0].numel()) >= 16]
     others = [p for p in network.parameters() if all(p is not h for h in hidden)]
     rates = 0.012, 0.004
-    optimisers = Muon(hidden, rates[0], 0.03), torch.optim.AdamW(others, rates[1], (0.9, 0.98), weight_decay=0)
+    optimisers = (
+        Muon(hidden, rates[0], 0.03),
+        torch.optim.AdamW(others, rates[1], (0.9, 0.98), weight_decay=0),
+    )
     parts, done = (network, *optimisers), 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint)
@@ -105,12 +110,19 @@ def train(task: Task, pictures: list[Stored], checkpoint: Path, steps: int) -> N
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
         nn.utils.clip_grad_norm_(network.parameters(), 5)
         for optimiser, rate in zip(optimisers, rates, strict=True):
-            optimiser.param_groups[0]["lr"] = rate * min(step / WARM_UP, 1, (1 - step / steps) / DECAY + 0.01)
+            optimiser.param_groups[0]["lr"] = rate * min(
+                step / WARM_UP, 1, (1 - step / steps) / DECAY + 0.01
+            )
             optimiser.step()
         for name, loss in losses.items():
             totals[name] += loss.item() / CHECKPOINT
         if step % CHECKPOINT == 0 or step == steps:
-            torch.save([step, *(part.state_dict() for part in parts)], checkpoint.with_suffix(".part"))
+            torch.save(
+                [step, *(part.state_dict() for part in parts)], checkpoint.with_suffix(".part")
+            )
             checkpoint.with_suffix(".part").replace(checkpoint)
             figures = ", ".join(f"{name} {totals.pop(name):.4f}" for name in list(totals))
-            print(f"{checkpoint.stem}, step {step}, {time.process_time():.0f} s: {figures}", flush=True)
+            print(
+                f"{checkpoint.stem}, step {step}, {time.process_time():.0f} s: {figures}",
+                flush=True,
+            )

@@ -39,7 +39,9 @@ class View:
         for n in range(self.turns):
             matrix = matrix @ np.linalg.inv(quarter_turn(columns[n % 2]))
         gems = None if grid.gems is None else np.rot90(grid.gems, self.turns)
-        return Grid(matrix, np.rot90(grid.holds, self.turns), np.rot90(grid.kinds, self.turns), gems)
+        return Grid(
+            matrix, np.rot90(grid.holds, self.turns), np.rot90(grid.kinds, self.turns), gems
+        )
 
 
 def window_of(grid: Grid) -> Window:
@@ -49,7 +51,11 @@ def window_of(grid: Grid) -> Window:
 def bounds(matrix: Matrix, rect: tuple[float, ...]) -> tuple[float, float, float, float]:
     """The middle and the size of a rectangle's image."""
     x, y, w, h = rect
-    xs, ys = mapped(matrix, np.array([x, x + w, x + w / 2, x + w / 2]), np.array([y + h / 2, y + h / 2, y, y + h]))
+    xs, ys = mapped(
+        matrix,
+        np.array([x, x + w, x + w / 2, x + w / 2]),
+        np.array([y + h / 2, y + h / 2, y, y + h]),
+    )
     return float(xs.mean()), float(ys.mean()), float(np.ptp(xs)), float(np.ptp(ys))
 
 
@@ -68,7 +74,9 @@ def cover_in(stored: Stored, matrix: Matrix, width: int, height: int) -> np.ndar
     mask = cv2.imdecode(np.frombuffer(stored.cover, np.uint8), cv2.IMREAD_GRAYSCALE)
     assert mask is not None
     centres = scaling(-0.5, -0.5, 1, 1) @ matrix @ scaling(0.5, 0.5, 1, 1)
-    return cv2.warpPerspective(mask, centres, (width, height), flags=cv2.WARP_INVERSE_MAP) / np.float32(255)
+    return cv2.warpPerspective(
+        mask, centres, (width, height), flags=cv2.WARP_INVERSE_MAP
+    ) / np.float32(255)
 
 
 class Wear:
@@ -95,9 +103,14 @@ class Wear:
         if self.blur:
             worn = cv2.GaussianBlur(worn, (0, 0), self.blur)
         elif self.sharpen:
-            worn = cv2.addWeighted(worn, 1 + self.sharpen, cv2.GaussianBlur(worn, (3, 3), 0), -self.sharpen, 0)
+            worn = cv2.addWeighted(
+                worn, 1 + self.sharpen, cv2.GaussianBlur(worn, (3, 3), 0), -self.sharpen, 0
+            )
         if self.quality:
-            saved = cv2.imdecode(cv2.imencode(".jpg", worn, [cv2.IMWRITE_JPEG_QUALITY, self.quality])[1], cv2.IMREAD_COLOR)
+            saved = cv2.imdecode(
+                cv2.imencode(".jpg", worn, [cv2.IMWRITE_JPEG_QUALITY, self.quality])[1],
+                cv2.IMREAD_COLOR,
+            )
             assert saved is not None
             worn = saved
         return np.asarray(cv2.LUT(worn, self.table), np.uint8)

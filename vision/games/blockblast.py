@@ -28,14 +28,16 @@ def text(blocks: Flags) -> Rows:
 
 
 def in_slots(pieces: list[Piece], board: Cells) -> tuple[dict[int, Piece], bool]:
-    """Each piece by its slot, and whether that is clear. A tray lies along one side of the board."""
+    """Each piece by its slot, and whether that is clear. A tray lies along a side of the board."""
     places = np.array([piece.centre_on(board) for piece in pieces]) / board.window.rows - 0.5
     spread = np.ptp(places, axis=0) if len(pieces) > 1 else -np.abs(places[0])
     along = places[:, spread.argmax()]
     ways = list(itertools.combinations(range(SLOTS), len(pieces)))
     errors = [np.abs(np.sort(along) - (np.array(way) - 1) * SLOT_PITCH).sum() for way in ways]
     best, *others = np.sort(errors)
-    slots = dict(zip(ways[int(np.argmin(errors))], (pieces[n] for n in along.argsort()), strict=True))
+    slots = dict(
+        zip(ways[int(np.argmin(errors))], (pieces[n] for n in along.argsort()), strict=True)
+    )
     in_line = len(pieces) == 1 or spread.min() < 0.3
     return slots, in_line and (not others or others[0] - best > 0.06)
 
@@ -47,20 +49,30 @@ def tray_warnings(seen: Sighting, board: Cells, pieces: list[Piece]) -> Iterator
         yield f"a piece seems to be dragged over the board: {AGAIN}"
     elif len(seen.pieces) > len(pieces) or any(piece.chance < SURE for piece in pieces):
         yield "a piece is unclear or cut off: check the pieces"
-    elif not pieces and board.window.part(board.window.rows, 0, 3, board.window.columns).visible(seen.view.picture).mean() > 0.8:
+    elif (
+        not pieces
+        and board.window.part(board.window.rows, 0, 3, board.window.columns)
+        .visible(seen.view.picture)
+        .mean()
+        > 0.8
+    ):
         yield "no piece was found: enter the pieces, or take the screenshot when the tray shows"
 
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     blocks = board.taken > 0.5
-    pieces = [p for p in seen.pieces if not p.lies_on(board) and max(p.mask.shape) <= PIECE_SIDE][:SLOTS]
+    pieces = [p for p in seen.pieces if not p.lies_on(board) and max(p.mask.shape) <= PIECE_SIDE][
+        :SLOTS
+    ]
     slots, clear = in_slots(pieces, board) if pieces else ({}, True)
     tray = [slots.get(slot) for slot in range(SLOTS)]
     state = State(
         text(blocks),
         tuple(piece and text(piece.mask) for piece in tray) if slots else None,
         targets=frozenset(cells_of(blocks & (board.gem > GEM))),
-        piece_targets=tuple(frozenset(cells_of(p.mask & (p.cells.gem > GEM)) if p else ()) for p in tray),
+        piece_targets=tuple(
+            frozenset(cells_of(p.mask & (p.cells.gem > GEM)) if p else ()) for p in tray
+        ),
     )
     warnings = list(tray_warnings(seen, board, pieces))
     if not clear:

@@ -52,11 +52,13 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     unfilled = (codes == EMPTY) & (~sheltered | np.roll(np.isin(codes, LOOSE), 1, axis=0))
     unknown, is_open = codes == UNKNOWN, holds == Holds.OPEN_CHALICE_BOX
     doubts = {
-        "the board has items that Gridsight does not know: set them by hand, or play round them": unknown,
+        "the board has unknown items: set them by hand, or play round them": unknown,
         f"tiles seem to be falling: {AGAIN}": unfilled,
         "the chalices in an open box are hard to count: check how many are left": is_open,
     }
     moves = seen.number()
-    state = State(tuple(map(tuple, codes.tolist())), moves if moves and moves <= MOST_MOVES else None)
+    state = State(
+        tuple(map(tuple, codes.tolist())), moves if moves and moves <= MOST_MOVES else None
+    )
     warnings = tuple(text for text, where in doubts.items() if where.any())
     return Decoded(state, board, chances, cells_of(unknown | unfilled | is_open), warnings)

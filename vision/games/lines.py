@@ -27,7 +27,10 @@ def without_lines(state: State) -> tuple[State, list[Cell], list[str]]:
     if not lines:
         return state, [], []
     where = f"the balls from {name(lines[0][0])} to {name(lines[0][-1])} look like a finished line"
-    cells, longest = [cell for line in lines for cell in line], max(len(state.board), len(state.board[0]))
+    cells, longest = (
+        [cell for line in lines for cell in line],
+        max(len(state.board), len(state.board[0])),
+    )
     for length in range(state.line + 1, min(LINES[1], longest) + 1):
         if not any(finished_lines(state.board, length, state.doubles)):
             advice = f"read as a game with lines of {length}; correct a ball if it is not"
@@ -41,7 +44,11 @@ def halves(seen: Sighting, cells: Cells, cell: Cell, board: Cells, plain: dict[C
     own, usual = (sampling.samples(seen.view.picture, c.window) for c in (cells, board))
     found, left = "", np.arange(own.shape[2]) % 4 < 2
     for side in left, ~left:
-        apart = {x: np.abs(usual[at][side] - own[cell][side]).mean() for at, x in plain.items() if x not in found}
+        apart = {
+            x: np.abs(usual[at][side] - own[cell][side]).mean()
+            for at, x in plain.items()
+            if x not in found
+        }
         found += min(apart, key=lambda x: apart[x], default="b" if "a" in found else "a")
     return "".join(sorted(found))
 
@@ -52,26 +59,51 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     grids = [board, *(queue.cells for queue in queues[:1])]
     holds = [np.take(classes, cells.holds[..., classes].argmax(-1)) for cells in grids]
     holds[1:] = [np.where(own > Holds.PREVIEW, own, Holds.TILE) for own in holds[1:]]
-    named = seen.lettered([(cells, np.isin(own, (Holds.TILE, Holds.PREVIEW))) for cells, own in zip(grids, holds, strict=True)], State.colors)
+    named = seen.lettered(
+        [
+            (cells, np.isin(own, (Holds.TILE, Holds.PREVIEW)))
+            for cells, own in zip(grids, holds, strict=True)
+        ],
+        State.colors,
+    )
     texts, doubles = [rows for rows, _ in named], dict[str, str]()
     plain = {(r, c): texts[0][r][c] for r, c in cells_of(holds[0] == Holds.TILE)}
     for n, (cells, own) in enumerate(zip(grids, holds, strict=True)):
         for cell in cells_of(own > Holds.PREVIEW):
             code = SPECIAL_BALLS[Holds(own[cell])]
             if own[cell] == Holds.DOUBLE_BALL:
-                code = doubles.setdefault(halves(seen, cells, cell, board, plain), str(min(9, len(doubles) + 1)))
+                code = doubles.setdefault(
+                    halves(seen, cells, cell, board, plain), str(min(9, len(doubles) + 1))
+                )
             texts[n] = with_tiles(texts[n], {cell: code})
     arrivals = tuple(((r, c), texts[0][r][c]) for r, c in cells_of(holds[0] == Holds.PREVIEW))
-    listed, arriving, warnings = "".join(texts[1] if queues else ""), "".join(x for _, x in arrivals), []
+    listed, arriving, warnings = (
+        "".join(texts[1] if queues else ""),
+        "".join(x for _, x in arrivals),
+        [],
+    )
     if differ := Counter(arriving) - Counter(listed):
         warnings += ["the small balls differ from the queue: check the next balls"] * bool(listed)
-    if queues and (len(queues) > 1 or len(listed) < 2 or min(queues[0].chance, named[1][1].min()) < SURE):
+    if queues and (
+        len(queues) > 1 or len(listed) < 2 or min(queues[0].chance, named[1][1].min()) < SURE
+    ):
         warnings.append("the queue is unclear: check the next balls")
     if doubles:
         warnings.append("the colours of a double ball are hard to tell: check them")
     rows = with_tiles(texts[0], {cell: EMPTY for cell, _ in arrivals})
     pairs = tuple(sorted({digit: pair for pair, digit in doubles.items()}.items()))
-    state, lined, finished = without_lines(State(rows, arriving if differ else listed, doubles=pairs, arrivals=arrivals))
-    chances = np.minimum(np.take_along_axis(board.holds, holds[0][..., None], -1)[..., 0], named[0][1])
+    state, lined, finished = without_lines(
+        State(rows, arriving if differ else listed, doubles=pairs, arrivals=arrivals)
+    )
+    chances = np.minimum(
+        np.take_along_axis(board.holds, holds[0][..., None], -1)[..., 0], named[0][1]
+    )
     parts = {"next": grids[1].window} if queues and not differ else {}
-    return Decoded(replace(state, colors=len(state.letters)), board, chances, tuple(lined), (*finished, *warnings), parts)
+    return Decoded(
+        replace(state, colors=len(state.letters)),
+        board,
+        chances,
+        tuple(lined),
+        (*finished, *warnings),
+        parts,
+    )

@@ -40,7 +40,10 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         chances = region.taken
     if not (chances > 0.5).any():
         raise NoBoard("no SameGame tiles were found: send a screenshot of a game in play")
-    upright, warnings = region if seen.marked and (chances[-1, 0] > 0.5) else region.trimmed(chances > 0.5), []
+    upright, warnings = (
+        region if seen.marked and (chances[-1, 0] > 0.5) else region.trimmed(chances > 0.5),
+        [],
+    )
     flipped = upright.transposed().mirrored().transposed()
     turns = upright, flipped, upright.transposed(), upright.mirrored().transposed()
     board = next((cells for cells in turns if rests(cells)), upright)
@@ -53,9 +56,18 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         )
     taken = board.taken if seen.marked else tile_chances(board)
     ((rows, alike),) = seen.lettered([(board, taken > 0.5)])
-    if not seen.marked and (np.abs(chances - 0.5) < SURE - 0.5).sum() > (np.abs(taken - 0.5) < SURE - 0.5).sum():
+    if (
+        not seen.marked
+        and (np.abs(chances - 0.5) < SURE - 0.5).sum() > (np.abs(taken - 0.5) < SURE - 0.5).sum()
+    ):
         warnings.append("the board may go on beyond what was read: check its edges, or mark it")
     if fault := unrest(rows):
         warnings.append(fault)
     restless = falls(rows) or [cell for cell in slides(rows) if cell[0] == len(rows) - 1]
-    return Decoded(State(rows), board, np.minimum(np.maximum(taken, 1 - taken), alike), tuple(restless), tuple(warnings))
+    return Decoded(
+        State(rows),
+        board,
+        np.minimum(np.maximum(taken, 1 - taken), alike),
+        tuple(restless),
+        tuple(warnings),
+    )

@@ -32,7 +32,9 @@ def backdrop(chance: Chance, width: int, height: int, colour: Colour, busy: floa
     if kind == "stars":
         for _ in range(chance.randint(10, 120)):
             place = chance.randrange(width), chance.randrange(height)
-            cv2.circle(canvas.pixels, place, chance.choice((0, 1, 1, 2)), chance.ink(colour).tolist(), -1)
+            cv2.circle(
+                canvas.pixels, place, chance.choice((0, 1, 1, 2)), chance.ink(colour).tolist(), -1
+            )
     return canvas
 
 
@@ -41,7 +43,9 @@ def pattern(canvas: Canvas, chance: Chance, colour: Colour) -> None:
     high = chance.randint(8, 70)
     wide = high * chance.choice((1, 1, 2))
     art = Art(chance, chance.weighted(block=3, figure=1), fonts=False)
-    looks = [art.tile(chance.near(colour, chance.scale(8, 70))) for _ in range(chance.randint(1, 2))]
+    looks = [
+        art.tile(chance.near(colour, chance.scale(8, 70))) for _ in range(chance.randint(1, 2))
+    ]
     rows, columns = canvas.height // high + 1, canvas.width // wide + 2
     sheet = tiled(looks, np.indices((rows, columns)).sum(0) % len(looks), wide, high)
     if chance.often(0.4):
@@ -63,7 +67,16 @@ def scenery(chance: Chance, width: int, height: int, colour: Colour) -> Canvas:
         paint = shade(chance.choice(hues), chance.uniform(-0.4, 0.4)).tolist()
         if chance.often(0.6):
             axes = int(size * chance.uniform(0.3, 1.5)) + 1, int(size * chance.uniform(0.2, 1)) + 1
-            cv2.ellipse(pixels, (x, y), axes, chance.uniform(0, 180), 0, 360, paint, chance.choice((-1, -1, -1, 1, 2)))
+            cv2.ellipse(
+                pixels,
+                (x, y),
+                axes,
+                chance.uniform(0, 180),
+                0,
+                360,
+                paint,
+                chance.choice((-1, -1, -1, 1, 2)),
+            )
         else:
             corners = chance.arrays.normal((x, y), size * 0.7, (4, 2)).astype(np.int32)
             cv2.fillPoly(pixels, [corners], paint)

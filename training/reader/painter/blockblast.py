@@ -21,7 +21,10 @@ def any_piece(chance: Chance, side: int) -> Indices:
         return np.array([[c == "#" for c in row] for row in chance.choice(preset.shapes)], np.int64)
     cells = [(0, 0)]
     for _ in range(chance.randint(2, 7)):
-        (r, c), (down, across) = chance.choice(cells), chance.choice(((0, 1), (1, 0), (0, -1), (-1, 0)))
+        (r, c), (down, across) = (
+            chance.choice(cells),
+            chance.choice(((0, 1), (1, 0), (0, -1), (-1, 0))),
+        )
         cells.append((min(2, max(-2, r + down)), min(2, max(-2, c + across))))
     places = np.array(cells) - np.min(cells, 0)
     piece = np.zeros(places.max(0) + 1, np.int64)
@@ -73,15 +76,24 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     extra = max(0, 3 * slot - side * across) / 2
     for n in (0, 2) if where in ("below", "above") else (1, 3):
         room[n] = max(room[n], extra)
-    scene, x, y = staged("blockblast", floor, fonts, (side, side), cell, (room[0], room[1], room[2], room[3]), 0.35)
+    scene, x, y = staged(
+        "blockblast", floor, fonts, (side, side), cell, (room[0], room[1], room[2], room[3]), 0.35
+    )
 
-    art = Art(chance, chance.weighted(block=30, ball=0.5, figure=0.3, emoji=0.3), fonts, emblems=0.1)
+    art = Art(
+        chance, chance.weighted(block=30, ball=0.5, figure=0.3, emoji=0.3), fonts, emblems=0.1
+    )
     count = chance.choice((1, 1, 2, 5, 7, 7))
     colours = chance.palette(count, floor.colour)
     if count < 3 and chance.often(0.4):  # a theme in one hue, whose blocks may match its backdrop
         colours[0] = chance.near(floor.colour, u(40, 110))
     if art.body == "block" and chance.often(0.3):
-        art.bevel, art.relief, art.size, art.corner = u(0.18, 0.34), u(0.25, 0.55), u(0.96, 1), u(0, 0.08)
+        art.bevel, art.relief, art.size, art.corner = (
+            u(0.18, 0.34),
+            u(0.25, 0.55),
+            u(0.96, 1),
+            u(0, 0.08),
+        )
     looks = [art.tile(colour, kind) for kind, colour in enumerate(colours)]
     gems = chance.often(0.16) and art.body == "block" and not art.emblem
     if gems:
@@ -90,7 +102,9 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         looks += [over(chance.choice(jewels), look if base is None else base) for look in looks]
     kinds = position(chance, side, count)
     scene.board = Grid.of(kinds, x, y, *cell)
-    scene.board.gems = (kinds >= 0) & (chance.arrays.random(kinds.shape) < gems * chance.scale(0.04, 0.6))
+    scene.board.gems = (kinds >= 0) & (
+        chance.arrays.random(kinds.shape) < gems * chance.scale(0.04, 0.6)
+    )
     scene.board.kinds[scene.board.gems] = -1
     scene.canvas.put(tiled(looks, kinds + count * scene.board.gems, *cell), x, y)
     scene.label = {"board": text(kinds >= 0), "pieces": None, "targets": cells_of(scene.board.gems)}
@@ -119,10 +133,18 @@ def tray(
         button = icon(chance, side, chance.colour(), scene.fonts)
         canvas.centre(button, x + (0.08 if left else 0.92) * width, y + height / 2)
         x, width = x + left * width // 5, width * 4 // 5
-    slots = [(x + n * width / 3, y, width / 3, height) if level else (x, y + n * height / 3, width, height / 3) for n in range(3)]
+    slots = [
+        (x + n * width / 3, y, width / 3, height)
+        if level
+        else (x, y + n * height / 3, width, height / 3)
+        for n in range(3)
+    ]
     paper = canvas.colour_at(x + width / 2, y + height / 2)
     backing = chance.weighted(nothing=6, panel=1.5, cards=1.5, outlines=0.5, grids=0.5)
-    if backing == "nothing" and canvas.pixels[y : y + height : 4, x : x + width : 4].std((0, 1)).max() > 25:
+    if (
+        backing == "nothing"
+        and canvas.pixels[y : y + height : 4, x : x + width : 4].std((0, 1)).max() > 25
+    ):
         backing = "panel"
     if backing in ("panel", "cards"):
         paper = chance.choice((chance.near(paper, chance.scale(8, 50)), floor.colour))
@@ -141,18 +163,29 @@ def tray(
     fits = int(min(*slots[0][2:]) / 5.3)
     shapes_ = [any_piece(chance, len(scene.board.holds)) for _ in slots]
     for n, ((a, b, w, h), piece) in enumerate(zip(slots, shapes_, strict=True)):
-        pitch = max(5, min(usual, fits) if backing == "grids" else min(usual, int(min((w - 3) / piece.shape[1], (h - 3) / piece.shape[0]))))
+        pitch = max(
+            5,
+            min(usual, fits)
+            if backing == "grids"
+            else min(usual, int(min((w - 3) / piece.shape[1], (h - 3) / piece.shape[0]))),
+        )
         left, top = a + (w - piece.shape[1] * pitch) / 2, b + (h - piece.shape[0] * pitch) / 2
         if backing == "outlines":
             canvas.frame((a + 2, b + 2, w - 4, h - 4), ink, 1)
         if backing == "grids":
             left, top = round(a + w / 2 - 2.5 * pitch), round(b + h / 2 - 2.5 * pitch)
             if distance(floor.colour, paper) > 8 or floor.style == "ruled":
-                canvas.panel((left, top, 5 * pitch, 5 * pitch), floor.gaps if floor.style == "hollows" else floor.colour)
+                canvas.panel(
+                    (left, top, 5 * pitch, 5 * pitch),
+                    floor.gaps if floor.style == "hollows" else floor.colour,
+                )
             floor.boxes = False
             floor.cells(canvas, left, top, 5, 5, pitch, pitch)
             if aligned == "centre":
-                left, top = left + (5 - piece.shape[1]) // 2 * pitch, top + (5 - piece.shape[0]) // 2 * pitch
+                left, top = (
+                    left + (5 - piece.shape[1]) // 2 * pitch,
+                    top + (5 - piece.shape[0]) // 2 * pitch,
+                )
         elif aligned == "corner":
             left, top = (left, b + 3) if level else (a + 3, top)
         if not present[n]:
@@ -161,13 +194,32 @@ def tray(
         jewelled = (piece > 0) & (chance.arrays.random(piece.shape) < 0.3 * gems)
         sprite = tiled(looks, np.where(piece, kind + len(colours) * jewelled, -1), pitch, pitch)
         if distance(colours[kind], paper) < 35:
-            darker = resized(solid(shapes.filled(shapes.box(2, 2)), mix(paper, 255 - paper, 0.3)), 1, 1)
+            darker = resized(
+                solid(shapes.filled(shapes.box(2, 2)), mix(paper, 255 - paper, 0.3)), 1, 1
+            )
             canvas.put(tiled([darker], piece - 1, pitch, pitch), left + 1, top + 2)
-            sprite = over(tiled([solid(shapes.filled(-shapes.box(0.8, 0.8)) * 0.35, BLACK if paper.mean() > 90 else BLACK + 255)], piece - 1, pitch, pitch), sprite)
+            sprite = over(
+                tiled(
+                    [
+                        solid(
+                            shapes.filled(-shapes.box(0.8, 0.8)) * 0.35,
+                            BLACK if paper.mean() > 90 else BLACK + 255,
+                        )
+                    ],
+                    piece - 1,
+                    pitch,
+                    pitch,
+                ),
+                sprite,
+            )
         elif greyed and chance.often(0.6) and distance(colours[kind], paper) > 90:
             sprite = faded(sprite, u(0.35, 0.7))
         elif shadow:
-            canvas.put(solid(sprite[..., 3] * np.float32(shadow / 255), BLACK), left + pitch * 0.15, top + pitch * 0.25)
+            canvas.put(
+                solid(sprite[..., 3] * np.float32(shadow / 255), BLACK),
+                left + pitch * 0.15,
+                top + pitch * 0.25,
+            )
         left, top, _, _ = canvas.put(sprite, left, top)
         grid = Grid.of(piece * (kind + 1) - 1, left, top, pitch, pitch)
         grid.gems, grid.kinds[:] = jewelled, -1
@@ -187,14 +239,29 @@ def drag(chance: Chance, scene: Scene, look: Sprite, x: int, y: int, cell: tuple
     what = chance.weighted(piece=3, both=3, ghost=1, clearing=1.5)
     if what == "clearing":
         line = scene.board.holds[r : r + 1] == 0
-        small = tiled([shapes.inset(look, u(0.25, 0.65), degrees=chance.choice((0, u(0, 90))))], line - 1, *cell)
+        small = tiled(
+            [shapes.inset(look, u(0.25, 0.65), degrees=chance.choice((0, u(0, 90))))],
+            line - 1,
+            *cell,
+        )
         hide(scene, small, x, y + r * cell[1], whole=True)
         return
     if what != "piece":
-        hide(scene, faded(tiled([look], piece * free - 1, *cell), u(0.25, 0.55)), x + c * cell[0], y + r * cell[1], whole=True)
+        hide(
+            scene,
+            faded(tiled([look], piece * free - 1, *cell), u(0.25, 0.55)),
+            x + c * cell[0],
+            y + r * cell[1],
+            whole=True,
+        )
     if what != "ghost":
         off = [chance.choice((-1, 1)) * u(0.2, 0.5), u(-0.5, 0.5)]
         chance.shuffle(off)
         grown = chance.choice((1, 1, u(0.6, 1.1)))
         sprite = tiled([look], piece - 1, round(cell[0] * grown), round(cell[1] * grown))
-        hide(scene, sprite, x + (c + off[0]) * cell[0], y + (r + off[1] + chance.choice((0, 0, 1, 2))) * cell[1])
+        hide(
+            scene,
+            sprite,
+            x + (c + off[0]) * cell[0],
+            y + (r + off[1] + chance.choice((0, 0, 1, 2))) * cell[1],
+        )

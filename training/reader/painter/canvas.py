@@ -160,7 +160,9 @@ class Canvas:
 
     def take(self, rect: tuple[float, ...], margin: float = 0) -> None:
         x, y, w, h = rect
-        self.taken.append((int(x - margin), int(y - margin), int(w + 2 * margin), int(h + 2 * margin)))
+        self.taken.append(
+            (int(x - margin), int(y - margin), int(w + 2 * margin), int(h + 2 * margin))
+        )
 
     def room(self, chance: Chance, width: float, height: float) -> tuple[int, int] | None:
         """Takes a free place of this size, if a few tries find one."""

@@ -37,11 +37,19 @@ def region(chance: Chance, rows: int, columns: int) -> np.ndarray:
 
 def paint(chance: Chance, fonts: bool) -> Scene:
     u = chance.uniform
-    rows, columns = (chance.choice((chance.randint(6, 10), chance.randint(8, 10), chance.randint(5, 12))) for _ in "rc")
+    rows, columns = (
+        chance.choice((chance.randint(6, 10), chance.randint(8, 10), chance.randint(5, 12)))
+        for _ in "rc"
+    )
     floor = Floor(chance, chance.weighted(bare=8, checked=1, hollows=1))
     floor.opacity = chance.choice((0, 1, 1, floor.opacity))
     cell = cell_size(chance, (rows, columns), uneven=0.15)
-    room = 0, cell[0] * chance.choice((0, u(2, 5), u(2, 5), u(2, 5))), cell[0] * chance.choice((0, 0, 0, 0, 5)), 0
+    room = (
+        0,
+        cell[0] * chance.choice((0, u(2, 5), u(2, 5), u(2, 5))),
+        cell[0] * chance.choice((0, 0, 0, 0, 5)),
+        0,
+    )
     scene, x, y = staged("collapse", floor, fonts, (rows, columns), cell, room, 4)
     art = Art(chance, chance.weighted(block=20, ball=0.5, figure=0.5), fonts, emblems=0.9)
     art.emblem = art.emblem and chance.weighted(own=3, same=1)
@@ -58,13 +66,28 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     board, shown = Grid.of(kinds, x, y, *cell), kinds.copy()
     for _ in range(chance.choice((0, 1, 2, 3))):  # hint icons, on the cubes of a large group
         cube, r, c = chance.choice(cubes), chance.randrange(rows), chance.randrange(columns)
-        outline = shapes.inset(rocket(chance), 0.7, degrees=chance.choice((0, 45, -45)))[..., 3] / np.float32(1000) - 0.12
+        outline = (
+            shapes.inset(rocket(chance), 0.7, degrees=chance.choice((0, 45, -45)))[..., 3]
+            / np.float32(1000)
+            - 0.12
+        )
         tone, art.emblem_tone = art.emblem_tone, chance.choice((u(0.4, 1), art.emblem_tone))
-        sprites.append(art.tile(colours[cube], cube, chance.choice((outline, shapes.any_figure(chance, u(0.5, 0.7))))))
-        group, art.emblem_tone = np.s_[r : r + chance.randint(1, 3), c : c + chance.randint(2, 3)], tone
+        sprites.append(
+            art.tile(
+                colours[cube],
+                cube,
+                chance.choice((outline, shapes.any_figure(chance, u(0.5, 0.7)))),
+            )
+        )
+        group, art.emblem_tone = (
+            np.s_[r : r + chance.randint(1, 3), c : c + chance.randint(2, 3)],
+            tone,
+        )
         shown[group], board.kinds[group] = len(sprites) - 1, cube
     items = chance.sample(OBSTACLES, chance.choice((0, 1, 1, 1, 2, 3)))
-    items += chance.sample(SPECIALS, chance.choice((0, 0, 1, 2))) + [Holds.UNKNOWN_ITEM] * chance.often(0.12)
+    items += chance.sample(SPECIALS, chance.choice((0, 0, 1, 2))) + [
+        Holds.UNKNOWN_ITEM
+    ] * chance.often(0.12)
     large: list[tuple[Sprite, int, int]] = []
     for item in sorted(set(items), key=lambda item: item == Holds.CHALICE_BOX):
         if item == Holds.CHALICE_BOX:
@@ -75,8 +98,14 @@ def paint(chance: Chance, fonts: bool) -> Scene:
                 large.append((pair[is_open], r, c))
             continue
         looks = collapse_item(chance, item, fonts)
-        mask = chance.arrays.random(kinds.shape) < u(0.02, 0.07) if item in SPECIALS else region(chance, rows, columns)
-        variant = (chance.arrays.random(kinds.shape) < (0.5 if item in SPECIALS else u(0, 0.5))) * (len(looks) - 1)
+        mask = (
+            chance.arrays.random(kinds.shape) < u(0.02, 0.07)
+            if item in SPECIALS
+            else region(chance, rows, columns)
+        )
+        variant = (chance.arrays.random(kinds.shape) < (0.5 if item in SPECIALS else u(0, 0.5))) * (
+            len(looks) - 1
+        )
         board.holds[mask], shown[mask] = (item + variant)[mask], (len(sprites) + variant)[mask]
         sprites += looks
     if chance.often(0.25):  # cells under a fixed obstacle are not refilled
@@ -87,9 +116,14 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     board.kinds[board.holds != Holds.TILE] = -1
     scene.canvas.put(tiled(sprites, shown, *cell), x, y)
     for sprite, r, c in large:
-        scene.canvas.put(resized(sprite, 2 * cell[0], 2 * cell[1]), x + c * cell[0], y + r * cell[1])
+        scene.canvas.put(
+            resized(sprite, 2 * cell[0], 2 * cell[1]), x + c * cell[0], y + r * cell[1]
+        )
     codes = {**ITEM_CODES, Holds.EMPTY: ".", Holds.OPEN_CHALICE_BOX: "?"}
-    text = [[codes.get(h, CUBES[k]) for h, k in zip(*row, strict=True)] for row in zip(board.holds.tolist(), board.kinds.tolist(), strict=True)]
+    text = [
+        [codes.get(h, CUBES[k]) for h, k in zip(*row, strict=True)]
+        for row in zip(board.holds.tolist(), board.kinds.tolist(), strict=True)
+    ]
     scene.board, scene.label = board, {"board": text}
     if np.isin(board.holds, (Holds.UNKNOWN_ITEM, Holds.OPEN_CHALICE_BOX)).any():
         scene.label["difficulty"] = "hard"
@@ -99,5 +133,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         side = cell[0] * u(0.6, 1.1)
         if place := scene.canvas.room(chance, side, side):
             scene.canvas.put(resized(sprite, side, side), *place)
-            Counter(chance, scene, "", False).show(chance.randint(1, 40), "", place[0] + side * 1.4, place[1] + side * 0.8, side * 0.35)
+            Counter(chance, scene, "", False).show(
+                chance.randint(1, 40), "", place[0] + side * 1.4, place[1] + side * 0.8, side * 0.35
+            )
     return scene

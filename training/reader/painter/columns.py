@@ -27,14 +27,26 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     floor = Floor(chance, chance.weighted(bare=5, ruled=4, hollows=1, checked=0.7, dots=0.4))
     floor.opacity = max(floor.opacity, 0.75)
     floor.framed |= floor.style == "bare" and np.abs(floor.colour - floor.ground).max() < 30
-    cell, colours = cell_size(chance, (rows, columns), uneven=0.2), chance.choice((4, 5, 6, 6, 6, 7))
-    room = cell[0] * chance.choice((0, u(2, 7))), cell[0] * chance.choice((0, 0, 1, 3)), cell[0] * chance.choice((0, u(2, 7), u(2, 7))), 0
+    cell, colours = (
+        cell_size(chance, (rows, columns), uneven=0.2),
+        chance.choice((4, 5, 6, 6, 6, 7)),
+    )
+    room = (
+        cell[0] * chance.choice((0, u(2, 7))),
+        cell[0] * chance.choice((0, 0, 1, 3)),
+        cell[0] * chance.choice((0, u(2, 7), u(2, 7))),
+        0,
+    )
     scene, x, y = staged("columns", floor, fonts, (rows, columns), cell, room, 2)
     art = Art(chance, chance.weighted(block=8, ball=2, figure=5, emoji=0.7, letter=0.7), fonts)
     art.size, art.blocky = max(art.size, 0.8), art.blocky or chance.choice((0, 0, 0, 8, 16))
     looks = art.tiles(colours, floor.colour)
     level = 0 if chance.often(0.12) else chance.choice((u(0, 0.35), u(0, 0.85)))
-    heights = np.round(rows * level + chance.arrays.normal(0, u(0.5, 3), columns) * (level > 0)).clip(0, rows - 1).astype(int)
+    heights = (
+        np.round(rows * level + chance.arrays.normal(0, u(0.5, 3), columns) * (level > 0))
+        .clip(0, rows - 1)
+        .astype(int)
+    )
     kinds = chance.arrays.integers(colours, size=(rows, columns))
     kinds[np.arange(rows)[::-1, None] >= heights] = -1
     break_runs(chance, kinds, 3, colours)
@@ -44,21 +56,38 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     landing = rows - heights[column] - length
     if landing >= 1 and (chance.often(0.88) or not heights.any()):
         piece = chance.arrays.integers(colours, size=(length, 1))
-        row = chance.choice((chance.randrange(landing),) * 5 + (chance.randrange(2 * landing - 1) / 2, u(0, landing - 0.6)))
+        row = chance.choice(
+            (chance.randrange(landing),) * 5
+            + (chance.randrange(2 * landing - 1) / 2, u(0, landing - 0.6))
+        )
         row = -chance.randint(1, length - 1) if chance.often(0.06) and heights.any() else row
         ring = selected(chance)[0] if chance.often(0.2) else NOTHING
-        if ring.any() and chance.often(0.4):  # it touches down, and only its outline says it is in play
+        if ring.any() and chance.often(
+            0.4
+        ):  # it touches down, and only its outline says it is in play
             row = landing
         if landing >= row + length and chance.often(0.15):
-            scene.canvas.put(tiled(ghosts(chance, looks), piece, *cell), x + column * cell[0], y + landing * cell[1])
+            scene.canvas.put(
+                tiled(ghosts(chance, looks), piece, *cell),
+                x + column * cell[0],
+                y + landing * cell[1],
+            )
         sprite = tiled([over(ring, look) for look in looks], piece, *cell)
         hidden = max(0, int(-row))
-        _, top, _, _ = scene.canvas.put(sprite[hidden * cell[1] :], x + column * cell[0], y + (row + hidden) * cell[1])
+        _, top, _, _ = scene.canvas.put(
+            sprite[hidden * cell[1] :], x + column * cell[0], y + (row + hidden) * cell[1]
+        )
         scene.falling = Grid.of(piece[hidden:], x + column * cell[0], top, *cell)
-        scene.label["falling"] = {"column": column, "row": int(row), "tiles": "".join(letters(piece))}
+        scene.label["falling"] = {
+            "column": column,
+            "row": int(row),
+            "tiles": "".join(letters(piece)),
+        }
         scene.label["difficulty"] = "hard" if hidden else "ordinary"
     coming = chance.arrays.integers(colours, size=length)
-    if chance.often(0.85) and queue(chance, scene, floor, looks, coming, chance.weighted(beside=8, above=1)):
+    if chance.often(0.85) and queue(
+        chance, scene, floor, looks, coming, chance.weighted(beside=8, above=1)
+    ):
         scene.label["next"] = letters(coming[None])[0]
     counter = captioned(chance, scene)
     for titles in (SCORE, OTHER, OTHER)[: chance.randint(0, 3)]:

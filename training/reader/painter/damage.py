@@ -20,7 +20,11 @@ def hide(scene: Scene, sprite: Sprite, x: float, y: float, whole: bool = False) 
     canvas.put(sprite, x, y)
     if scene.cover is None:
         scene.cover = np.zeros((canvas.height, canvas.width, 3), np.uint8)
-    mask = sprite[..., 3] > (20 if whole else 100) if sprite.shape[2] == 4 else np.ones(sprite.shape[:2])
+    mask = (
+        sprite[..., 3] > (20 if whole else 100)
+        if sprite.shape[2] == 4
+        else np.ones(sprite.shape[:2])
+    )
     grown = cv2.dilate(mask.astype(np.uint8), np.ones((3, 3)), iterations=2 * whole)
     Canvas(scene.cover).put(solid(rgb(grown), WHITE), x, y)
 
@@ -34,11 +38,25 @@ def board_rect(scene: Scene) -> tuple[float, float, float, float]:
 def window(chance: Chance, width: float, height: float, fonts: bool, pitch: int) -> Sprite:
     """A notification, a dialog or a floating video."""
     size = max(8, int(width)), max(8, int(height))
-    paper = chance.choice((WHITE - chance.uniform(0, 25), BLACK + chance.uniform(20, 70), chance.ground(), chance.colour()))
+    paper = chance.choice(
+        (
+            WHITE - chance.uniform(0, 25),
+            BLACK + chance.uniform(20, 70),
+            chance.ground(),
+            chance.colour(),
+        )
+    )
     if chance.often(0.15):
-        inside = Canvas(chance.choice((scenery(chance, *size, paper).pixels, advertisement(chance, *size, fonts))))
+        inside = Canvas(
+            chance.choice(
+                (scenery(chance, *size, paper).pixels, advertisement(chance, *size, fonts))
+            )
+        )
     else:
-        inside, font = Canvas(np.full((size[1], size[0], 3), paper, np.uint8)), Lettering(chance, fonts)
+        inside, font = (
+            Canvas(np.full((size[1], size[0], 3), paper, np.uint8)),
+            Lettering(chance, fonts),
+        )
         line, start = pitch * chance.uniform(0.25, 0.6), chance.random()
         for n in range(chance.randint(0, 3)):
             text = font(words(chance, chance.randint(1, 4)), line, chance.ink(paper))
@@ -47,18 +65,32 @@ def window(chance: Chance, width: float, height: float, fonts: bool, pitch: int)
             inside.put(icon(chance, pitch * 0.8, chance.vivid(), fonts), pitch * 0.2, pitch * 0.2)
     outline = Canvas(np.zeros_like(inside.pixels))
     outline.panel((0, 0, *size), WHITE, pitch * chance.uniform(0, 0.5))
-    return faded(solid(rgb(outline.pixels[..., 0]) / 255, rgb(inside.pixels)), chance.choice((1, 1, chance.uniform(0.8, 1))))
+    return faded(
+        solid(rgb(outline.pixels[..., 0]) / 255, rgb(inside.pixels)),
+        chance.choice((1, 1, chance.uniform(0.8, 1))),
+    )
 
 
 def floating_button(chance: Chance, side: float, fonts: bool) -> Sprite:
-    dark = chance.choice((BLACK + chance.uniform(10, 90), BLACK + chance.uniform(10, 90), chance.colour()))
+    dark = chance.choice(
+        (BLACK + chance.uniform(10, 90), BLACK + chance.uniform(10, 90), chance.colour())
+    )
     face = Canvas(np.full((shapes.SIDE, shapes.SIDE, 3), dark, np.uint8))
     if chance.often(0.6):
         for n, radius in enumerate(sorted(chance.arrays.uniform(0.35, 0.85, 3), reverse=True)):
-            face.put(solid(shapes.filled(shapes.disc(radius)), dark + (255 - dark) * (n + chance.random()) / 3), 0, 0)
+            face.put(
+                solid(
+                    shapes.filled(shapes.disc(radius)),
+                    dark + (255 - dark) * (n + chance.random()) / 3,
+                ),
+                0,
+                0,
+            )
     else:
         face.centre(icon(chance, 28, chance.ink(dark), fonts), 24, 24)
-    outline = shapes.filled(shapes.box(1, 1, chance.choice((1, 1, 0.5)))) * chance.choice((1, 1, chance.uniform(0.7, 1)))
+    outline = shapes.filled(shapes.box(1, 1, chance.choice((1, 1, 0.5)))) * chance.choice(
+        (1, 1, chance.uniform(0.7, 1))
+    )
     return resized(solid(outline, rgb(face.pixels)), side, side)
 
 
@@ -73,23 +105,41 @@ def cover(chance: Chance, scene: Scene) -> None:
             a, b = (a // pitch + 0.5) * pitch, (b // down + 0.5) * down
         hide(scene, floating_button(chance, side, scene.fonts), x + a - side / 2, y + b - side / 2)
     elif kind == "banner":
-        out, depth, spill = pitch * chance.choice((0, u(-0.5, 1))), pitch * u(0.4, 2.6), pitch * u(0.2, 1.5)
+        out, depth, spill = (
+            pitch * chance.choice((0, u(-0.5, 1))),
+            pitch * u(0.4, 2.6),
+            pitch * u(0.2, 1.5),
+        )
         banner = window(chance, width + 2 * out, depth + spill, scene.fonts, pitch)
         hide(scene, banner, x - out, y - spill if chance.often(0.75) else y + height - depth)
     elif kind == "dialog":
         w, h = width * u(0.25, 0.9), height * u(0.15, 0.6)
-        hide(scene, window(chance, w, h, scene.fonts, pitch), x + u(-0.2, 1.2) * (width - w), y + u(-0.2, 1.2) * (height - h))
+        hide(
+            scene,
+            window(chance, w, h, scene.fonts, pitch),
+            x + u(-0.2, 1.2) * (width - w),
+            y + u(-0.2, 1.2) * (height - h),
+        )
     elif kind == "words":
         font = Lettering(chance, scene.fonts)
         font.bold, font.outline = 3, chance.choice((BLACK, WHITE))
-        text = font(chance.choice((words(chance, 2), f"+{chance.randint(10, 999)}")), pitch * u(0.6, 1.3), chance.vivid())
+        text = font(
+            chance.choice((words(chance, 2), f"+{chance.randint(10, 999)}")),
+            pitch * u(0.6, 1.3),
+            chance.vivid(),
+        )
         hide(scene, text, x + u(0, 1) * (width - text.shape[1]), y + u(0, 0.9) * height, whole=True)
     elif scene.tray:
         a, b, w, h = scene.tray
         size = max(w, h) * u(0.25, 0.55), max(w, h) * u(0.25, 0.5)
         along = chance.choice((0.15, 0.85, chance.random()))
         place = (along, u(0.35, 0.8)) if w > h else (u(0.35, 0.65), along)
-        hide(scene, window(chance, *size, scene.fonts, pitch), a + place[0] * w - size[0] / 2, b + place[1] * h - size[1] / 2)
+        hide(
+            scene,
+            window(chance, *size, scene.fonts, pitch),
+            a + place[0] * w - size[0] / 2,
+            b + place[1] * h - size[1] / 2,
+        )
 
 
 def marks(chance: Chance, scene: Scene) -> None:
@@ -102,17 +152,37 @@ def marks(chance: Chance, scene: Scene) -> None:
     if kind == "pointer":
         depth, first = shapes.polygon(POINTER), chance.choice((BLACK, WHITE))
         paint = first + (255 - 2 * first) * shapes.filled(depth - 0.1)[..., None]
-        scene.canvas.centre(resized(solid(shapes.filled(depth), paint), *[pitch * u(0.3, 0.7)] * 2), a, b)
+        scene.canvas.centre(
+            resized(solid(shapes.filled(depth), paint), *[pitch * u(0.3, 0.7)] * 2), a, b
+        )
     elif kind == "loop":
         axes = int(pitch * u(0.8, 2.6)), int(pitch * u(0.7, 1.6))
-        cv2.ellipse(scene.canvas.pixels, (int(a), int(b)), axes, u(-15, 15), 0, 360, ink, thickness, cv2.LINE_AA)
+        cv2.ellipse(
+            scene.canvas.pixels,
+            (int(a), int(b)),
+            axes,
+            u(-15, 15),
+            0,
+            360,
+            ink,
+            thickness,
+            cv2.LINE_AA,
+        )
     elif kind == "scribble":
-        path = np.cumsum(chance.arrays.normal(0, pitch * 1.5, (chance.randint(2, 4), 2)), 0) + (a, b)
-        cv2.polylines(scene.canvas.pixels, [path.astype(np.int32)], False, ink, thickness, cv2.LINE_AA)
+        path = (
+            *np.cumsum(chance.arrays.normal(0, pitch * 1.5, (chance.randint(2, 4), 2)), 0),
+            a,
+            b,
+        )
+        cv2.polylines(
+            scene.canvas.pixels, [path.astype(np.int32)], False, ink, thickness, cv2.LINE_AA
+        )
     else:
         spark = Art(chance, "figure", False, emblems=0).tile(rgb(ink))
         for _ in range(chance.randint(2, 15)):
-            scene.canvas.centre(resized(spark, *[pitch * u(0.08, 0.22)] * 2), x + u(0, width), y + u(0, height))
+            scene.canvas.centre(
+                resized(spark, *[pitch * u(0.08, 0.22)] * 2), x + u(0, width), y + u(0, height)
+            )
 
 
 def crop(scene: Scene, x0: float, y0: float, x1: float, y1: float) -> None:
@@ -124,7 +194,10 @@ def crop(scene: Scene, x0: float, y0: float, x1: float, y1: float) -> None:
 def cut(chance: Chance, scene: Scene) -> None:
     """The picture's edge runs through the board."""
     (x, y, width, height), depth = board_rect(scene), scene.pitch * chance.uniform(0.3, 0.75)
-    edges, side = [0.0, 0.0, scene.canvas.width, scene.canvas.height], chance.choice((0, 1, 2, 3, 3, 3))
+    edges, side = (
+        [0.0, 0.0, scene.canvas.width, scene.canvas.height],
+        chance.choice((0, 1, 2, 3, 3, 3)),
+    )
     edges[side] = (x + depth, y + depth, x + width - depth, y + height - depth)[side]
     crop(scene, *edges)
 
@@ -135,17 +208,35 @@ def photograph(chance: Chance, scene: Scene) -> None:
     w, h, border = canvas.width, canvas.height, u(0.06, 0.2)
     size = int(w * (1 + 2 * border)), int(h * (1 + 2 * border))
     corners, turn = rgb([(0, 0), (w, 0), (w, h), (0, h)]), np.radians(chance.gauss(0, 3))
-    moved = (corners - (w / 2, h / 2)) @ [[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]]
+    moved = (corners - (w / 2, h / 2)) @ [
+        [np.cos(turn), np.sin(turn)],
+        [-np.sin(turn), np.cos(turn)],
+    ]
     moved += chance.arrays.uniform(-1, 1, (4, 2)) * (w, h) * u(0.01, 0.065) + np.divide(size, 2)
     matrix = cv2.getPerspectiveTransform(corners, rgb(moved))
-    table = chance.choice((scenery(chance, *size, chance.ground()).pixels, np.full((*size[::-1], 3), chance.ground(), np.uint8)))
+    table = chance.choice(
+        (
+            scenery(chance, *size, chance.ground()).pixels,
+            np.full((*size[::-1], 3), chance.ground(), np.uint8),
+        )
+    )
     cv2.polylines(table, [moved.astype(np.int32)], True, (15, 15, 18), chance.randint(1, 24))
     centres = scaling(-0.5, -0.5, 1, 1) @ matrix @ scaling(0.5, 0.5, 1, 1)
-    photo = cv2.warpPerspective(canvas.pixels, centres, size, table, borderMode=cv2.BORDER_TRANSPARENT)
+    photo = cv2.warpPerspective(
+        canvas.pixels, centres, size, table, borderMode=cv2.BORDER_TRANSPARENT
+    )
     photo = cv2.GaussianBlur(photo, (0, 0), u(0.3, 0.9))
     gain = u(0.7, 1.05) + u(0.02, 0.1) * chance.noise(*size[::-1], max(size) / u(1, 2))
-    moire = np.sin(np.arange(size[0]) * u(0.2, 1.5) + np.arange(size[1])[:, None] * u(-0.6, 0.6), dtype=np.float32)
-    glare = u(0, 25) + u(0, 12) * chance.noise(*size[::-1], max(size) / 2) + moire * u(0, 4) + chance.noise(*size[::-1], 1) * u(0, 4)
+    moire = np.sin(
+        np.arange(size[0]) * u(0.2, 1.5) + np.arange(size[1])[:, None] * u(-0.6, 0.6),
+        dtype=np.float32,
+    )
+    glare = (
+        u(0, 25)
+        + u(0, 12) * chance.noise(*size[::-1], max(size) / 2)
+        + moire * u(0, 4)
+        + chance.noise(*size[::-1], 1) * u(0, 4)
+    )
     lit = photo * gain[..., None] * rgb(chance.arrays.uniform(0.9, 1.08, 3)) + glare[..., None]
     scene.canvas = Canvas(np.clip(lit, 0, 255).astype(np.uint8))
     scene.canvas.taken, scene.view = canvas.taken, matrix @ scene.view

@@ -5,7 +5,7 @@ import numpy as np
 
 from training.reader.painter.backdrops import backdrop
 from training.reader.painter.canvas import Canvas, faded, resized, solid
-from training.reader.painter.chance import Chance, Colour, mix, rgb, shade
+from training.reader.painter.chance import Chance, mix, rgb, shade
 from training.reader.painter.scene import Scene, frame_size
 from training.reader.painter.shapes import box, disc, filled
 from training.reader.painter.tiles import Art, tiled
@@ -23,13 +23,19 @@ class Floor:
         ])  # fmt: skip
         self.contrast = chance.scale(5, 30) if chance.often(0.55) else chance.scale(20, 160)
         self.lines = chance.near(self.colour, self.contrast)
-        self.gaps = self.ground if chance.often(0.3) and np.abs(self.ground - self.colour).max() > 8 else self.lines
+        self.gaps = (
+            self.ground
+            if chance.often(0.3) and np.abs(self.ground - self.colour).max() > 8
+            else self.lines
+        )
         self.opacity = chance.choice((0, chance.uniform(0.4, 0.9))) if chance.often(0.15) else 1
         if self.opacity < 0.5 and style not in ("hollows", "raised"):
             self.colour, self.lines = self.ground, chance.near(self.ground, chance.uniform(50, 150))
         self.framed = chance.often(0.5)
 
-    def cells(self, canvas: Canvas, x: int, y: int, rows: int, columns: int, across: int, down: int) -> None:
+    def cells(
+        self, canvas: Canvas, x: int, y: int, rows: int, columns: int, across: int, down: int
+    ) -> None:
         chance, u = self.chance, self.chance.uniform
         width, height = columns * across, rows * down
         r, c = np.indices((rows, columns))
@@ -52,7 +58,11 @@ class Floor:
             canvas.put(tiled([solid(filled(box(2, 2)), other)], second - 1, across, down), x, y)
         if self.style in ("rings", "dots"):
             outline = box(*[u(0.75, 0.92)] * 2, chance.choice((0, 0.25, 1)))
-            mark = rgb(u(0.02, 0.05) - np.abs(outline)) if self.style == "rings" else disc(u(0.07, 0.2))
+            mark = (
+                rgb(u(0.02, 0.05) - np.abs(outline))
+                if self.style == "rings"
+                else disc(u(0.07, 0.2))
+            )
             ink = chance.near(self.colour, max(20, self.contrast))
             canvas.put(tiled([solid(filled(mark), ink)], 0 * r, across, down), x, y)
         if self.style == "ruled":
@@ -66,7 +76,9 @@ class Floor:
                     at = n * step - t // 2
                     canvas.panel((x + at, y, t, height) if vertical else (x, y + at, width, t), ink)
 
-    def paint(self, canvas: Canvas, x: int, y: int, rows: int, columns: int, across: int, down: int) -> None:
+    def paint(
+        self, canvas: Canvas, x: int, y: int, rows: int, columns: int, across: int, down: int
+    ) -> None:
         chance, u = self.chance, self.chance.uniform
         width, height = columns * across, rows * down
         pad = across * chance.choice((0, u(0, 0.12), u(0.05, 0.35)))
@@ -75,14 +87,24 @@ class Floor:
         edge = across * chance.scale(0.03, 0.45) * self.framed
         rect = x - pad, y - pad, width + 2 * pad, height + 2 * pad
         if self.framed:
-            ink = chance.choice((chance.colour(), chance.ink(self.colour), chance.near(self.ground, u(15, 60))))
+            ink = chance.choice(
+                (chance.colour(), chance.ink(self.colour), chance.near(self.ground, u(15, 60)))
+            )
             if self.opacity < 1 or not radius:
                 canvas.frame(rect, ink, edge)
             else:
-                canvas.panel((rect[0] - edge, rect[1] - edge, rect[2] + 2 * edge, rect[3] + 2 * edge), ink, radius + edge)
+                canvas.panel(
+                    (rect[0] - edge, rect[1] - edge, rect[2] + 2 * edge, rect[3] + 2 * edge),
+                    ink,
+                    radius + edge,
+                )
             if chance.often(0.2):
                 gap = edge + across * u(0.05, 0.4)
-                canvas.frame((rect[0] - gap, rect[1] - gap, rect[2] + 2 * gap, rect[3] + 2 * gap), ink, edge * u(0.2, 1))
+                canvas.frame(
+                    (rect[0] - gap, rect[1] - gap, rect[2] + 2 * gap, rect[3] + 2 * gap),
+                    ink,
+                    edge * u(0.2, 1),
+                )
             if chance.often(0.15):
                 self.ornament(canvas, rect, edge, across)
         gapped = self.style in ("hollows", "raised")

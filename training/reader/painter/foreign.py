@@ -38,41 +38,72 @@ class Others:
 
     def sudoku(self) -> Contents:
         marked = self.art.tile(mix(self.floor.colour, self.chance.vivid(), 0.3))
-        looks = [self.written(str(n), self.ink, under) for under in (NOTHING, marked) for n in range(1, 10)]
+        looks = [
+            self.written(str(n), self.ink, under)
+            for under in (NOTHING, marked)
+            for n in range(1, 10)
+        ]
         kinds = self.scattered(9, 0.25, 1)
         if self.chance.often(0.4):
-            for line in kinds[self.chance.randrange(len(kinds))], kinds[:, self.chance.randrange(4)]:
+            for line in (
+                kinds[self.chance.randrange(len(kinds))],
+                kinds[:, self.chance.randrange(4)],
+            ):
                 line[:] = np.where(line < 0, 18, line % 9 + 9)
         return [*looks, marked], kinds
 
     def mines(self) -> Contents:
         shut = self.art.tile(self.chance.near(self.floor.colour, self.chance.uniform(10, 120)))
-        flag = over(solid(shapes.filled(shapes.any_figure(self.chance, 0.5)), hsv(0, 0.9, 0.9)), shut)
+        flag = over(
+            solid(shapes.filled(shapes.any_figure(self.chance, 0.5)), hsv(0, 0.9, 0.9)), shut
+        )
         own = self.chance.often(0.7)
-        digits = [self.written(str(n), self.chance.vivid() if own else self.ink) for n in (1, 2, 3, 4)]
+        digits = [
+            self.written(str(n), self.chance.vivid() if own else self.ink) for n in (1, 2, 3, 4)
+        ]
         field = self.chance.noise(*self.shape, self.chance.uniform(2, 5))
         field -= np.median(field)
         numbers = np.minimum(self.chance.arrays.geometric(0.5, self.shape), 4) + 1
-        return [shut, flag, *digits], np.where(field > 0, self.scattered(1, 0, 0.2) + 1, np.where(field > -0.9, numbers, -1))
+        return [shut, flag, *digits], np.where(
+            field > 0, self.scattered(1, 0, 0.2) + 1, np.where(field > -0.9, numbers, -1)
+        )
 
     def numbers(self) -> Contents:
         colours = [hsv(self.chance.uniform(0, 0.15), n / 10, 0.93) for n in range(10)]
         colours = self.chance.choice((colours, self.chance.palette(10, self.floor.colour)))
-        looks = [self.written(str(2 << n), self.chance.ink(c), self.art.tile(c)) for n, c in enumerate(colours)]
+        looks = [
+            self.written(str(2 << n), self.chance.ink(c), self.art.tile(c))
+            for n, c in enumerate(colours)
+        ]
         return looks, self.scattered(10, 0.3, 1)
 
     def calendar(self) -> Contents:
         days = np.arange(np.prod(self.shape)).reshape(self.shape) - self.chance.randrange(7)
         today = Art(self.chance, "ball", self.fonts, emblems=0).tile(self.chance.vivid())
-        looks = [self.written(str(n + 1), self.ink, today if self.chance.often(0.08) else NOTHING) for n in range(31)]
+        looks = [
+            self.written(str(n + 1), self.ink, today if self.chance.often(0.08) else NOTHING)
+            for n in range(31)
+        ]
         return looks, np.where(days < 0, -1, days % 31)
 
     def text(self) -> Contents:
         """A crossword, a word game, a keyboard or a spreadsheet."""
         chance, long = self.chance, self.chance.often(0.35)
-        unders = chance.choice(([NOTHING], [self.art.tile(c) for c in chance.palette(chance.randint(1, 3), self.floor.colour)]))
-        looks = [self.written(words(chance) if long else words(chance).upper()[0], self.ink, chance.choice(unders)) for _ in range(20)]
-        return looks + [self.art.tile(self.ink)] * chance.choice((0, 0, 6)), self.scattered(len(looks), 0.3, 1.3)
+        unders = chance.choice(
+            (
+                [NOTHING],
+                [self.art.tile(c) for c in chance.palette(chance.randint(1, 3), self.floor.colour)],
+            )
+        )
+        looks = [
+            self.written(
+                words(chance) if long else words(chance).upper()[0], self.ink, chance.choice(unders)
+            )
+            for _ in range(20)
+        ]
+        return looks + [self.art.tile(self.ink)] * chance.choice((0, 0, 6)), self.scattered(
+            len(looks), 0.3, 1.3
+        )
 
     def launcher(self) -> Contents:
         """Icons or photos, no two alike."""
@@ -80,24 +111,44 @@ class Others:
         photos, size, self.height = chance.often(0.3), chance.uniform(0.55, 0.8), 6
         for _ in range(count):
             if photos:
-                looks.append(solid(shapes.filled(shapes.box(0.96, 0.96)), scenery(chance, SIDE, SIDE, chance.colour()).pixels.astype(np.float32)))
+                looks.append(
+                    solid(
+                        shapes.filled(shapes.box(0.96, 0.96)),
+                        scenery(chance, SIDE, SIDE, chance.colour()).pixels.astype(np.float32),
+                    )
+                )
                 continue
-            mark = solid(shapes.filled(shapes.any_figure(chance, 0.6)), chance.choice((WHITE, chance.vivid())))
-            body = solid(shapes.filled(shapes.box(1, 1, 0.4 + self.art.corner)), chance.choice((WHITE, chance.vivid(), chance.vivid())))
-            looks.append(over(inset(over(mark, body), size, 0, -0.15), inset(self.written(words(chance), self.ink), 1, 0, 0.8)))
+            mark = solid(
+                shapes.filled(shapes.any_figure(chance, 0.6)),
+                chance.choice((WHITE, chance.vivid())),
+            )
+            body = solid(
+                shapes.filled(shapes.box(1, 1, 0.4 + self.art.corner)),
+                chance.choice((WHITE, chance.vivid(), chance.vivid())),
+            )
+            looks.append(
+                over(
+                    inset(over(mark, body), size, 0, -0.15),
+                    inset(self.written(words(chance), self.ink), 1, 0, 0.8),
+                )
+            )
         return looks, np.arange(np.prod(self.shape)).reshape(self.shape) % count
 
     def board_game(self) -> Contents:
         """Chess, draughts, reversi or four in a row: two sides."""
         chance = self.chance
         art = Art(chance, chance.weighted(ball=1, figure=1), self.fonts, emblems=0.1)
-        sides = chance.choice(([WHITE, BLACK + 25], [WHITE, BLACK + 25], [hsv(0, 0.9, 0.9), hsv(0.14, 0.9, 1)]))
+        sides = chance.choice(
+            ([WHITE, BLACK + 25], [WHITE, BLACK + 25], [hsv(0, 0.9, 0.9), hsv(0.14, 0.9, 1)])
+        )
         art.edge = 0.06, -0.6
         kinds = self.scattered(12, 0.2, 0.7)
         if chance.often(0.5):
             kinds[:2], kinds[-2:] = np.abs(kinds[:2]) // 2 * 2, np.abs(kinds[-2:]) | 1
             kinds[3:-3] = -1
-        return [art.tile(sides[n % 2], n // 2) for n in range(12)], kinds if art.body == "figure" else np.where(kinds < 0, -1, kinds % 2)
+        return [
+            art.tile(sides[n % 2], n // 2) for n in range(12)
+        ], kinds if art.body == "figure" else np.where(kinds < 0, -1, kinds % 2)
 
     def tetrominoes(self) -> Contents:
         rows, columns = self.shape
@@ -105,19 +156,32 @@ class Others:
         for _ in range(self.chance.randint(8, 30)):
             piece = blockblast.any_piece(self.chance, 8)
             c, r = self.chance.randint(0, columns - piece.shape[1]), 0
-            while r + piece.shape[0] < rows and not ((kinds[r + 1 : r + 1 + piece.shape[0], c : c + piece.shape[1]] >= 0) & (piece > 0)).any():
+            while (
+                r + piece.shape[0] < rows
+                and not (
+                    (kinds[r + 1 : r + 1 + piece.shape[0], c : c + piece.shape[1]] >= 0)
+                    & (piece > 0)
+                ).any()
+            ):
                 r += 1
             if r > 3:
-                kinds[r : r + piece.shape[0], c : c + piece.shape[1]][piece > 0] = self.chance.randrange(7)
+                kinds[r : r + piece.shape[0], c : c + piece.shape[1]][piece > 0] = (
+                    self.chance.randrange(7)
+                )
         return self.art.tiles(7, self.floor.colour), kinds
 
     def swatches(self) -> Contents:
         """A colour picker, or a heat map."""
         count, hue = 40, self.chance.random()
         if self.chance.often(0.5):
-            return [self.art.tile(shade(hsv(hue, 0.7, 0.8), n / 30 - 0.5)) for n in range(count)], self.scattered(count, 1, 1)
+            return [
+                self.art.tile(shade(hsv(hue, 0.7, 0.8), n / 30 - 0.5)) for n in range(count)
+            ], self.scattered(count, 1, 1)
         order = np.arange(np.prod(self.shape)).reshape(self.shape) % count
-        return [self.art.tile(hsv(hue + n / self.shape[1], 0.3 + n / 60, 1 - n / 90)) for n in range(count)], order
+        return [
+            self.art.tile(hsv(hue + n / self.shape[1], 0.3 + n / 60, 1 - n / 90))
+            for n in range(count)
+        ], order
 
 
 def paint(chance: Chance, fonts: bool) -> Scene:
@@ -127,12 +191,28 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     if kind == "menu":
         return menu(chance, fonts)
     shape = {
-        "sudoku": (9, 9), "numbers": (n(4, 6),) * 2, "calendar": (n(5, 6), 7), "launcher": (n(4, 7), n(4, 6)),
-        "board_game": chance.choice(((8, 8), (8, 8), (6, 7), (10, 10))), "tetrominoes": (n(18, 22), 10),
-    }.get(kind, chance.choice(((8, 8), (9, 9), (10, 10), (n(5, 16), n(5, 18)))))  # fmt: skip
-    style = chance.weighted(ruled=3, hollows=1.5, bare=3 * (kind in ("calendar", "launcher", "text", "tetrominoes")), checked=5 * (kind == "board_game"))
+        "sudoku": (9, 9),
+        "numbers": (n(4, 6),) * 2,
+        "calendar": (n(5, 6), 7),
+        "launcher": (n(4, 7), n(4, 6)),
+        "board_game": chance.choice(((8, 8), (8, 8), (6, 7), (10, 10))),
+        "tetrominoes": (n(18, 22), 10),
+    }.get(kind, chance.choice(((8, 8), (9, 9), (10, 10), (n(5, 16), n(5, 18)))))
+    style = chance.weighted(
+        ruled=3,
+        hollows=1.5,
+        bare=3 * (kind in ("calendar", "launcher", "text", "tetrominoes")),
+        checked=5 * (kind == "board_game"),
+    )
     floor, cell = Floor(chance, style, boxes=kind == "sudoku"), cell_size(chance, shape, 0.2)
-    scene, x, y = staged("none", floor, fonts, shape, cell, (0, cell[0] * chance.uniform(0, 3), 0, cell[0] * chance.uniform(0, 3)))
+    scene, x, y = staged(
+        "none",
+        floor,
+        fonts,
+        shape,
+        cell,
+        (0, cell[0] * chance.uniform(0, 3), 0, cell[0] * chance.uniform(0, 3)),
+    )
     looks, kinds = getattr(Others(chance, fonts, floor, (shape[0], shape[1])), kind)()
     scene.canvas.put(tiled(looks, kinds, *cell), x, y)
     scene.board = Grid.of(kinds, x, y, *cell)
@@ -144,11 +224,15 @@ def paint(chance: Chance, fonts: bool) -> Scene:
 def menu(chance: Chance, fonts: bool) -> Scene:
     width, height = chance.choice(((300, 620), (340, 600), (640, 400), (420, 420)))
     ground = chance.ground()
-    scene = Scene("none", backdrop(chance, width, height, ground, 3), ground, fonts, chance.randint(22, 50))
+    scene = Scene(
+        "none", backdrop(chance, width, height, ground, 3), ground, fonts, chance.randint(22, 50)
+    )
     if chance.often(0.5):  # a logo of blocks, or a tray without its board
         looks, pitch = Art(chance, "block", fonts).tiles(5, ground), chance.randint(12, 50)
         for _ in range(chance.randint(1, 4)):
-            sprite = tiled([chance.choice(looks)], blockblast.any_piece(chance, 8) - 1, pitch, pitch)
+            sprite = tiled(
+                [chance.choice(looks)], blockblast.any_piece(chance, 8) - 1, pitch, pitch
+            )
             if place := scene.canvas.room(chance, sprite.shape[1], sprite.shape[0]):
                 scene.canvas.put(sprite, *place)
     clutter(chance, scene, chance.randint(2, 25))

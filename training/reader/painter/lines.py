@@ -33,7 +33,11 @@ def break_runs(chance: Chance, kinds: Indices, length: int, colours: int) -> Non
 
 def position(chance: Chance, rows: int, columns: int, colours: int) -> Indices:
     kinds = np.full((rows, columns), -1)
-    share = 1 if chance.often(0.05) else chance.choice((chance.uniform(0.02, 0.3), chance.uniform(0.1, 0.95)))
+    share = (
+        1
+        if chance.often(0.05)
+        else chance.choice((chance.uniform(0.02, 0.3), chance.uniform(0.1, 0.95)))
+    )
     for _ in range(int(share * 8 * chance.random())):
         (down, across), kind = chance.choice(DIRECTIONS), chance.randrange(colours)
         r, c = chance.randrange(rows), chance.randrange(columns)
@@ -51,14 +55,25 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     rows = columns = chance.choice((9, 9, 9, 9, 9, 7, 7, 10, 8, chance.randint(5, 15)))
     if chance.often(0.07):
         rows, columns = chance.choice(((15, 20), (chance.randint(5, 14), chance.randint(5, 14))))
-    floor = Floor(chance, chance.weighted(ruled=5, hollows=3, raised=3, rings=0.7, checked=0.5, dots=0.2))
+    floor = Floor(
+        chance, chance.weighted(ruled=5, hollows=3, raised=3, rings=0.7, checked=0.5, dots=0.2)
+    )
     cell, colours = cell_size(chance, (rows, columns)), chance.choice((5, 6, 7, 7, 7, 8, 9))
     where = chance.weighted(above=6, below=1, beside=2, nowhere=2)
     room = [0, cell[0] * chance.choice((0, u(1, 3))), 0, 0]
     if where != "nowhere":
-        room[{"above": 1, "below": 3, "beside": chance.choice((0, 2, 2))}[where]] = cell[0] * (u(2.5, 5) if where == "beside" else u(1.2, 3))
-    scene, x, y = staged("lines", floor, fonts, (rows, columns), cell, (room[0], room[1], room[2], room[3]), 0.6)
-    art = Art(chance, chance.weighted(ball=14, figure=1.2, emoji=0.7, block=0.8, letter=0.2), fonts, emblems=0.1)
+        room[{"above": 1, "below": 3, "beside": chance.choice((0, 2, 2))}[where]] = cell[0] * (
+            u(2.5, 5) if where == "beside" else u(1.2, 3)
+        )
+    scene, x, y = staged(
+        "lines", floor, fonts, (rows, columns), cell, (room[0], room[1], room[2], room[3]), 0.6
+    )
+    art = Art(
+        chance,
+        chance.weighted(ball=14, figure=1.2, emoji=0.7, block=0.8, letter=0.2),
+        fonts,
+        emblems=0.1,
+    )
     art.size = u(0.58, 0.95) if art.body != "block" else u(0.65, 0.9)
     looks = art.tiles(colours, floor.colour)
     kinds = position(chance, rows, columns, colours)
@@ -67,7 +82,9 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     sprites, balls = list(looks), np.argwhere(kinds >= 0).tolist()
     if chance.often(0.15):
         (r, c), (ring, light) = chance.choice(balls), selected(chance)
-        sprites.append(over(ring, inset(lightened(looks[kinds[r, c]], light), u(0.9, 1.1), 0, u(-0.15, 0.1))))
+        sprites.append(
+            over(ring, inset(lightened(looks[kinds[r, c]], light), u(0.9, 1.1), 0, u(-0.15, 0.1)))
+        )
         shown[r, c] = len(sprites) - 1
     if art.body == "ball" and not art.shaped and chance.often(0.1):
         for r, c in chance.sample(balls, 3):
@@ -82,7 +99,11 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         small = u(0.25, 0.55)
         for (r, c), kind in zip(chance.sample(free, len(coming)), coming, strict=True):
             sprites.append(inset(resized(resized(looks[kind], 20, 20), 48, 48), small))
-            shown[r, c], board.holds[r, c], board.kinds[r, c] = len(sprites) - 1, Holds.PREVIEW, kind
+            shown[r, c], board.holds[r, c], board.kinds[r, c] = (
+                len(sprites) - 1,
+                Holds.PREVIEW,
+                kind,
+            )
     scene.canvas.put(tiled(sprites, shown, *cell), x, y)
     scene.label = {"board": ["".join(row) for row in text]}
     if (where != "nowhere" and queue(chance, scene, floor, looks, coming, where)) or previews:
@@ -93,7 +114,9 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     return scene
 
 
-def queue(chance: Chance, scene: Scene, floor: Floor, looks: list[Sprite], coming: Indices, where: str) -> bool:
+def queue(
+    chance: Chance, scene: Scene, floor: Floor, looks: list[Sprite], coming: Indices, where: str
+) -> bool:
     """Shows the coming tiles in a row or a column of their own, if there is room."""
     assert scene.board
     canvas, u, upright = scene.canvas, chance.uniform, scene.game == "columns"
@@ -101,7 +124,9 @@ def queue(chance: Chance, scene: Scene, floor: Floor, looks: list[Sprite], comin
     rows, columns = scene.board.holds.shape
     ratio = chance.choice((1, 1, u(0.45, 1.1), u(0.4, 1.5 if upright else 2.1)))
     cell = round(across * ratio), round(down * ratio)
-    kinds = coming[:, None] if upright or (where == "beside" and chance.often(0.3)) else coming[None]
+    kinds = (
+        coming[:, None] if upright or (where == "beside" and chance.often(0.3)) else coming[None]
+    )
     width, height = kinds.shape[1] * cell[0], kinds.shape[0] * cell[1]
     for _ in range(25):
         gap = across * chance.scale(0.25, 3.5)
@@ -125,13 +150,20 @@ def queue(chance: Chance, scene: Scene, floor: Floor, looks: list[Sprite], comin
     if backing == "cells":
         floor.cells(canvas, left, top, *kinds.shape, *cell)
     small = 1 if upright else chance.choice((1, 1, u(0.45, 1), u(1, 1.1)))
-    canvas.take(canvas.put(tiled([inset(look, small) for look in looks], kinds, *cell), left, top), pad)
+    canvas.take(
+        canvas.put(tiled([inset(look, small) for look in looks], kinds, *cell), left, top), pad
+    )
     scene.pieces.append(Grid.of(kinds, left, top, *cell))
     if chance.often(0.6):
         title = chance.choice(("Next", "Next:", "NEXT", "Next balls", "Coming"))
-        caption = Lettering(chance, scene.fonts)(title, across * u(0.25, 0.6), chance.ink(scene.ground))
+        caption = Lettering(chance, scene.fonts)(
+            title, across * u(0.25, 0.6), chance.ink(scene.ground)
+        )
         tall, wide = caption.shape[:2]
-        places = [(left - pad - wide - 3, top + (height - tall) / 2), (left + (width - wide) / 2, top - pad - tall - 2)]
+        places = [
+            (left - pad - wide - 3, top + (height - tall) / 2),
+            (left + (width - wide) / 2, top - pad - tall - 2),
+        ]
         for place in chance.sample(places, 2):
             if canvas.is_free(*place, wide, tall):
                 canvas.take(canvas.put(caption, *place))

@@ -23,12 +23,16 @@ def position(chance: Chance, rows: int, columns: int, colours: int) -> Indices:
         heights[max(3, int(columns * min(1, level + chance.uniform(0, 0.5)))) :] = 0
     heights[chance.randrange(3)] = max(2, heights[0])
     if chance.often(0.12):
-        heights = heights[::-1] if chance.often(0.5) else np.roll(heights, (heights == 0).sum() // 2)
+        heights = (
+            heights[::-1] if chance.often(0.5) else np.roll(heights, (heights == 0).sum() // 2)
+        )
     kinds[np.arange(rows)[::-1, None] >= heights] = -1
     return kinds
 
 
-def with_selection(chance: Chance, looks: list[Sprite], kinds: Indices) -> tuple[list[Sprite], Indices]:
+def with_selection(
+    chance: Chance, looks: list[Sprite], kinds: Indices
+) -> tuple[list[Sprite], Indices]:
     """The sprites and their indices, with the group under the pointer lit up."""
     seed = tuple(chance.choice(np.argwhere(kinds >= 0).tolist()))
     groups = cv2.connectedComponents((kinds == kinds[seed]).astype(np.uint8), connectivity=4)[1]
@@ -41,10 +45,26 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     rows = chance.choice((chance.randint(5, 12), chance.randint(8, 16), chance.randint(4, 24)))
     columns = int(np.clip(rows * chance.choice((1, 1.5, chance.scale(0.6, 2))), 5, 32))
     floor = Floor(chance, chance.weighted(bare=7, ruled=2, hollows=1, checked=0.2))
-    cell, colours = cell_size(chance, (rows, columns)), chance.choice((3, 3, 4, 4, 5, 5, 6, 2, 7, 9))
+    cell, colours = (
+        cell_size(chance, (rows, columns)),
+        chance.choice((3, 3, 4, 4, 5, 5, 6, 2, 7, 9)),
+    )
     top = cell[0] * chance.choice((0, chance.uniform(0.7, 3)))
-    scene, x, y = staged("samegame", floor, fonts, (rows, columns), cell, (0, top, 0, cell[0] * chance.choice((0, 0, 1.5))), 0.6)
-    art = Art(chance, chance.weighted(block=10, ball=5, figure=2, emoji=1, letter=0.5), fonts, emblems=0.25)
+    scene, x, y = staged(
+        "samegame",
+        floor,
+        fonts,
+        (rows, columns),
+        cell,
+        (0, top, 0, cell[0] * chance.choice((0, 0, 1.5))),
+        0.6,
+    )
+    art = Art(
+        chance,
+        chance.weighted(block=10, ball=5, figure=2, emoji=1, letter=0.5),
+        fonts,
+        emblems=0.25,
+    )
     kinds = position(chance, rows, columns, colours)
     joined = art.body == "block" and chance.often(0.15)
     if joined:  # tiles of a group merge into one shape
@@ -55,10 +75,15 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         looks, shown = with_selection(chance, looks, kinds)
     board = tiled(looks, shown, *cell)
     if joined and chance.often(0.6):
-        fine, t = np.kron(kinds, np.ones(cell[::-1], np.uint8)).astype(np.float32), chance.randint(2, 4)
+        fine, t = (
+            np.kron(kinds, np.ones(cell[::-1], np.uint8)).astype(np.float32),
+            chance.randint(2, 4),
+        )
         board[cv2.morphologyEx(fine, cv2.MORPH_GRADIENT, np.ones((t, t))) > 0] = 0
     scene.canvas.put(board, x, y)
     scene.board, scene.label = Grid.of(kinds, x, y, *cell), {"board": letters(kinds)}
     if chance.often(0.7):
-        captioned(chance, scene).anywhere(any_score(chance), chance.choice(SCORE), cell[0] * chance.uniform(0.3, 0.9))
+        captioned(chance, scene).anywhere(
+            any_score(chance), chance.choice(SCORE), cell[0] * chance.uniform(0.3, 0.9)
+        )
     return scene

@@ -46,7 +46,9 @@ class Art:
         self.edge = (u(0.03, 0.14), chance.choice((-1, u(-0.7, -0.2), u(-0.7, 0.7))))
         self.edge = self.edge if often(0.45) else (0, 0)
         self.light = self.surface(round_)
-        self.emblem = chance.weighted(own=5, same=3, letter=1.5, emoji=0.7) if often(emblems) else ""
+        self.emblem = (
+            chance.weighted(own=5, same=3, letter=1.5, emoji=0.7) if often(emblems) else ""
+        )
         self.emblem_size, self.hollow = chance.randint(3, 7), often(0.3)
         self.emblem_tone = chance.choice((u(-0.6, -0.12), u(0.15, 0.7), 1, -0.9))
         self.blocky = chance.choice((8, 8, 12, 16)) if often(0.12) else 0
@@ -70,7 +72,9 @@ class Art:
         if often(0.08):
             light += u(0.1, 0.35) * filled(rgb(u(-0.4, 0) - Y))
         if not round_ and often(0.2):
-            light -= u(0.15, 0.45) * filled(-box(1.2, 1, self.corner, 0, self.size - u(1.1, 1.3)) * (Y > 0) - (Y <= 0))
+            light -= u(0.15, 0.45) * filled(
+                -box(1.2, 1, self.corner, 0, self.size - u(1.1, 1.3)) * (Y > 0) - (Y <= 0)
+            )
         if not round_ and often(0.15):
             inner = box(*[u(0.35, 0.75)] * 2, self.corner * 0.6)
             light += u(-0.35, 0.35) * filled(rgb(0.06 - np.abs(inner)) if often(0.5) else inner)
@@ -114,7 +118,9 @@ class Art:
         if self.emblem == "emoji" and shapes.emoji_font() and self.font:
             sprite = over(shapes.inset(shapes.emoji(self.emoji[kind]), 0.65), sprite)
         if self.shadow:
-            sprite = over(sprite, solid(np.roll(filled(depth), (2, 1), (0, 1)) * self.shadow, BLACK))
+            sprite = over(
+                sprite, solid(np.roll(filled(depth), (2, 1), (0, 1)) * self.shadow, BLACK)
+            )
         return pixelated(sprite, self.blocky) if self.blocky else sprite
 
     def tiles(self, count: int, floor: Colour) -> list[Sprite]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from training.reader.painter import shapes
 from training.reader.painter.backdrops import backdrop, scenery
-from training.reader.painter.canvas import Canvas, Lettering, Sprite, glyph, resized, solid, words
+from training.reader.painter.canvas import Lettering, Sprite, glyph, resized, solid, words
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, hsv, mix
 from training.reader.painter.scene import Number, Scene, scaling
 from training.reader.painter.tiles import Art
@@ -14,12 +14,23 @@ BEST = ("Best", "Best", "High score", "Best score", "Record", "Top", "Hi", "High
 MOVES = ("Moves", "Move", "Moves left", "Turns")
 OTHER = ("Level", "Combo", "Lines", "Time", "Coins", "Goal", "Target", "Round", "Streak", "fps")
 CROWN = [(-0.8, 0.7), (-1, -0.5), (-0.45, 0), (0, -0.8), (0.45, 0), (1, -0.5), (0.8, 0.7)]
-CUP = [(-0.9, -0.8), (0.9, -0.8), (0.5, 0.1), (0.15, 0.3), (0.5, 0.9), (-0.5, 0.9), (-0.15, 0.3), (-0.5, 0.1)]
+CUP = [
+    (-0.9, -0.8),
+    (0.9, -0.8),
+    (0.5, 0.1),
+    (0.15, 0.3),
+    (0.5, 0.9),
+    (-0.5, 0.9),
+    (-0.15, 0.3),
+    (-0.5, 0.1),
+]
 
 
 def icon(chance: Chance, side: float, colour: Colour, fonts: bool) -> Sprite:
     if chance.often(0.3):
-        return resized(Art(chance, chance.weighted(emoji=1, figure=1), fonts).tile(chance.vivid()), side, side)
+        return resized(
+            Art(chance, chance.weighted(emoji=1, figure=1), fonts).tile(chance.vivid()), side, side
+        )
     depth = shapes.any_figure(chance, 0.9)
     depth = np.minimum(depth, chance.choice((1, 0.2, 0.4)) - depth)
     return resized(solid(shapes.filled(depth), colour), side, side)
@@ -32,7 +43,9 @@ class Counter:
         self.chance, self.scene, self.caption = chance, scene, caption
         self.font = Lettering(chance, scene.fonts)
         self.small = self.font if chance.often(0.6) else Lettering(chance, scene.fonts)
-        self.card = chance.choice((chance.ground(), chance.near(scene.ground, 25))) if card else None
+        self.card = (
+            chance.choice((chance.ground(), chance.near(scene.ground, 25))) if card else None
+        )
         self.commas = chance.choice(",,. ") if chance.often(0.25) else ""
         self.zeros = chance.randint(4, 6) if chance.often(0.05) else 0
         self.case = chance.choice((str.upper, str.upper, str.title, str))
@@ -48,15 +61,36 @@ class Counter:
         paper = canvas.colour_at(x, y) if self.card is None else self.card
         ink = chance.ink(paper)
         yellow = hsv(chance.uniform(0.09, 0.15), chance.uniform(0.6, 1), 1)
-        digits = self.font(text, height, yellow if prize and chance.often(0.5) and paper.mean() < 160 else ink)
+        digits = self.font(
+            text, height, yellow if prize and chance.often(0.5) and paper.mean() < 160 else ink
+        )
         parts, wide = [(digits, 0.0, 0.0)], digits.shape[1] / 2
         if prize:
-            cup = solid(shapes.filled(shapes.polygon(chance.choice((CROWN, CUP)))), chance.choice((yellow, yellow, ink)))
+            cup = solid(
+                shapes.filled(shapes.polygon(chance.choice((CROWN, CUP)))),
+                chance.choice((yellow, yellow, ink)),
+            )
             side = height * chance.uniform(1.1, 2)
-            parts.append((resized(cup, side * 1.1, side), -wide - side * chance.uniform(0.55, 1), chance.uniform(-0.3, 0) * height))
+            parts.append(
+                (
+                    resized(cup, side * 1.1, side),
+                    -wide - side * chance.uniform(0.55, 1),
+                    chance.uniform(-0.3, 0) * height,
+                )
+            )
         elif title and self.caption in ("above", "below"):
-            caption = self.small(self.case(title), max(5, height * self.ratio), mix(ink, paper, chance.uniform(0, 0.3)))
-            parts.append((caption, 0, height * (0.9 + self.ratio / 2) * (1 if self.caption == "below" else -1)))
+            caption = self.small(
+                self.case(title),
+                max(5, height * self.ratio),
+                mix(ink, paper, chance.uniform(0, 0.3)),
+            )
+            parts.append(
+                (
+                    caption,
+                    0,
+                    height * (0.9 + self.ratio / 2) * (1 if self.caption == "below" else -1),
+                )
+            )
         elif title and self.caption == "before":
             caption = self.font(self.case(title) + (": " if self.ratio > 0.5 else " "), height, ink)
             parts.append((caption, -wide - caption.shape[1] / 2, 0))
@@ -64,8 +98,14 @@ class Counter:
             caption = self.font(" " + title.lower(), height, ink)
             parts.append((caption, wide + caption.shape[1] / 2, 0))
         pad = height * (0.1 if self.card is None else 0.25 + self.ratio / 2)
-        left, right = (f(dx + s * p.shape[1] / 2 + s * pad for p, dx, _ in parts) for f, s in ((min, -1), (max, 1)))
-        top, bottom = (f(dy + s * p.shape[0] / 3 + s * pad for p, _, dy in parts) for f, s in ((min, -1), (max, 1)))
+        left, right = (
+            f(dx + s * p.shape[1] / 2 + s * pad for p, dx, _ in parts)
+            for f, s in ((min, -1), (max, 1))
+        )
+        top, bottom = (
+            f(dy + s * p.shape[0] / 3 + s * pad for p, _, dy in parts)
+            for f, s in ((min, -1), (max, 1))
+        )
         x = min(max(x - (left + right) / 2, -left), canvas.width - right)
         rect = x + left, y + top, right - left, bottom - top
         if not canvas.is_free(*rect):
@@ -73,7 +113,11 @@ class Counter:
         if glow:
             art = Art(chance, "figure", fonts=False, emblems=0)
             art.figures, side = [chance.choice((2, 12, 12, 7, 16))], height * chance.uniform(1.6, 3)
-            canvas.centre(resized(art.tile(mix(chance.vivid(), paper, chance.uniform(0, 0.4))), side, side), x, y - height / 6)
+            canvas.centre(
+                resized(art.tile(mix(chance.vivid(), paper, chance.uniform(0, 0.4))), side, side),
+                x,
+                y - height / 6,
+            )
         if self.card is not None:
             canvas.panel(rect, self.card, self.radius * height)
         canvas.take(rect)
@@ -85,7 +129,9 @@ class Counter:
         self.scene.numbers.append(Number(box, "".join(filter(str.isdigit, text)), centres, wanted))
         return True
 
-    def anywhere(self, value: int, title: str, height: float, wanted: bool = False, prize: bool = False) -> bool:
+    def anywhere(
+        self, value: int, title: str, height: float, wanted: bool = False, prize: bool = False
+    ) -> bool:
         canvas, u = self.scene.canvas, self.chance.uniform
         places = ((u(0, canvas.width), canvas.height * u(0, 0.25 + n / 12)) for n in range(9))
         return any(self.show(value, title, x, y, height, wanted, prize) for x, y in places)
@@ -96,7 +142,9 @@ def any_score(chance: Chance) -> int:
 
 
 def captioned(chance: Chance, scene: Scene) -> Counter:
-    return Counter(chance, scene, chance.weighted(above=4, before=4, below=0.6, after=0.5), chance.often(0.4))
+    return Counter(
+        chance, scene, chance.weighted(above=4, before=4, below=0.6, after=0.5), chance.often(0.4)
+    )
 
 
 def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
@@ -110,40 +158,73 @@ def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
         height = pitch * u(0.4, 1.1)
         shown = bare.show(score, "", x, y, height, wanted=True, glow=chance.often(0.3))
         if chance.often(0.55):
-            bare.show(best, "", x - pitch * u(1.5, 3.5), y - pitch * u(0.3, 2), height * u(0.35, 0.7), prize=True)
+            bare.show(
+                best,
+                "",
+                x - pitch * u(1.5, 3.5),
+                y - pitch * u(0.3, 2),
+                height * u(0.35, 0.7),
+                prize=True,
+            )
         elif chance.often(0.4):
             captioned(chance, scene).anywhere(best, chance.choice(BEST), height * u(0.35, 0.8))
     elif form != "nothing":
-        counter, height = bare if form == "bare_pair" else captioned(chance, scene), pitch * u(0.25, 0.7)
+        counter, height = (
+            bare if form == "bare_pair" else captioned(chance, scene),
+            pitch * u(0.25, 0.7),
+        )
         apart = pitch * u(1.1, 3) * (1 if chance.often(0.85) else -1)
         if form == "anywhere":
             shown = counter.anywhere(score, chance.choice(SCORE), height, wanted=True)
         else:
             shown = counter.show(score, chance.choice(SCORE), x - apart, y, height, wanted=True)
         if form != "anywhere" or chance.often(0.4):
-            counter.show(best, chance.choice(BEST), x + apart, y, height * chance.choice((1, u(0.6, 1))), prize=form == "bare_pair")
+            counter.show(
+                best,
+                chance.choice(BEST),
+                x + apart,
+                y,
+                height * chance.choice((1, u(0.6, 1))),
+                prize=form == "bare_pair",
+            )
     if shown:
         scene.label["score"] = score
 
 
 def moves_display(chance: Chance, scene: Scene, top: float) -> None:
     moves, u = chance.randint(1, chance.choice((40, 40, 99))), chance.uniform
-    counter = Counter(chance, scene, chance.weighted(above=6, before=1.5, below=1, none=1), chance.often(0.75))
+    counter = Counter(
+        chance, scene, chance.weighted(above=6, before=1.5, below=1, none=1), chance.often(0.75)
+    )
     counter.zeros, counter.ratio, height = 0, u(0.35, 0.7), scene.pitch * u(0.4, 1.2)
     x, y = scene.canvas.width * chance.choice((0.85, 0.85, 0.15, 0.5)), top * u(0.15, 0.7)
     title = chance.choice(MOVES)
-    if counter.show(moves, title, x, y, height, wanted=True) or counter.anywhere(moves, title, height, wanted=True):
+    if counter.show(moves, title, x, y, height, wanted=True) or counter.anywhere(
+        moves, title, height, wanted=True
+    ):
         scene.label["moves"] = moves
 
 
 def advertisement(chance: Chance, width: int, height: int, fonts: bool) -> Sprite:
     paper = chance.choice((WHITE, chance.colour()))
-    ad = scenery(chance, width, height, paper) if chance.often(0.4) else backdrop(chance, width, height, paper, 0)
+    ad = (
+        scenery(chance, width, height, paper)
+        if chance.often(0.4)
+        else backdrop(chance, width, height, paper, 0)
+    )
     if chance.often(0.85):
         ad.put(icon(chance, height * 0.8, chance.vivid(), fonts), height * 0.1, height * 0.1)
         for y in (0.05, 0.5)[: chance.randint(1, 2)]:
-            ad.put(Lettering(chance, fonts)(words(chance, 3), height / 4, chance.ink(paper)), height, y * height)
-        ad.panel((width * 0.75, height * 0.25, width * 0.22, height / 2), chance.vivid(), chance.uniform(0, height))
+            ad.put(
+                Lettering(chance, fonts)(words(chance, 3), height / 4, chance.ink(paper)),
+                height,
+                y * height,
+            )
+        ad.panel(
+            (width * 0.75, height * 0.25, width * 0.22, height / 2),
+            chance.vivid(),
+            chance.uniform(0, height),
+        )
     return ad.pixels
 
 
@@ -155,7 +236,10 @@ def clutter(chance: Chance, scene: Scene, count: int) -> None:
         bar = chance.choice((chance.ground(), canvas.colour_at(0, 0)))
         canvas.panel((0, 0, canvas.width, pitch * 0.7), bar)
         time = f"{chance.randint(1, 23)}:{chance.randint(10, 59)}"
-        for text, x in (time, 0.05), (chance.choice((words(chance, 2), f"{chance.randint(5, 99)}%")), u(0.4, 0.85)):
+        for text, x in (
+            (time, 0.05),
+            (chance.choice((words(chance, 2), f"{chance.randint(5, 99)}%")), u(0.4, 0.85)),
+        ):
             canvas.put(font(text, pitch * 0.3, chance.ink(bar)), canvas.width * x, pitch * 0.1)
         canvas.take((0, 0, canvas.width, pitch * 0.7))
     width, height = int(canvas.width * u(0.7, 1)), int(pitch * u(1, 1.7))
@@ -164,15 +248,23 @@ def clutter(chance: Chance, scene: Scene, count: int) -> None:
         canvas.take(canvas.put(advertisement(chance, width, height, scene.fonts), *ad[:2]))
     for _ in range(count):
         kind = chance.weighted(text=3, button=3, icon=4, counter=1.5, card=0.7, picture=0.5)
-        side, colour = pitch * chance.scale(0.5, 1.7), chance.choice((chance.colour(), chance.ground()))
+        side, colour = (
+            pitch * chance.scale(0.5, 1.7),
+            chance.choice((chance.colour(), chance.ground())),
+        )
         if kind == "counter":
             counter.anywhere(int(chance.scale(1, 3000)), chance.choice(OTHER), side / 2.5)
             continue
-        caption = font(words(chance, chance.randint(1, 3 if kind == "text" else 1)), side * u(0.3, 0.45),
-                       chance.ink(scene.ground if kind == "text" else colour))  # fmt: skip
-        size = {"icon": (side, side), "text": caption.shape[1::-1], "button": (caption.shape[1] + side / 2, side)}.get(
-            kind, (pitch * u(1.5, 5), pitch * u(1.5, 5))
+        caption = font(
+            words(chance, chance.randint(1, 3 if kind == "text" else 1)),
+            side * u(0.3, 0.45),
+            chance.ink(scene.ground if kind == "text" else colour),
         )
+        size = {
+            "icon": (side, side),
+            "text": caption.shape[1::-1],
+            "button": (caption.shape[1] + side / 2, side),
+        }.get(kind, (pitch * u(1.5, 5), pitch * u(1.5, 5)))
         if not (place := canvas.room(chance, *size)):
             continue
         x, y = place[0] + size[0] / 2, place[1] + size[1] / 2
@@ -194,7 +286,9 @@ def on_desktop(chance: Chance, scene: Scene) -> None:
     height = int(inner.height * chance.choice((u(1.05, 1.25), u(1.05, 1.8))))
     width = int(max(inner.width * u(1.03, 1.3), height * chance.choice((0, 1.33, 1.6, 1.78))))
     ground = chance.choice((scene.ground, chance.ground(), chance.ground()))
-    desktop = Scene("none", backdrop(chance, width, height, ground, 0.7), ground, scene.fonts, scene.pitch)
+    desktop = Scene(
+        "none", backdrop(chance, width, height, ground, 0.7), ground, scene.fonts, scene.pitch
+    )
     x = int((width - inner.width) * chance.choice((0.5, chance.random())))
     y = int((height - inner.height) * u(0.3, 1))
     rect, bar, paper = (x, y, inner.width, inner.height), scene.pitch * u(0.5, 1), chance.ground()
@@ -205,9 +299,16 @@ def on_desktop(chance: Chance, scene: Scene) -> None:
         desktop.canvas.panel((x, y - bar, inner.width, bar), paper)
         title = Lettering(chance, scene.fonts)(words(chance, 2), bar * 0.4, chance.ink(paper))
         desktop.canvas.centre(title, x + inner.width * u(0.3, 0.5), y - bar / 2)
-        start, dot = chance.choice((x + bar / 2, x + inner.width - 3 * bar)), Art(chance, "ball", False)
+        start, dot = (
+            chance.choice((x + bar / 2, x + inner.width - 3 * bar)),
+            Art(chance, "ball", False),
+        )
         for n in range(3):
-            desktop.canvas.centre(resized(dot.tile(chance.colour()), bar / 2, bar / 2), start + n * bar * 0.8, y - bar / 2)
+            desktop.canvas.centre(
+                resized(dot.tile(chance.colour()), bar / 2, bar / 2),
+                start + n * bar * 0.8,
+                y - bar / 2,
+            )
     desktop.canvas.put(inner.pixels, x, y)
     inner.pixels, inner.width, inner.height = desktop.canvas.pixels, width, height
     scene.view = scaling(x, y, 1, 1) @ scene.view

@@ -1,0 +1,48 @@
+"""What speaks against a reading, whatever its game."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from gridsight.engine.grid import counted
+from gridsight.vision.cells import SURE, WHOLE, Extent
+from gridsight.vision.crops import Floats
+from gridsight.vision.sampling import Opinion
+from gridsight.vision.sighting import Decoded, Sighting
+
+ALIGNED = 0.7  # the least coherence of a lattice that is trusted
+BEYOND_DISPUTE = 0.99  # a cell's chance, from which the network stands against the second opinion
+
+
+def cell_chances(decoded: Decoded[Any], opinion: Opinion) -> Floats:
+    """That each cell is read right."""
+    board = decoded.cells
+    disputed = ~opinion.by_ratio & ~opinion.by_hsv & (decoded.chances < BEYOND_DISPUTE)
+    hidden = board.covered | (board.visible < WHOLE)
+    for cell in decoded.impossible:
+        hidden[cell] = True
+    return np.minimum(decoded.chances, np.select([hidden, disputed], [0.5, 0.75], 1))
+
+
+def board_warnings(
+    seen: Sighting, found: Extent, decoded: Decoded[Any], framed: bool
+) -> Iterator[str]:
+    board, top, left = decoded.cells, max(found.top - 1, 0), max(found.left - 1, 0)
+    margin = seen.around.part(top, left, found.rows + 2, found.columns + 2)
+    slivers = margin.inside[(margin.visible < WHOLE) & (margin.visible > 0.15)]
+    covered = int(board.covered.sum())
+    misplaced = framed and (found.chance < SURE or found.misfit > 2)
+    if board.visible.min() < WHOLE or (not seen.marked and slivers.sum() > 2):
+        yield "the board is cut off: send a screenshot that shows all of it"
+    elif covered or (not seen.marked and margin.covered.sum() > 1):
+        what = counted(covered, "cell") if covered else "an edge of the board"
+        yield (
+            f"{what} may be covered by a dragged piece, a button, a banner or an effect: "
+            "check the board, or take another screenshot"
+        )
+    elif seen.fit.coherence < ALIGNED or misplaced:
+        yield (
+            f"the grid is unclear, and {found.rows}×{found.columns} cells were read: "
+            "check them, or mark the grid and give its size (--box, --size)"
+        )

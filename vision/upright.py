@@ -1,0 +1,53 @@
+"""Seeing a picture the right way up, also where it lies on its side with no EXIF to say so."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gridsight.vision.crops import Floats
+from gridsight.vision.locate import View, turned
+from gridsight.vision.networks import softmax
+from gridsight.vision.picture import Picture
+from gridsight.vision.reading import Hint
+from gridsight.vision.sighting import Sighting
+
+PLAINLY = 0.997  # a picture that is less surely upright is looked at from all four sides
+PRIOR = np.array([1.5, 0, 0, 0], np.float32)  # real ones are upright more often than in training
+
+
+@dataclass(frozen=True)
+class Upright:
+    view: View  # of the whole picture
+    seen: Sighting | None
+    chance: float  # that this is the right way up
+
+
+def sight(view: View, hint: Hint) -> Sighting | None:
+    if hint.box:
+        view = view.around(view.marked(hint.box, hint.size))
+        return Sighting.in_box(view, view.marked(hint.box, hint.size), hint.size)
+    if view.boards and (closer := view.around(view.boards[0])).boards:
+        view = closer
+    seen = Sighting.of(view, view.boards[0]) if view.boards else None
+    return seen.sized(*hint.size) if seen and hint.size else seen
+
+
+def upright(picture: Picture, hint: Hint) -> Upright:
+    """A size that the user gives counts rows and columns as the picture lies."""
+    views = {0: View(picture, turned(picture, 0))}
+    seen = {0: sight(views[0], hint)}
+
+    def chances() -> Floats:
+        """Each look votes for a turn from its own side. Looks at one picture err together."""
+        finder = [np.roll(view.turn_logits, turns) for turns, view in views.items()]
+        cells = [np.roll(one.turn_logits, turns) for turns, one in seen.items() if one]
+        votes = [np.sum(looks, 0) / len(looks) ** 0.5 for looks in (finder, cells) if looks]
+        return softmax(PRIOR + np.sum(votes, 0))
+
+    if hint.size or chances()[0] > PLAINLY:
+        return Upright(views[0], seen[0], 1)
+    views |= {turns: View(picture, turned(picture, turns)) for turns in (1, 2, 3)}
+    if chances()[0] < PLAINLY:
+        seen |= {turns: sight(views[turns], hint) for turns in (1, 2, 3)}
+    turns = int(chances().argmax())
+    return Upright(views[turns], seen[turns], float(chances()[turns]))
