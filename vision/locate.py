@@ -116,10 +116,8 @@ class View:
         scales = np.array(steps(self.matrix, 0, 0))
         sides, size = np.array([spot.width, spot.height]), np.array(self.maps.shape[:0:-1])
         reach = sides / 2 + REACH * (sides * scales).max() / scales
-        low, high = (
-            np.maximum((spot.x, spot.y) - reach, 0),
-            np.minimum((spot.x, spot.y, *reach), size),
-        )
+        middle = np.array([spot.x, spot.y])
+        low, high = np.maximum(middle - reach, 0), np.minimum(middle + reach, size)
         if (high - low).prod() > CLOSER * size.prod():
             return self
         return View(self.picture, self.matrix @ scaling(*low, *(high - low)))

@@ -174,9 +174,8 @@ class Sighting:
         kinds, tiles = np.full(holds.shape, -1), np.isin(holds, (Holds.TILE, Holds.PREVIEW))
         kinds[tiles] = cluster(board.points[tiles], most=20).labels
         shapes = [(piece.cells.window.rows, piece.cells.window.columns) for piece in self.pieces]
-        logits = context.game_logits(
-            networks.context_weights(), self.summary, context.layout_features(holds, kinds, shapes)
-        )
+        layouts = np.outer((1, 0), context.layout_features(holds, kinds, shapes))  # and by looks alone
+        logits = context.game_logits(networks.context_weights(), self.summary, layouts).mean(0)
         return np.asarray(logits + FINDER_VOTE * self.view.game_logits, np.float32)
 
     @property

@@ -12,10 +12,10 @@ from torch.nn import functional
 
 from gridsight.vision import context
 from gridsight.vision.classes import GAMES, Holds
-from gridsight.vision.crops import BORDER, CELL, Floats, Tokens, Window, mapped, patches, scaling
+from gridsight.vision.crops import BORDER, CELL, Floats, Tokens, Window, patches, scaling
 from training.reader.networks import Cells
 from training.reader.painter.chance import Chance
-from training.reader.painter.scene import Grid
+from training.reader.painter.scene import Grid, Scene
 from training.reader.pictures import Stored
 from training.reader.task import Example, Task, to_onnx
 from training.reader.views import View, Wear, bounds, cover_in, extent
@@ -64,20 +64,13 @@ class CellsTask(Task):
 
     def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
         scene = stored.scene
-        if scene.game == "none" and chance.often(0.3):
-            return
         view, wear = View.of(stored, chance, turned=0.14), Wear(chance, scene.game == "collapse")
-        board = view.grid(
-            scene.board or self.no_grid(view, chance, chance.randint(3, 8), chance.randint(3, 8))
-        )
+        board = view.grid(scene.board or self.no_grid(scene, chance))
         pieces = [view.grid(piece) for piece in scene.pieces if chance.often(0.95)]
         shapes = [piece.holds.shape for piece in pieces]
         if scene.falling and chance.often(0.6):
             pieces.append(view.grid(scene.falling))
-        if chance.often(0.3):
-            pieces.append(
-                view.grid(self.no_grid(view, chance, chance.randint(1, 3), chance.randint(1, 3)))
-            )
+        pieces += [view.grid(self.no_grid(scene, chance)) for _ in range(chance.randint(0, 2))]
         falling, truths, windows, visible = falling_shares(view, board), defaultdict(list), [], []
         for grid in (board, *pieces):
             window, top, left = self.framed(grid, chance, scene.game if grid is board else "")
@@ -109,7 +102,7 @@ class CellsTask(Task):
                 "inside": inside,
                 "covered": covered,
                 "kinds": kinds,
-                "holds": np.where(unclear | sideways | (scene.game == "none"), UNKNOWN, holds),
+                "holds": np.where(unclear | sideways, UNKNOWN, holds),
                 "falling": taken(falling, top, left, window, 0) if grid is board else 0 * holds,
                 "gems": np.where(
                     unclear | (holds < 1) | (scene.game != "blockblast"), UNKNOWN, gems
@@ -125,9 +118,7 @@ class CellsTask(Task):
             x, y, w, h = extent(board, scene.game)
             holds, kinds = holds[y : y + h, x : x + w], kinds[y : y + h, x : x + w]
         layout = context.layout_features(holds, kinds, shapes)
-        wrong = (
-            chance.arrays.random(len(layout)) < 0.04
-        )  # as a misread cell or a missed piece makes it
+        wrong = chance.arrays.random(len(layout)) < 0.08  # as after a misread cell or piece
         yield {
             "pixels": np.concatenate(
                 [patches(wear(window.flattened(view.picture))) for window in windows]
@@ -141,28 +132,16 @@ class CellsTask(Task):
             **{name: np.concatenate(values) for name, values in truths.items()},
         }
 
-    def no_grid(self, view: View, chance: Chance, rows: int, columns: int) -> Grid:
-        """A place that the finder might mistake for a piece or a board."""
-        scene = view.scene
-        others = [
-            rect for rect in scene.canvas.taken[scene.board is not None :] if rect != scene.tray
-        ]
-        for piece in scene.pieces:
-            x, y = mapped(piece.matrix, 0.5, 0.5)
-            others = [
-                (a, b, w, h) for a, b, w, h in others if not (a < x < a + w and b < y < b + h)
-            ]
-        x, y, w, h = chance.choice(
-            others or [(-scene.pitch, -scene.pitch, scene.pitch, scene.pitch)]
-        )
-        pitch = max(6, min(w / columns, h / rows)) if scene.board else scene.pitch
-        return Grid.of(
-            np.full((rows, columns), -1),
-            x + (w - pitch * columns) / 2,
-            y + (h - pitch * rows) / 2,
-            pitch,
-            pitch,
-        )
+    def no_grid(self, scene: Scene, chance: Chance) -> Grid:
+        """A widget, which the finder might mistake for a piece or, in a menu, for a board."""
+        x, y, w, h = chance.choice(scene.widgets() or [(-60, -60, 30, 30)])
+        if scene.board:
+            pitch = max(6, min(w, h) / chance.choice((1, 1, chance.uniform(0.7, 3))))
+            rows, columns = (min(4, max(1, round(side / pitch))) for side in (h, w))
+        else:
+            pitch, rows, columns = scene.pitch, chance.randint(2, 8), chance.randint(2, 8)
+        corner = x + (w - pitch * columns) / 2, y + (h - pitch * rows) / 2
+        return Grid.of(np.full((rows, columns), -1), *corner, pitch, pitch)
 
     def framed(self, grid: Grid, chance: Chance, game: str) -> tuple[Window, int, int]:
         """A window round a grid, with the grid's row and column at its corner. No game: a piece."""
@@ -227,7 +206,8 @@ class CellsTask(Task):
         games, turns = (
             torch.tensor([example[name] for example in batch]) for name in ("game", "turns")
         )
-        game = context.game_logits(weights, summary, joined("layout").reshape(len(batch), -1))
+        layout = joined("layout").reshape(len(batch), -1)
+        by_both, by_looks = (context.game_logits(weights, summary, f * layout) for f in (1, 0))
         return {
             "inside": 4 * binary(context.INSIDE, "inside"),
             "covered": 4 * binary(context.COVERED, "covered"),
@@ -239,7 +219,8 @@ class CellsTask(Task):
             )
             / len(cubes),
             "kinds": 3 * torch.stack(kind_losses).mean(),
-            "game": 0.2 * functional.cross_entropy(game, games),
+            "game": 0.1 * functional.cross_entropy(by_both, games),
+            "looks": 0.2 * functional.cross_entropy(by_looks, games),
             "turn": 0.15 * functional.cross_entropy(context.turn_logits(weights, summary), turns),
         }
 

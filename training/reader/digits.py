@@ -10,7 +10,9 @@ from torch.nn import functional
 
 from gridsight.vision.crops import NUMBER_SIZE, crop, mapped, number_matrix, planes, scaling
 from training.reader.networks import Digits
+from training.reader.painter.canvas import Rect
 from training.reader.painter.chance import Chance
+from training.reader.painter.scene import Scene
 from training.reader.pictures import Stored
 from training.reader.task import Example, Task, stacked, to_onnx
 from training.reader.views import View, Wear, bounds, cover_in
@@ -64,6 +66,23 @@ class DigitsTask(Task):
                 "wanted": np.float32(number.wanted),
                 "judged": np.float32(judged),
             }
+        if judged and (others := self.without_numbers(scene)):
+            x, y, width, height = bounds(view.matrix, chance.choice(others))
+            matrix = number_matrix(x, y, min(width, height) * chance.uniform(0.4, 1))
+            yield {
+                "pixels": planes(wear(crop(view.picture, matrix, *NUMBER_SIZE))),
+                "digits": np.zeros(0, int),
+                "columns": np.zeros(COLUMNS, int),
+                "wanted": np.float32(0),
+                "judged": np.float32(1),
+            }
+
+    def without_numbers(self, scene: Scene) -> list[Rect]:
+        return [
+            (x, y, w, h)
+            for x, y, w, h in scene.widgets()
+            if not any(x < n.centres[0] < x + w and y < n.rect[1] < y + h for n in scene.numbers)
+        ]
 
     def losses(self, batch: list[Example]) -> dict[str, Tensor]:
         columns, role = self.network(stacked(batch, "pixels"))

@@ -10,7 +10,7 @@ from training.reader.painter.scene import Scene
 from training.reader.painter.widgets import clutter, on_desktop
 
 PAINTERS = dict(zip(GAMES, (blockblast, samegame, lines, columns, collapse, foreign), strict=True))
-SHARES = 34, 15, 15, 13, 12, 11
+SHARES = 30, 15, 17, 14, 11, 13
 
 
 def paint(seed: int, game: str | None = None, fonts: bool = True, spoil: bool = True) -> Scene:
@@ -25,7 +25,7 @@ def paint(seed: int, game: str | None = None, fonts: bool = True, spoil: bool = 
     spoilt = spoil and scene.board is not None
     if spoilt and chance.often(0.15):
         damage.marks(chance, scene)
-    if spoilt and chance.often(0.16):
+    if spoilt and chance.often(0.2 if scene.tray else 0.15):
         damage.cover(chance, scene)
     if is_cut := spoilt and chance.often(0.04):
         damage.cut(chance, scene)

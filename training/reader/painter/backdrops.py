@@ -12,7 +12,12 @@ from training.reader.painter.tiles import Art, tiled
 def backdrop(chance: Chance, width: int, height: int, colour: Colour, busy: float = 1) -> Canvas:
     """`busy` is the weight of pictures and patterns against plain colour."""
     kind = chance.weighted(
-        flat=6, gradient=3, grain=1, scenery=1.5 * busy, pattern=busy, stars=0.4 * busy
+        flat=6,
+        gradient=3,
+        grain=1,
+        scenery=1.5 * busy,
+        pattern=0.6 * busy**2 if busy < 3 else 0.5,
+        stars=0.4 * busy,
     )
     if kind == "scenery":
         return scenery(chance, width, height, colour)
@@ -40,9 +45,13 @@ def backdrop(chance: Chance, width: int, height: int, colour: Colour, busy: floa
 
 def pattern(canvas: Canvas, chance: Chance, colour: Colour) -> None:
     """Bricks, paving or wallpaper: a grid that is no board."""
-    high = chance.randint(8, 70)
-    wide = high * chance.choice((1, 1, 2))
-    art = Art(chance, chance.weighted(block=3, figure=1), fonts=False)
+    high = chance.randint(12, 70)
+    wide = high * chance.choice((1, 1, 1, 2))
+    art = Art(chance, chance.weighted(block=6, figure=1), fonts=False)
+    art.light = art.light + chance.choice((0, 0, 0.15)) * chance.noise(shapes.SIDE, shapes.SIDE, 2)
+    if chance.often(0.3):
+        canvas.panel((0, 0, canvas.width, canvas.height), chance.ink(colour))
+        art.size = chance.uniform(0.88, 0.96)
     looks = [
         art.tile(chance.near(colour, chance.scale(8, 70))) for _ in range(chance.randint(1, 2))
     ]

@@ -5,7 +5,7 @@ import numpy as np
 from gridsight.engine.blockblast import BY_SIDE
 from training.reader.painter import shapes
 from training.reader.painter.canvas import Sprite, faded, over, resized, solid
-from training.reader.painter.chance import BLACK, Chance, distance, mix
+from training.reader.painter.chance import BLACK, WHITE, Chance, distance, is_light, mix
 from training.reader.painter.damage import hide
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.items import gem
@@ -86,8 +86,14 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     count = chance.choice((1, 1, 2, 5, 7, 7))
     colours = chance.palette(count, floor.colour)
     if count < 3 and chance.often(0.4):  # a theme in one hue, whose blocks may match its backdrop
-        colours[0] = chance.near(floor.colour, u(40, 110))
-    if art.body == "block" and chance.often(0.3):
+        colours[0] = chance.near(floor.colour, u(50, 130))
+    elif chance.often(0.1):  # woods or stones, from dark to pale
+        first = mix(colours[0], floor.colour, 0.5) if chance.often(0.5) else floor.colour
+        pole = BLACK if is_light(floor.colour) else WHITE
+        colours = [mix(first, pole, u(0.25, 0.9)) for _ in colours]
+    elif count > 2 and chance.often(0.2):  # one grey or pale piece among bright ones
+        colours[0] = chance.near(floor.colour, u(35, 80))
+    if art.body == "block" and chance.often(0.35):
         art.bevel, art.relief, art.size, art.corner = (
             u(0.18, 0.34),
             u(0.25, 0.55),

@@ -92,8 +92,8 @@ class Chance(Random):
 
     def palette(self, count: int, floor: Colour) -> list[Colour]:
         """Colours that a player can tell from each other and from the floor."""
-        mood = self.weighted(vivid=5, pure=2, pastel=1, muted=1.5, any=1.5)
-        apart, u = self.choice((45, 60, 80, 80, 100)), self.uniform
+        mood = self.weighted(vivid=6, pure=2.5, pastel=1, muted=1.2, any=0.8)
+        apart, u = self.choice((60, 85, 100, 110, 130)), self.uniform
         colours: list[Colour] = []
         while len(colours) < count:
             colour = {
@@ -105,8 +105,10 @@ class Chance(Random):
             }[mood]()
             if self.often(0.04):
                 colour = hsv(0, 0, self.choice((1, u(0.1, 1))))
-            if distance(colour, floor) > 60 and all(distance(colour, c) > apart for c in colours):
+            if distance(colour, floor) > apart + 15 and all(
+                distance(colour, other) > apart for other in colours
+            ):
                 colours.append(colour)
-            apart = max(40, apart - 1)
+            apart = max(40, apart - 0.7)
             mood = "any" if apart == 40 and self.often(0.1) else mood
         return colours

@@ -37,7 +37,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         cell[0] * chance.choice((0, u(2, 7), u(2, 7))),
         0,
     )
-    scene, x, y = staged("columns", floor, fonts, (rows, columns), cell, room, 2)
+    scene, x, y = staged("columns", floor, fonts, (rows, columns), cell, room, 2.8)
     art = Art(chance, chance.weighted(block=8, ball=2, figure=5, emoji=0.7, letter=0.7), fonts)
     art.size, art.blocky = max(art.size, 0.8), art.blocky or chance.choice((0, 0, 0, 8, 16))
     looks = art.tiles(colours, floor.colour)

@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
+from gridsight.vision.crops import scaling
 from training.reader.painter import shapes
 from training.reader.painter.backdrops import scenery
 from training.reader.painter.canvas import Canvas, Lettering, Sprite, faded, resized, solid, words
 from training.reader.painter.chance import BLACK, WHITE, Chance, rgb
-from training.reader.painter.scene import Scene, scaling
+from training.reader.painter.scene import Scene
 from training.reader.painter.tiles import Art
 from training.reader.painter.widgets import advertisement, icon
 
@@ -96,7 +97,7 @@ def floating_button(chance: Chance, side: float, fonts: bool) -> Sprite:
 
 def cover(chance: Chance, scene: Scene) -> None:
     (x, y, width, height), u, pitch = board_rect(scene), chance.uniform, scene.pitch
-    kind = chance.weighted(button=4, banner=4, dialog=1.5, words=1.5, tray=3 * bool(scene.tray))
+    kind = chance.weighted(button=4, banner=4, dialog=1.5, words=1.5, tray=8 * bool(scene.tray))
     if kind == "button":
         side = pitch * chance.choice((u(1.15, 1.5), u(1.15, 2.2)))
         a, b = u(0, width), u(0, height)
@@ -169,11 +170,8 @@ def marks(chance: Chance, scene: Scene) -> None:
             cv2.LINE_AA,
         )
     elif kind == "scribble":
-        path = (
-            *np.cumsum(chance.arrays.normal(0, pitch * 1.5, (chance.randint(2, 4), 2)), 0),
-            a,
-            b,
-        )
+        strokes = chance.arrays.normal(0, pitch * 1.5, (chance.randint(2, 4), 2))
+        path = np.cumsum(strokes, 0) + np.array([a, b])
         cv2.polylines(
             scene.canvas.pixels, [path.astype(np.int32)], False, ink, thickness, cv2.LINE_AA
         )

@@ -21,7 +21,7 @@ class Floor:
             self.ground, chance.ground(), chance.near(self.ground, chance.scale(8, 60)),
             shade(self.ground, -chance.uniform(0.3, 0.7)),
         ])  # fmt: skip
-        self.contrast = chance.scale(5, 30) if chance.often(0.55) else chance.scale(20, 160)
+        self.contrast = chance.scale(6, 30) if chance.often(0.55) else chance.scale(20, 160)
         self.lines = chance.near(self.colour, self.contrast)
         self.gaps = (
             self.ground
@@ -42,7 +42,7 @@ class Floor:
         second = (r // 3 + c // 3) % 2 * self.boxes * chance.often(0.8)
         if self.style == "checked":
             second = chance.choice(((r + c) % 2, (r + c) % 2, c % 2))
-        other = chance.near(self.colour, chance.scale(7, 40))
+        other = chance.near(self.colour, chance.scale(7, 65 if self.boxes else 30))
         if self.style in ("hollows", "raised"):
             art = Art(chance, "block", fonts=False, emblems=0)
             art.size, art.blocky, art.shadow = u(0.82, 0.98), 0, 0
@@ -63,7 +63,8 @@ class Floor:
                 if self.style == "rings"
                 else disc(u(0.07, 0.2))
             )
-            ink = chance.near(self.colour, max(20, self.contrast))
+            ink = chance.near(self.colour, max(25, self.contrast))
+            ink = chance.ink(self.colour) if chance.often(0.5) else ink
             canvas.put(tiled([solid(filled(mark), ink)], 0 * r, across, down), x, y)
         if self.style == "ruled":
             thickness = max(1, round(across * chance.scale(0.02, 0.09)))

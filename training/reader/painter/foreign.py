@@ -186,7 +186,7 @@ class Others:
 
 def paint(chance: Chance, fonts: bool) -> Scene:
     n = chance.randint
-    kind = chance.weighted(sudoku=2, mines=2.5, numbers=1.2, calendar=1, text=2, launcher=1.5,
+    kind = chance.weighted(sudoku=2, mines=3, numbers=2, calendar=1, text=2, launcher=1.5,
                            board_game=1.5, tetrominoes=1, swatches=0.5, menu=4)  # fmt: skip
     if kind == "menu":
         return menu(chance, fonts)

@@ -77,7 +77,7 @@ def vases(chance: Chance) -> tuple[Sprite, Sprite]:
     )
     corners = chance.arrays.uniform(0.15, 0.6, 10) * np.exp(np.arange(10) * 0.628j)
     hole = shapes.polygon(
-        rgb((*np.stack([corners.real, corners.imag], 1), u(-0.3, 0.3), u(-0.2, 0.3)))
+        rgb(np.stack([corners.real + u(-0.3, 0.3), corners.imag + u(-0.2, 0.3)], 1))
     )
     cracks = np.minimum(belly, 0.04 - np.abs(chance.noise(SIDE, SIDE, 16)) / 5)
     damage = chance.choice((hole, np.maximum(hole, cracks), np.maximum(hole - 0.15, cracks)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from gridsight.vision.classes import SPECIAL_BALLS, Holds
 from training.reader.painter.canvas import Lettering, Sprite, over, resized
-from training.reader.painter.chance import Chance
+from training.reader.painter.chance import Chance, Colour, distance
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.items import special_ball
 from training.reader.painter.scene import Grid, Indices, Scene, letters
@@ -56,7 +56,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     if chance.often(0.07):
         rows, columns = chance.choice(((15, 20), (chance.randint(5, 14), chance.randint(5, 14))))
     floor = Floor(
-        chance, chance.weighted(ruled=5, hollows=3, raised=3, rings=0.7, checked=0.5, dots=0.2)
+        chance, chance.weighted(ruled=5, hollows=3, raised=3, rings=1.2, checked=0.5, dots=0.2)
     )
     cell, colours = cell_size(chance, (rows, columns)), chance.choice((5, 6, 7, 7, 7, 8, 9))
     where = chance.weighted(above=6, below=1, beside=2, nowhere=2)
@@ -114,6 +114,11 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     return scene
 
 
+def stands_out(looks: list[Sprite], coming: Indices, paper: Colour) -> bool:
+    tints = (looks[kind][looks[kind][..., 3] > 100, :3].mean(0) for kind in coming)
+    return all(distance(tint, paper) > 70 for tint in tints)
+
+
 def queue(
     chance: Chance, scene: Scene, floor: Floor, looks: list[Sprite], coming: Indices, where: str
 ) -> bool:
@@ -122,7 +127,7 @@ def queue(
     canvas, u, upright = scene.canvas, chance.uniform, scene.game == "columns"
     (across, _, x), (_, down, y), _ = scene.board.matrix
     rows, columns = scene.board.holds.shape
-    ratio = chance.choice((1, 1, u(0.45, 1.1), u(0.4, 1.5 if upright else 2.1)))
+    ratio = chance.choice((1, u(0.4, 0.7), u(0.45, 1.1), u(0.4, 1.5 if upright else 2.1)))
     cell = round(across * ratio), round(down * ratio)
     kinds = (
         coming[:, None] if upright or (where == "beside" and chance.often(0.3)) else coming[None]
@@ -141,7 +146,7 @@ def queue(
         return False
     left, top, pad = round(left), round(top), cell[0] * u(0, 0.5)
     backing = chance.weighted(nothing=3, panel=3, cells=2)
-    if backing != "nothing" or np.abs(canvas.colour_at(left, top) - floor.colour).max() > 50:
+    if backing != "nothing" or not stands_out(looks, coming, canvas.colour_at(left, top)):
         pad = pad if canvas.is_free(left - pad, top - pad, width + 2 * pad, height + 2 * pad) else 0
         rect = left - pad, top - pad, width + 2 * pad, height + 2 * pad
         canvas.panel(rect, chance.near(floor.colour, u(0, 20)), chance.choice((0, pad)))
@@ -149,12 +154,12 @@ def queue(
             canvas.frame(rect, chance.colour(), chance.scale(1, 3))
     if backing == "cells":
         floor.cells(canvas, left, top, *kinds.shape, *cell)
-    small = 1 if upright else chance.choice((1, 1, u(0.45, 1), u(1, 1.1)))
+    small = 1 if upright else chance.choice((1, 1, u(0.5, 1), u(1, 1.25)))
     canvas.take(
         canvas.put(tiled([inset(look, small) for look in looks], kinds, *cell), left, top), pad
     )
     scene.pieces.append(Grid.of(kinds, left, top, *cell))
-    if chance.often(0.6):
+    if chance.often(0.75):
         title = chance.choice(("Next", "Next:", "NEXT", "Next balls", "Coming"))
         caption = Lettering(chance, scene.fonts)(
             title, across * u(0.25, 0.6), chance.ink(scene.ground)

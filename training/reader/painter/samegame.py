@@ -38,11 +38,14 @@ def with_selection(
     groups = cv2.connectedComponents((kinds == kinds[seed]).astype(np.uint8), connectivity=4)[1]
     ring, light = selected(chance)
     chosen = over(ring, lightened(looks[kinds[seed]], light))
+    if chance.often(0.3):  # or all others are dimmed
+        dim = chance.uniform(0.6, 0.85)
+        looks = [np.asarray(look * (dim, dim, dim, 1), np.uint8) for look in looks]
     return [*looks, chosen], np.where(groups == groups[seed], len(looks), kinds)
 
 
 def paint(chance: Chance, fonts: bool) -> Scene:
-    rows = chance.choice((chance.randint(5, 12), chance.randint(8, 16), chance.randint(4, 24)))
+    rows = chance.choice((chance.randint(5, 10), chance.randint(8, 16), chance.randint(4, 22)))
     columns = int(np.clip(rows * chance.choice((1, 1.5, chance.scale(0.6, 2))), 5, 32))
     floor = Floor(chance, chance.weighted(bare=7, ruled=2, hollows=1, checked=0.2))
     cell, colours = (
@@ -63,7 +66,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         chance,
         chance.weighted(block=10, ball=5, figure=2, emoji=1, letter=0.5),
         fonts,
-        emblems=0.25,
+        emblems=0.35,
     )
     kinds = position(chance, rows, columns, colours)
     joined = art.body == "block" and chance.often(0.15)

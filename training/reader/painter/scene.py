@@ -7,15 +7,11 @@ from numpy.typing import NDArray
 
 from gridsight.engine.grid import Json
 from gridsight.vision.classes import Holds
+from gridsight.vision.crops import Matrix, mapped, scaling
 from training.reader.painter.canvas import Canvas, Rect
 from training.reader.painter.chance import Chance, Colour
 
 Indices = NDArray[np.int64]
-Matrix = NDArray[np.float64]
-
-
-def scaling(x: float, y: float, across: float, down: float) -> Matrix:
-    return np.array([[across, 0, x], [0, down, y], [0, 0, 1]], np.float64)
 
 
 @dataclass
@@ -56,6 +52,15 @@ class Scene:
     label: Json = field(default_factory=dict)  # the position, as a screenshot's label gives it
     cover: NDArray[np.uint8] | None = None  # 255 where something hides the game
     view: Matrix = field(default_factory=lambda: np.eye(3))  # from the canvas to the picture
+
+    def widgets(self) -> list[Rect]:
+        """The places of all that is neither the board nor a piece."""
+        middles = [mapped(piece.matrix, 0.5, 0.5) for piece in self.pieces]
+        return [
+            (x, y, w, h)
+            for x, y, w, h in self.canvas.taken[self.board is not None :]
+            if not any(x < a < x + w and y < b < y + h for a, b in middles)
+        ]
 
 
 def letters(kinds: Indices) -> list[str]:

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from gridsight.vision.crops import scaling
 from training.reader.painter import shapes
 from training.reader.painter.backdrops import backdrop, scenery
 from training.reader.painter.canvas import Lettering, Sprite, glyph, resized, solid, words
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, hsv, mix
-from training.reader.painter.scene import Number, Scene, scaling
+from training.reader.painter.scene import Number, Scene
 from training.reader.painter.tiles import Art
 
 SCORE = ("Score", "Score", "Score", "Points", "Your score", "Current")
@@ -31,7 +32,9 @@ def icon(chance: Chance, side: float, colour: Colour, fonts: bool) -> Sprite:
         return resized(
             Art(chance, chance.weighted(emoji=1, figure=1), fonts).tile(chance.vivid()), side, side
         )
-    depth = shapes.any_figure(chance, 0.9)
+    gear = np.minimum(shapes.figure(chance.choice((9, 10, 11)), 10), -shapes.disc(0.35))
+    bars = np.minimum(shapes.box(0.8, 0.7), 0.1 - np.abs((shapes.Y + 0.9) % 0.6 - 0.3))
+    depth = chance.choice((gear, bars, *(shapes.any_figure(chance, 0.9),) * 3))
     depth = np.minimum(depth, chance.choice((1, 0.2, 0.4)) - depth)
     return resized(solid(shapes.filled(depth), colour), side, side)
 
@@ -152,7 +155,7 @@ def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
     u, pitch, score = chance.uniform, scene.pitch, any_score(chance)
     best = chance.choice((score, score + any_score(chance), score + any_score(chance)))
     y = top - chance.choice((u(0.6, 1.8) * pitch, u(0.3, 0.8) * top))
-    form = chance.weighted(big=5, pair=2.5, bare_pair=1.2, anywhere=2, nothing=1)
+    form = chance.weighted(big=5, pair=2.5, bare_pair=1.2, anywhere=2, stacked=0.6, nothing=1)
     bare, shown = Counter(chance, scene, "", chance.often(0.15)), False
     if form == "big":
         height = pitch * u(0.4, 1.1)
@@ -168,6 +171,10 @@ def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
             )
         elif chance.often(0.4):
             captioned(chance, scene).anywhere(best, chance.choice(BEST), height * u(0.35, 0.8))
+    elif form == "stacked":
+        height, x = pitch * u(0.35, 0.7), x + pitch * chance.choice((0, u(-4, 4)))
+        shown = bare.show(score, "", x, y - height * 0.7, height, wanted=True)
+        bare.show(best, "", x, y + height * u(0.7, 1.2), height * u(0.55, 0.8))
     elif form != "nothing":
         counter, height = (
             bare if form == "bare_pair" else captioned(chance, scene),
@@ -242,6 +249,13 @@ def clutter(chance: Chance, scene: Scene, count: int) -> None:
         ):
             canvas.put(font(text, pitch * 0.3, chance.ink(bar)), canvas.width * x, pitch * 0.1)
         canvas.take((0, 0, canvas.width, pitch * 0.7))
+    elif chance.often(0.25) and (place := canvas.room(chance, pitch * 1.8, pitch * 0.5)):
+        dot, size = Art(chance, "ball", False, emblems=0), pitch * u(0.25, 0.4)  # a window's lights
+        for n, hue in enumerate((0, 0.12, 0.35)):
+            light = resized(dot.tile(hsv(hue, 0.7, 0.95)), size, size)
+            canvas.centre(
+                light, place[0] + pitch * 0.9 + (n - 1) * size * 1.5, place[1] + pitch / 4
+            )
     width, height = int(canvas.width * u(0.7, 1)), int(pitch * u(1, 1.7))
     ad = (canvas.width - width) // 2, canvas.height - height - int(pitch * u(0, 0.8)), width, height
     if chance.often(0.35) and canvas.is_free(*ad):
