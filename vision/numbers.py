@@ -1,10 +1,10 @@
 """Reading the score, or the moves left. A number that is not certain is left out."""
 
 import itertools
+from collections import Counter
 
 import numpy as np
 
-from gridsight.engine import limits
 from gridsight.vision import networks
 from gridsight.vision.classes import DIGITS
 from gridsight.vision.crops import (
@@ -18,11 +18,12 @@ from gridsight.vision.crops import (
     scaling,
     steps,
 )
-from gridsight.vision.locate import NUMBER, View
+from gridsight.vision.locate import NUMBER, Spot, View
 
 CERTAIN = 0.9  # the least chance of the number that is read, in each of two crops
 LOOKS = (0.92, -0.05), (1.1, 0.05)  # each crop's scale, and its shift down, in digits
-WANTED = 0.6  # the least chance that it is the score or the moves, and no other number
+# A number's weight is the digit network's chance that it is wanted, times the finder's, squared.
+WANTED, CLOSE = 0.07, 0.45  # the least weight, and the share of it from which another is a rival
 SMALLEST = 5  # pixels of a digit's height
 
 
@@ -44,26 +45,26 @@ def decoded(logits: Floats) -> str:
     return "".join(DIGITS[n - 1] for n in labels) if chance_of(chances, labels) > CERTAIN else ""
 
 
+def number_at(view: View, spot: Spot, plane: Matrix) -> tuple[float, str]:
+    """The chance that it is the number wanted, and its digits if two crops agree on them."""
+    x, y = mapped(np.linalg.inv(plane) @ view.matrix, spot.x, spot.y)
+    across, down = steps(plane, x, y)
+    height = spot.height * steps(view.matrix, 0, 0)[1]
+    frame = plane @ scaling(x, y, height / across, height / down)
+    matrices = (frame @ number_matrix(0, shift, scale) for scale, shift in LOOKS)
+    batch = np.stack([planes(crop(view.picture, matrix, *NUMBER_SIZE)) for matrix in matrices])
+    columns, role = networks.run("digits", batch, "columns", "role")
+    first, second = (decoded(one[:, 0].T) for one in columns)
+    legible = first == second and height > SMALLEST
+    return float(networks.sigmoid(role).mean()), first if legible else ""
+
+
 def wanted_number(view: View, plane: Matrix) -> int | None:
     """`plane` is the board's matrix, whose tilt the number shares."""
-    to_plane, best = np.linalg.inv(plane) @ view.matrix, list[tuple[float, str]]()
-    spots = view.peaks(NUMBER, 3)
-    for spot in (spot for spot in spots if spot.strength > 0.4 * spots[0].strength):
-        x, y = mapped(to_plane, spot.x, spot.y)
-        across, down = steps(plane, x, y)
-        height = spot.height * steps(view.matrix, 0, 0)[1]
-        frame = plane @ scaling(x, y, height / across, height / down)
-        crops = [
-            crop(view.picture, frame @ number_matrix(0, shift, scale), *NUMBER_SIZE)
-            for scale, shift in LOOKS
-        ]
-        columns, role = networks.run(
-            "digits", np.stack([planes(one) for one in crops]), "columns", "role"
-        )
-        texts = {decoded(one[:, 0].T) for one in columns}
-        text = texts.pop() if len(texts) == 1 and height > SMALLEST else ""
-        best.append((float(networks.sigmoid(role).mean()), text))
-    texts = {text for chance, text in best if chance > 1 - WANTED}
-    if len(texts) != 1 or max(best)[0] < WANTED or not (text := texts.pop()):
-        return None
-    return int(text) if int(text) < 1000 * limits.NUMBER else None
+    spots, weights = view.peaks(NUMBER, 3), Counter[str]()
+    for spot in spots:
+        if spot.strength**2 > CLOSE * max(weights.values(), default=0):
+            role, text = number_at(view, spot, plane)
+            weights[text] += role * spot.strength**2
+    (text, best), (_, second) = [*weights.most_common(2), ("", 0), ("", 0)][:2]
+    return int(text) if text and best > WANTED and second < CLOSE * best else None

@@ -16,32 +16,11 @@ from gridsight.vision.crops import Floats, Window, mapped, scaling
 from gridsight.vision.games import decoder
 from gridsight.vision.locate import PIECE, Spot, View
 from gridsight.vision.numbers import wanted_number
+from gridsight.vision.pieces import Piece
 
 MOST_PIECES = 6  # places that are checked for a piece
 PASSES = 5  # of the cell network, while a grid runs out of its window
 FINDER_VOTE = 0.4  # on the game; it sees the whole screen, but coarsely
-
-
-@dataclass(frozen=True)
-class Piece:
-    cells: Cells  # trimmed to its tiles
-    chance: float  # that it is a piece, and that its shape is right
-
-    @property
-    def mask(self) -> Flags:
-        return self.cells.inside > 0.5
-
-    def centre_on(self, board: Cells) -> tuple[float, float]:
-        """As a column and a row of the board, which may lie beyond it."""
-        own = self.cells.window
-        x, y = mapped(
-            np.linalg.inv(board.window.matrix) @ own.matrix, own.columns / 2, own.rows / 2
-        )
-        return float(x), float(y)
-
-    def lies_on(self, board: Cells) -> bool:
-        x, y = self.centre_on(board)
-        return 0 < x < board.window.columns and 0 < y < board.window.rows
 
 
 @dataclass(frozen=True)
@@ -55,18 +34,6 @@ class Decoded(Generic[S]):
     warnings: tuple[str, ...] = ()
     parts: dict[str, Window] = field(default_factory=dict)
     score: int | None = None
-
-
-def as_piece(cells: Cells, found: float) -> Piece | None:
-    """`found` is the finder's peak: the fainter it is, the surer the cell network must be."""
-    tiles = cells.inside > 0.5
-    if not tiles.any() or (found < 0.25 and cells.inside[tiles].mean() < 0.9):
-        return None
-    chance = np.where(cells.covered, 0, np.maximum(cells.inside, 1 - cells.inside)).min()
-    beside = np.pad(tiles, 1)
-    beside = beside[2:, 1:-1] | beside[:-2, 1:-1] | beside[1:-1, 2:] | beside[1:-1, :-2] | tiles
-    whole = cells.visible[tiles].min() > 0.8 and cells.visible[beside].min() > 0.05
-    return Piece(cells.trimmed(tiles), float(chance) if whole else 0.0)
 
 
 @dataclass(frozen=True)
@@ -161,7 +128,8 @@ class Sighting:
     def pieces(self) -> list[Piece]:
         """The likeliest first. One that the finder found twice counts once."""
         kept: list[Piece] = []
-        for piece in filter(None, map(as_piece, self.candidates, self.peaks)):
+        found = filter(None, map(Piece.of, self.candidates, self.peaks))
+        for piece in sorted(found, key=lambda piece: -piece.odds):
             if not any(piece.lies_on(other.cells) or other.lies_on(piece.cells) for other in kept):
                 kept.append(piece)
         return kept
@@ -173,8 +141,9 @@ class Sighting:
         holds: Indices = board.holds.argmax(-1)
         kinds, tiles = np.full(holds.shape, -1), np.isin(holds, (Holds.TILE, Holds.PREVIEW))
         kinds[tiles] = cluster(board.points[tiles], most=20).labels
-        shapes = [(piece.cells.window.rows, piece.cells.window.columns) for piece in self.pieces]
-        layouts = np.outer((1, 0), context.layout_features(holds, kinds, shapes))  # and by looks alone
+        shapes = [piece.mask.shape for piece in self.pieces if piece.odds > 0]
+        layout = context.layout_features(holds, kinds, shapes)
+        layouts = np.outer((1, 0), layout)  # and by looks alone, should the cells be misread
         logits = context.game_logits(networks.context_weights(), self.summary, layouts).mean(0)
         return np.asarray(logits + FINDER_VOTE * self.view.game_logits, np.float32)
 

@@ -15,7 +15,7 @@ from training.reader.painter.chance import Chance
 from training.reader.pictures import Stored
 
 Example = dict[str, Any]  # "pixels" is the network's input
-WARM_UP, DECAY = 60, 0.4  # steps, and the share of a run over which the rate falls to 0
+WARM_UP, DECAY = 60, 0.85  # steps, and the share of a run over which the rate falls to 0
 CHECKPOINT = 200  # steps
 
 

@@ -1,24 +1,33 @@
 """Color Lines: balls, the queue beside the board, and previews on it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from gridsight.engine.grid import EMPTY, Cell, name, with_tiles
+from gridsight.engine.grid import EMPTY, Cell, Rows, name, tiles, with_tiles
 from gridsight.engine.lines import LINES, State, finished_lines
-from gridsight.vision import sampling
-from gridsight.vision.cells import SURE, Cells
+from gridsight.vision.cells import SURE, Cells, Indices
 from gridsight.vision.classes import SPECIAL_BALLS, Holds
+from gridsight.vision.crops import Floats
 from gridsight.vision.games import AGAIN, allowed
+from gridsight.vision.pieces import Piece, likeliest
+from gridsight.vision.sampling import samples
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
 
 FRAMED = True
 OBLONG = -3.0  # the log odds of a board that is not square
+QUEUE_ODDS = {1: -6, 2: -1, 3: 2}  # by its length
+CLASSES = [Holds.EMPTY, Holds.TILE, Holds.PREVIEW, *SPECIAL_BALLS]
 
 
 def sizes(rows: int, columns: int) -> float:
     return allowed(State.game, rows, columns) + OBLONG * (rows != columns)
+
+
+def as_a_queue(pieces: Sequence[Piece]) -> float:
+    return sum(QUEUE_ODDS.get(piece.mask.size, -1) for piece in pieces)
 
 
 def without_lines(state: State) -> tuple[State, list[Cell], list[str]]:
@@ -27,11 +36,9 @@ def without_lines(state: State) -> tuple[State, list[Cell], list[str]]:
     if not lines:
         return state, [], []
     where = f"the balls from {name(lines[0][0])} to {name(lines[0][-1])} look like a finished line"
-    cells, longest = (
-        [cell for line in lines for cell in line],
-        max(len(state.board), len(state.board[0])),
-    )
-    for length in range(state.line + 1, min(LINES[1], longest) + 1):
+    cells = [cell for line in lines for cell in line]
+    longest = min(LINES[1], max(len(state.board), len(state.board[0])))
+    for length in range(state.line + 1, longest + 1):
         if not any(finished_lines(state.board, length, state.doubles)):
             advice = f"read as a game with lines of {length}; correct a ball if it is not"
             return replace(state, line=length), cells, [f"{where}: {advice}"]
@@ -39,71 +46,60 @@ def without_lines(state: State) -> tuple[State, list[Cell], list[str]]:
     return gone, cells, [f"{where}: they are left out; {AGAIN}"]
 
 
-def halves(seen: Sighting, cells: Cells, cell: Cell, board: Cells, plain: dict[Cell, str]) -> str:
-    """A double ball's colours: those of the plain balls that are nearest to its left and right."""
-    own, usual = (sampling.samples(seen.view.picture, c.window) for c in (cells, board))
-    found, left = "", np.arange(own.shape[2]) % 4 < 2
+def halves(double: Floats, plain: dict[str, Floats]) -> str:
+    """A double ball's colours: those of the plain balls whose samples are nearest on each side."""
+    found, left = "", np.arange(len(double)) % 4 < 2
     for side in left, ~left:
-        apart = {
-            x: np.abs(usual[at][side] - own[cell][side]).mean()
-            for at, x in plain.items()
-            if x not in found
-        }
-        found += min(apart, key=lambda x: apart[x], default="b" if "a" in found else "a")
+        apart = {x: np.abs(ball - double)[side].mean() for x, ball in plain.items()}
+        found += min(set(apart).union("ab") - set(found), key=lambda x: apart.get(x, np.inf))
     return "".join(sorted(found))
 
 
+def with_specials(
+    seen: Sighting, grids: list[Cells], holds: list[Indices], texts: list[Rows]
+) -> tuple[list[Rows], dict[str, str]]:
+    """Each grid's text with its special balls, and the digit of each pair of colours."""
+    doubles, done = dict[str, str](), []
+    for cells, own, text in zip(grids, holds, texts, strict=True):
+        codes = {cell: SPECIAL_BALLS[Holds(own[cell])] for cell in cells_of(own > Holds.PREVIEW)}
+        for cell in cells_of(own == Holds.DOUBLE_BALL):
+            board, grid = (samples(seen.view.picture, c.window) for c in (grids[0], cells))
+            pair = halves(grid[cell], {x: board[at] for at, x in tiles(texts[0]).items()})
+            codes[cell] = doubles.setdefault(pair, str(min(9, len(doubles) + 1)))
+        done.append(with_tiles(text, codes))
+    return done, doubles
+
+
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
-    classes = [Holds.EMPTY, Holds.TILE, Holds.PREVIEW, *SPECIAL_BALLS]
-    queues = [p for p in seen.pieces if min(p.mask.shape) == 1 and not p.lies_on(board)]
-    grids = [board, *(queue.cells for queue in queues[:1])]
-    holds = [np.take(classes, cells.holds[..., classes].argmax(-1)) for cells in grids]
+    lined_up = [p for p in seen.pieces if min(p.mask.shape) == 1 and not p.lies_on(board)]
+    queue, chance = likeliest(lined_up, 1, as_a_queue)
+    grids = [board, *(piece.cells for piece in queue)]
+    holds = [np.take(CLASSES, cells.holds[..., CLASSES].argmax(-1)) for cells in grids]
     holds[1:] = [np.where(own > Holds.PREVIEW, own, Holds.TILE) for own in holds[1:]]
-    named = seen.lettered(
-        [
-            (cells, np.isin(own, (Holds.TILE, Holds.PREVIEW)))
-            for cells, own in zip(grids, holds, strict=True)
-        ],
-        State.colors,
+    plain = [np.isin(own, (Holds.TILE, Holds.PREVIEW)) for own in holds]
+    named = seen.lettered(list(zip(grids, plain, strict=True)), State.colors)
+    (rows, *rest), doubles = with_specials(seen, grids, holds, [text for text, _ in named])
+    arrivals = tuple(((r, c), rows[r][c]) for r, c in cells_of(holds[0] == Holds.PREVIEW))
+    listed, arriving = "".join(rest[0] if rest else ""), "".join(x for _, x in arrivals)
+    differ = bool(Counter(arriving) - Counter(listed))
+    state = State(
+        with_tiles(rows, {cell: EMPTY for cell, _ in arrivals}),
+        arriving if differ else listed,
+        doubles=tuple({digit: pair for pair, digit in doubles.items()}.items()),
+        arrivals=arrivals,
     )
-    texts, doubles = [rows for rows, _ in named], dict[str, str]()
-    plain = {(r, c): texts[0][r][c] for r, c in cells_of(holds[0] == Holds.TILE)}
-    for n, (cells, own) in enumerate(zip(grids, holds, strict=True)):
-        for cell in cells_of(own > Holds.PREVIEW):
-            code = SPECIAL_BALLS[Holds(own[cell])]
-            if own[cell] == Holds.DOUBLE_BALL:
-                code = doubles.setdefault(
-                    halves(seen, cells, cell, board, plain), str(min(9, len(doubles) + 1))
-                )
-            texts[n] = with_tiles(texts[n], {cell: code})
-    arrivals = tuple(((r, c), texts[0][r][c]) for r, c in cells_of(holds[0] == Holds.PREVIEW))
-    listed, arriving, warnings = (
-        "".join(texts[1] if queues else ""),
-        "".join(x for _, x in arrivals),
-        [],
-    )
-    if differ := Counter(arriving) - Counter(listed):
-        warnings += ["the small balls differ from the queue: check the next balls"] * bool(listed)
-    if queues and (
-        len(queues) > 1 or len(listed) < 2 or min(queues[0].chance, named[1][1].min()) < SURE
-    ):
-        warnings.append("the queue is unclear: check the next balls")
-    if doubles:
-        warnings.append("the colours of a double ball are hard to tell: check them")
-    rows = with_tiles(texts[0], {cell: EMPTY for cell, _ in arrivals})
-    pairs = tuple(sorted({digit: pair for pair, digit in doubles.items()}.items()))
-    state, lined, finished = without_lines(
-        State(rows, arriving if differ else listed, doubles=pairs, arrivals=arrivals)
-    )
-    chances = np.minimum(
-        np.take_along_axis(board.holds, holds[0][..., None], -1)[..., 0], named[0][1]
-    )
-    parts = {"next": grids[1].window} if queues and not differ else {}
+    state, lined, finished = without_lines(state)
+    clear = min([chance, *(piece.chance for piece in queue), *(c.min() for _, c in named[1:])])
+    doubts = {
+        "the small balls differ from the queue: check the next balls": differ and listed,
+        "the queue is unclear: check the next balls": clear < SURE,
+        "the colours of a double ball are hard to tell: check them": doubles,
+    }
     return Decoded(
         replace(state, colors=len(state.letters)),
         board,
-        chances,
+        np.minimum(board.holds[..., CLASSES].max(-1), named[0][1]),
         tuple(lined),
-        (*finished, *warnings),
-        parts,
+        (*finished, *(text for text, applies in doubts.items() if applies)),
+        {"next": piece.cells.window for piece in queue if not differ},
     )
