@@ -71,7 +71,8 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         seen, board, shown["falling"] = falling_piece(seen, board, air)
     beside = [piece for piece in seen.pieces if is_piece(piece) and not piece.lies_on(board)]
     coming, chance = likeliest(beside, 1, as_the_next)
-    shown |= {"next": piece for piece in coming}
+    if coming:
+        shown["next"] = coming[0]
     grids = [(piece.cells, np.ones_like(piece.mask)) for piece in shown.values()]
     stacks = board, (board.taken > 0.5) & (air < 0.3)
     (rows, alike), *named = seen.lettered([stacks, *grids], State.colors)

@@ -101,5 +101,5 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         np.minimum(board.holds[..., CLASSES].max(-1), named[0][1]),
         tuple(lined),
         (*finished, *(text for text, applies in doubts.items() if applies)),
-        {"next": piece.cells.window for piece in queue if not differ},
+        {"next": grids[1].window} if queue and not differ else {},
     )
