@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint lint-js bench samples
+.PHONY: run test lint lint-js bench
 
 run: .venv/.has-run  ## open the page
 	$(BIN)/gridsight serve $(ARGS)
@@ -19,9 +19,6 @@ lint-js: node_modules/.has-lint  ## needs Node, which nothing else does
 
 bench: .venv/.has-test  ## the figures of docs/benchmarks.md
 	$(BIN)/python -m bench $(ARGS)
-
-samples: .venv/.has-run  ## draw samples/ again
-	$(BIN)/python -m samples.drawer
 
 node_modules/.has-lint: package.json
 	npm install --silent --no-audit --no-fund --no-package-lock

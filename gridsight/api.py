@@ -10,7 +10,7 @@ from gridsight.engine import limits
 from gridsight.engine.core import Plan, S, State
 from gridsight.engine.errors import BadFile, BadPosition
 from gridsight.files import contents
-from gridsight.games import GAMES, game_named
+from gridsight.games import GAMES, game_named, implied_keys
 from gridsight.positions import with_options
 from gridsight.solver.budget import Budget, cores
 
@@ -47,7 +47,7 @@ def read(
             f"the image is only {picture.width}×{picture.height} pixels: send the screenshot itself"
         )
     reading = recognise(picture, hint, row.name if row else None)
-    return replace(reading, state=with_options(reading.state, options))
+    return replace(reading, state=with_options(reading.state, implied_keys(game) | options))
 
 
 def solve(

@@ -1,1 +1,1 @@
-"""Screenshots that we draw ourselves, their labels, and the program that draws them."""
+"""Screenshots that we drew ourselves, with their labels."""

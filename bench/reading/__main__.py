@@ -2,8 +2,8 @@
 
 speed    reading Block Blast against Pillow's decoding of the same phone-sized PNG files
 scaling  its time and memory at ten times the pixels
-drawn    every reader on pictures from samples/drawer, each after one kind of damage
-clones   the readers on web clones of the games, drawn by Chromium
+drawn    the reader on pictures from the painter that it was not trained on
+clones   the reader on web clones of the games, drawn by Chromium
 """
 
 import argparse
@@ -28,20 +28,16 @@ def accuracy(
     source: str, kinds: Mapping[str, Callable[[int], Labelled]], args: argparse.Namespace
 ) -> None:
     for kind in [kind for kind in kinds if kind in (args.only or kinds)]:
-        counts: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+        count = Counter[str]()
         for seed in range(args.seed, args.seed + args.pictures):
             image, label = kinds[kind](seed)
-            for named, count in counts.items():
-                count[outcome(image, label, named)] += 1
+            count[outcome(image, label)] += 1
             if args.save:
                 args.save.mkdir(parents=True, exist_ok=True)
                 image.save(args.save / f"{source}-{kind}-{seed}.png", compress_level=1)
                 (args.save / f"{source}-{kind}-{seed}.json").write_text(json.dumps(label))
-        for named, count in counts.items():
-            title = f"{args.pictures} {source}, {kind}, game {'named' if named else 'not named'}"
-            show(
-                title, "; ".join(f"{count[key]} {OUTCOMES[key]}" for key in OUTCOMES if count[key])
-            )
+        figures = (f"{count[key]} {words}" for key, words in OUTCOMES.items() if count[key])
+        show(f"{args.pictures} {source}, {kind}", "; ".join(figures))
 
 
 def main() -> None:
@@ -51,7 +47,7 @@ def main() -> None:
     parser.add_argument("--screenshots", type=Path, default=SHARED / "screenshots" / "blockblast")
     parser.add_argument("--repeats", type=int, default=5, help="timings of each file")
     parser.add_argument("--pictures", type=int, default=100, help="of each kind")
-    parser.add_argument("--seed", type=int, default=400_000, help="the first picture's")
+    parser.add_argument("--seed", type=int, default=5_000, help="the first picture's")
     parser.add_argument("--only", nargs="+", choices=KINDS, help="kinds of picture")
     parser.add_argument("--save", type=Path, help="a folder for the pictures and their labels")
     parts, args = chosen_parts(parser, ("speed", "scaling", "drawn", "clones"))

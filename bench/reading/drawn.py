@@ -1,26 +1,25 @@
-"""Seeded pictures from `samples/drawer`, as people send them."""
+"""Pictures from the painter, with seeds that training never uses."""
 
 from collections.abc import Callable
 from functools import partial
-from random import Random
+
+from PIL import Image
 
 from bench.reading.outcomes import Labelled
-from samples.drawer import blockblast, collapse, columns, lines, samegame
-from samples.drawer.damage import damaged
+from gridsight.vision.classes import GAMES
+from training.reader.painter import paint
+
+STRIDE = 97  # seeds that a picture may try
 
 
-def sent(draw: Callable[[int], Labelled], seed: int) -> Labelled:
-    image, label = draw(seed)
-    image, box, _ = damaged(Random(seed), image, tuple(label["box"]))
-    return image, {**label, "box": list(box)}
+def first(seed: int, game: str | None, hard: bool) -> Labelled:
+    """An ordinary picture of a game, or a hard one: covered, cut or in mid-move."""
+    scenes = (paint(n, game, spoil=hard) for n in range(seed * STRIDE, (seed + 1) * STRIDE))
+    scene = next(scene for scene in scenes if (scene.label.get("difficulty") == "hard") == hard)
+    return Image.fromarray(scene.canvas.pixels), scene.label
 
 
 KINDS: dict[str, Callable[[int], Labelled]] = {
-    "blockblast": blockblast.draw,
-    "blockblast-photo": blockblast.draw_photo,
-    "blockblast-moment": blockblast.draw_moment,
-    "samegame": partial(sent, samegame.draw),
-    "lines": partial(sent, lines.draw),
-    "columns": partial(sent, columns.draw),
-    "collapse": partial(sent, collapse.draw),
+    **{game: partial(first, game=game, hard=False) for game in GAMES},
+    "spoilt": partial(first, game=None, hard=True),
 }

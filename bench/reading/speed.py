@@ -1,4 +1,4 @@
-"""Reading Block Blast against Pillow's decoding of the same files, and at ten times the pixels."""
+"""Reading, with no game named, against Pillow's decoding, and at ten times the pixels."""
 
 import io
 import statistics
@@ -11,9 +11,9 @@ import numpy as np
 from PIL import Image
 
 from bench.report import show, timed
-from gridsight.vision.blockblast import read
 from gridsight.vision.loading import load
 from gridsight.vision.picture import Picture, Pixels
+from gridsight.vision.read import read
 from gridsight.vision.reading import Hint
 
 
@@ -48,7 +48,7 @@ def speed(files: list[bytes], repeats: int) -> None:
         f"{statistics.fmean(decoding) * 1e3:.1f} ms",
     )
     show("reading, decoding excluded", f"{statistics.fmean(reading) * 1e3:.1f} ms")
-    show("reading ÷ decoding, all files (target: at most 1)", f"{sum(reading) / sum(decoding):.2f}")
+    show("reading ÷ decoding, all files (target: at most 2)", f"{sum(reading) / sum(decoding):.2f}")
     show("  by file: median, worst", f"{statistics.median(ratios):.2f}, {max(ratios):.2f}")
 
 

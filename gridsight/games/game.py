@@ -13,9 +13,6 @@ from gridsight.solver.budget import Budget
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from gridsight.vision.picture import Picture
-    from gridsight.vision.reading import Hint, Reading
-
 
 @dataclass(frozen=True)
 class Option:
@@ -80,11 +77,6 @@ class Game(Generic[S]):
         return self.rules.name
 
     # The other layers have a module of the game's name. They are slow to import, so that waits.
-
-    def read(self, picture: "Picture", hint: "Hint") -> "Reading[S]":
-        return cast(
-            "Reading[S]", import_module(f"gridsight.vision.{self.name}").read(picture, hint)
-        )
 
     def solve(self, state: S, budget: Budget) -> Plan[S]:
         return cast(Plan[S], import_module(f"gridsight.solver.{self.name}").solve(state, budget))

@@ -1,4 +1,3 @@
-
 from bench.collapse.strength import Result, greedy, honesty
 from tests.engine.test_collapse import position
 

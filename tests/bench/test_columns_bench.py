@@ -1,4 +1,3 @@
-
 from bench.columns.baseline import greedy
 from gridsight.engine.columns import Move, from_json
 

@@ -56,7 +56,7 @@ def draw(folder: Path, count: int) -> None:
     for start in range(0, count, SHARD):
         path = folder / f"pictures-{start:06}.pickle"
         if not path.exists():
-            shard = [stored(FIRST_SEED + start + n) for n in range(SHARD)]
+            shard = [stored(FIRST_SEED + start + n) for n in range(min(SHARD, count - start))]
             path.with_suffix(".part").write_bytes(pickle.dumps(shard))
             path.with_suffix(".part").replace(path)
             print(f"{start + SHARD} pictures", flush=True)

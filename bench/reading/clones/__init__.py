@@ -1,4 +1,4 @@
-"""Web clones of the games, drawn by a browser: pictures that owe nothing to `samples/drawer`."""
+"""Web clones of the games, drawn by a browser: pictures that owe nothing to the painter."""
 
 import io
 from random import Random

@@ -24,6 +24,7 @@ from gridsight.page.hints.slides import Slides
 from gridsight.page.hints.visit import Visit
 from gridsight.page.words import sentence
 from gridsight.pixels import with_pixels
+from gridsight.recognition import doubt_of_game
 from gridsight.vision.loading import load
 
 THUMBNAIL = 400  # pixels
@@ -127,8 +128,8 @@ def notices(draft: Draft) -> list[str]:
         return []
     if not (reading := draft.reading):
         return [sentence(guess) for guess in draft.shot.answer.state.warnings]
-    # The last warning of a reading with other games is about them, and they get buttons instead.
-    warnings = reading.warnings[:-1] if reading.other_games else reading.warnings
+    replaced = reading.other_games and doubt_of_game(reading)  # those games get buttons instead
+    warnings = [text for text in reading.warnings if text != replaced]
     unsure = f"unsure of {counted(len(draft.doubtful), 'marked cell')}: tap any that is wrong"
     return [sentence(text) for text in (*warnings, *([unsure] if draft.doubtful else []))]
 

@@ -3,7 +3,10 @@
 When a real screenshot is misread, widen the painter for that kind of picture and train again.
 """
 
+import numpy as np
+
 from gridsight.vision.classes import GAMES
+from gridsight.vision.crops import mapped
 from training.reader.painter import blockblast, collapse, columns, damage, foreign, lines, samegame
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Scene
@@ -34,6 +37,10 @@ def paint(seed: int, game: str | None = None, fonts: bool = True, spoil: bool = 
     elif spoil and chance.often(0.12):
         damage.photograph(chance, scene)
     scene.label["game"] = None if game == "none" else game
+    if scene.board and game != "none":
+        rows, columns = scene.board.holds.shape
+        corners = mapped(scene.view @ scene.board.matrix, *np.outer((columns, rows), (0, 1)))
+        scene.label["box"] = corners.T.ravel().round().astype(int).tolist()
     if is_cut or scene.cover is not None:
         scene.label["difficulty"] = "hard"
     return scene

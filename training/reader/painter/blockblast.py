@@ -114,6 +114,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     scene.board.kinds[scene.board.gems] = -1
     scene.canvas.put(tiled(looks, kinds + count * scene.board.gems, *cell), x, y)
     scene.label = {"board": text(kinds >= 0), "pieces": None, "targets": cells_of(scene.board.gems)}
+    scene.label["rules"] = BY_SIDE[side].name
     if where != "nowhere":
         start = {"below": y + side * down + gap, "above": y - gap - depth,
                  "right": x + side * across + gap, "left": x - gap - depth}[where]  # fmt: skip

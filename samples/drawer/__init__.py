@@ -1,1 +1,0 @@
-"""Seeded drawings of screenshots, one module per game."""

@@ -1,0 +1,181 @@
+"""What each game's decoder adds."""
+
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+import gridsight
+from tests.vision.pictures import cell_box, read_right, said, sample, wrong
+
+
+def copy_cell(image, label, source, target):
+    image.paste(image.crop(cell_box(label, *source)), cell_box(label, *target)[:2])
+
+
+def first(label, wanted):
+    cells = ((r, c) for r, row in enumerate(label["board"]) for c in range(len(row)))
+    return next((r, c) for r, c in cells if wanted(label["board"][r][c]))
+
+
+def erase(image, box):
+    image.paste(image.getpixel((box[0] - 1, box[1])), box)
+
+
+def around(lattice):
+    x0, y0, x1, y1 = lattice.box
+    return x0 - 8, y0 - 8, x1 + 12, y1 + 12
+
+
+@pytest.mark.parametrize("rules", ["woodoku", "1010"])
+def test_the_boards_size_picks_the_preset(rules):
+    image, label = sample(f"blockblast-{rules}")
+    assert read_right(image, label).state.rules == rules
+    assert read_right(image, label, rules).state.rules == rules
+    with pytest.raises(gridsight.BadPosition):
+        gridsight.read(sample("blockblast-classic")[0], rules)
+
+
+def test_gems_on_the_board_and_on_pieces():
+    image, label = sample("blockblast-gems")
+    position = read_right(image, label).to_json()
+    assert position["targets"] == label["targets"]
+    assert position["piece_targets"] == label["piece_targets"]
+    assert gridsight.read(sample("blockblast-candy")[0]).state.gems == 0
+
+
+@pytest.mark.parametrize("used", [(0,), (1,), (2,), (0, 1), (0, 2), (1, 2)])
+def test_pieces_keep_their_slots(used):
+    image, label = sample("blockblast-classic")
+    parts = gridsight.read(image).parts
+    for slot in used:
+        erase(image, around(parts[f"piece {slot}"]))
+        label["pieces"][slot] = None
+    read_right(image, label)
+
+
+def test_a_tray_beside_the_board():
+    image, label = sample("blockblast-classic")
+    wide = Image.new("RGB", (1100, 800), image.getpixel((5, 960)))
+    wide.paste(image.crop((0, 200, image.width, 930)), (60, 0))
+    for slot, part in enumerate(gridsight.read(image).parts.values()):
+        piece = image.crop(around(part))
+        wide.paste(piece, (880 - piece.width // 2, 230 + 190 * slot - piece.height // 2))
+    read_right(wide, label)
+
+
+def test_a_crop_of_the_board_has_no_tray():
+    image, label = sample("blockblast-classic")
+    assert read_right(image.crop((0, 200, image.width, 930)), label | {"pieces": None}).parts == {}
+
+
+def test_a_dragged_piece_is_flagged():
+    image, label = sample("blockblast-classic")
+    erase(image, around(gridsight.read(image).parts["piece 2"]))
+    block = image.crop(cell_box(label, *first(label, "#".__eq__)))
+    for n in range(4):
+        image.paste(block, cell_box(label, 0.4, 1.35 + n)[:2])
+    assert "dragged" in said(gridsight.read(image))
+
+
+def test_a_window_over_a_slot_is_flagged():
+    image, _ = sample("blockblast-classic")
+    x0, y0, x1, y1 = gridsight.read(image).parts["piece 2"].box
+    ImageDraw.Draw(image).rounded_rectangle((x0 - 20, y0 - 90, x1 + 30, y1 + 120), 16, "#1c1c20")
+    assert "tray" in said(gridsight.read(image))
+
+
+def test_a_piece_cut_by_the_pictures_edge_is_flagged():
+    image, _ = sample("blockblast-paper")
+    _, y0, _, y1 = gridsight.read(image).parts["piece 1"].box
+    assert "tray" in said(gridsight.read(image.crop((0, 0, image.width, y0 + 0.85 * (y1 - y0)))))
+
+
+def test_a_full_line_is_flagged():
+    image, label = sample("blockblast-classic")
+    for column in range(8):
+        copy_cell(image, label, first(label, "#".__eq__), (7, column))
+    assert "a line is full" in said(gridsight.read(image))
+
+
+def test_a_covered_score_is_left_out():
+    image, label = sample("blockblast-classic")
+    erase(image, (200, 180, 450, 300))
+    assert read_right(image, label).score is None
+
+
+def test_a_full_board_of_plain_tiles_offers_both_games():
+    image, label = sample("samegame-fresh")
+    reading = gridsight.read(image)
+    assert (wrong(label, reading), reading.other_games) == (None, ("collapse",))
+    assert gridsight.read(image, "collapse").state.game == "collapse"
+    assert gridsight.read(sample("samegame-flat")[0]).other_games == ()
+
+
+def test_samegame_with_few_tiles_left():
+    image, label = sample("samegame-marbles")
+    erase(image, cell_box(label, 0, 0, 9, 12))
+    erase(image, cell_box(label, 8, 4, 4, 8))
+    label["board"] = [row[:4] for row in label["board"][9:]]
+    assert wrong(label, gridsight.read(image)) is None
+
+
+def test_samegame_tiles_that_fall_upward_are_turned_to_match():
+    image, label = sample("samegame-flat")
+    image.paste(ImageOps.flip(image.crop(label["box"])), label["box"][:2])
+    reading = gridsight.read(image, "samegame")
+    assert wrong(label, reading) is None
+    floor = reading.lattice.centre((reading.lattice.rows - 1, 0))
+    assert floor[1] < cell_box(label, 1, 0)[1]
+
+
+def test_a_floating_samegame_tile_is_flagged():
+    image, label = sample("samegame-marbles")
+    erase(image, cell_box(label, 9, 5))
+    assert "floats" in said(gridsight.read(image))
+
+
+def test_small_balls_are_arrivals_on_empty_cells():
+    image, label = sample("lines-previews")
+    arrivals = read_right(image, label).to_json()["arrivals"]
+    assert [arrival[:2] for arrival in arrivals] == [arrival[:2] for arrival in label["arrivals"]]
+
+
+def test_a_finished_line_is_flagged_and_the_position_stays_valid():
+    image, label = sample("lines-classic")
+    for column in range(5):
+        copy_cell(image, label, (0, 0), (6, column))
+    reading = gridsight.read(image)
+    assert "finished line" in said(reading)
+    assert gridsight.parse(reading.state.to_json()) == reading.state
+
+
+@pytest.mark.parametrize("down", [0.2, 0.45, 0.8])
+def test_a_columns_piece_between_rows(down):
+    image, label = sample("columns-jewels")
+    falling = label["falling"]
+    box = cell_box(label, falling["row"], falling["column"], 3, 1)
+    piece = image.crop(box)
+    erase(image, box)
+    image.paste(piece, cell_box(label, 1 + down, 2)[:2])
+    reading = read_right(image, label)
+    assert (reading.state.falling.column, reading.state.falling.row) == (2, round(1 + down))
+
+
+def test_columns_with_no_piece_in_the_air_says_so():
+    image, label = sample("columns-jewels")
+    erase(image, cell_box(label, label["falling"]["row"], label["falling"]["column"], 3, 1))
+    assert "no piece is in the air" in said(gridsight.read(image))
+
+
+@pytest.mark.parametrize("rows", [12, 14])
+def test_a_given_size_is_counted_from_the_floor(rows):
+    image, label = sample("columns-jewels")
+    reading = gridsight.read(image, "columns", size=(rows, 6))
+    assert len(reading.state.board) == rows
+    assert reading.box[3] == pytest.approx(label["box"][3], abs=6)
+
+
+def test_a_collapse_board_that_is_still_falling_is_flagged():
+    image, label = sample("collapse-garden")
+    image.paste((24, 20, 36), cell_box(label, 0, 3, 2, 1))
+    reading = gridsight.read(image)
+    assert {(0, 3), (1, 3)} <= set(reading.doubtful)
