@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -40,6 +41,15 @@ def taken(array: np.ndarray, top: int, left: int, window: Window, beyond: float)
     return padded[top + 3 : top + 3 + window.rows, left + 3 : left + 3 + window.columns]
 
 
+def misfitted(board: Grid, chance: Chance) -> Grid:
+    """The board's place under a lattice of the wrong pitch, which must pass for no game."""
+    scale = chance.choice((1 / 3, 0.5, 0.5, 2 / 3, 2 / 3, 1.5, 2))
+    across, down = chance.choice(((scale, scale), (scale, scale), (scale, 1), (1, scale)))
+    rows, columns = np.divide(board.holds.shape, (down, across)).round().clip(3, 14)
+    nothing = np.full((int(rows), int(columns)), -1)
+    return Grid(board.matrix @ scaling(0, 0, across, down), nothing * 0, nothing)
+
+
 def falling_shares(view: View, board: Grid) -> Floats:
     """How much of each cell the piece in the air fills."""
     shares = np.zeros(board.holds.shape, np.float32)
@@ -65,12 +75,17 @@ class CellsTask(Task):
     def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
         scene = stored.scene
         view, wear = View.of(stored, chance, turned=0.14), Wear(chance, scene.game == "collapse")
-        board = view.grid(scene.board or self.no_grid(scene, chance))
+        if scene.board and chance.often(0.05):
+            board = view.grid(misfitted(scene.board, chance))
+            scene = view.scene = replace(scene, game="none", board=None, falling=None, pieces=[])
+        else:
+            board = view.grid(scene.board or self.no_grid(scene, chance))
         pieces = [view.grid(piece) for piece in scene.pieces if chance.often(0.95)]
         shapes = [piece.holds.shape for piece in pieces]
         if scene.falling and chance.often(0.6):
             pieces.append(view.grid(scene.falling))
-        pieces += [view.grid(self.no_grid(scene, chance)) for _ in range(chance.randint(0, 2))]
+        if scene.board:
+            pieces += [view.grid(self.no_grid(scene, chance)) for _ in range(chance.randint(0, 2))]
         falling, truths, windows, visible = falling_shares(view, board), defaultdict(list), [], []
         for grid in (board, *pieces):
             window, top, left = self.framed(grid, chance, scene.game if grid is board else "")
@@ -117,6 +132,13 @@ class CellsTask(Task):
         if scene.game == "samegame" and chance.often(0.7):
             x, y, w, h = extent(board, scene.game)
             holds, kinds = holds[y : y + h, x : x + w], kinds[y : y + h, x : x + w]
+        if scene.board is None:  # what the network makes of such a grid is arbitrary
+            kinds = np.where(
+                chance.arrays.random(holds.shape) < chance.random(),
+                chance.arrays.integers(6, size=holds.shape),
+                -1,
+            )
+            holds = (kinds >= 0).astype(np.int64)
         layout = context.layout_features(holds, kinds, shapes)
         wrong = chance.arrays.random(len(layout)) < 0.08  # as after a misread cell or piece
         yield {
