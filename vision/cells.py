@@ -11,6 +11,7 @@ from gridsight.vision import context, networks
 from gridsight.vision.classes import Holds
 from gridsight.vision.crops import Floats, Tokens, Window, patches
 from gridsight.vision.picture import Picture
+from gridsight.vision.pooling import pooled, thumbnails
 
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.int64]
@@ -78,11 +79,13 @@ class Cells:
 def classify(picture: Picture, windows: list[Window]) -> tuple[list[Cells], Floats]:
     """The first window is the board's. Also returns a summary, for the game and the turn."""
     visible = [window.visible(picture) for window in windows]
-    batch = np.concatenate([patches(window.flattened(picture)) for window in windows])
+    flats = [window.flattened(picture) for window in windows]
+    batch = np.concatenate([patches(flat) for flat in flats])
     codes = networks.run("patch", batch, "code")[0].reshape(len(batch), -1)
     outputs, summary = context.consult(
         networks.context_weights(), codes, Tokens.of(windows, visible), networks.softmax
     )
+    outputs = pooled(outputs, np.concatenate([thumbnails(flat) for flat in flats]))
     parts = np.split(outputs, np.cumsum([seen.size for seen in visible])[:-1])
     return [
         Cells(w, part.reshape(*seen.shape, -1), seen)

@@ -12,13 +12,15 @@ from gridsight.vision.sampling import Opinion
 from gridsight.vision.sighting import Decoded, Sighting
 
 ALIGNED = 0.7  # the least coherence of a lattice that is trusted
+FIRM = 0.35  # the least merit of a lattice whose empty cells are counted with trust
 BEYOND_DISPUTE = 0.99  # a cell's chance, from which the network stands against the second opinion
 
 
 def cell_chances(decoded: Decoded[Any], opinion: Opinion) -> Floats:
     """That each cell is read right."""
     board = decoded.cells
-    disputed = ~opinion.by_ratio & ~opinion.by_hsv & (decoded.chances < BEYOND_DISPUTE)
+    stark = np.abs(opinion.ratios - 0.5) > 0.45  # all samples say the same
+    disputed = ~opinion.by_ratio & (stark | ~opinion.by_hsv) & (decoded.chances < BEYOND_DISPUTE)
     hidden = board.covered | (board.visible < WHOLE)
     for cell in decoded.impossible:
         hidden[cell] = True
@@ -32,7 +34,7 @@ def board_warnings(
     margin = seen.around.part(top, left, found.rows + 2, found.columns + 2)
     slivers = margin.inside[(margin.visible < WHOLE) & (margin.visible > 0.15)]
     covered = int(board.covered.sum())
-    misplaced = framed and (found.chance < SURE or found.misfit > 2)
+    misplaced = framed and (found.chance < SURE or found.misfit > 2 or seen.fit.merit < FIRM)
     if board.visible.min() < WHOLE or (not seen.marked and slivers.sum() > 2):
         yield "the board is cut off: send a screenshot that shows all of it"
     elif covered or (not seen.marked and margin.covered.sum() > 1):

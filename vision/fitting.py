@@ -30,6 +30,7 @@ Reals = NDArray[np.float64]
 
 FREQUENCIES = np.exp(np.linspace(-0.42, 0.42, 281))  # cells for each cell that was expected
 COHERENT = 0.93  # of waves that need no second try; noise has about 0.2
+WEAK = 0.6  # the merit under which other pitches are tried
 OTHER_SCALES = 0.67, 1.5, 0.45, 2.2  # for a pitch that the finder misjudged
 LARGEST = 40  # cells a side
 
@@ -39,6 +40,12 @@ class Fit:
     matrix: Matrix  # from (column, row) to the picture
     coherence: float  # 1 where the lattice explains every place
     strength: float  # the same, but less where the network saw little
+
+    @property
+    def merit(self) -> float:
+        """Most cells are square."""
+        across, down = steps(self.matrix, 0, 0)
+        return self.strength - 0.5 * abs(math.log(across / down))
 
 
 @dataclass(frozen=True)
@@ -118,22 +125,28 @@ def fit_board(view: View, spot: Spot, frame: Matrix) -> Fit:
     return Fit(frame @ np.linalg.inv(matrix), coherence, strength)
 
 
-def board_window(view: View, spot: Spot, exact_pitch: bool) -> tuple[Window, Fit]:
-    """The lattice of a board, with the rows and columns that its spot covers."""
+def best_fit(view: View, spot: Spot, exact_pitch: bool) -> Fit:
+    """A weak fit is tried again from its own result, then with square cells and other pitches."""
     frame = view.matrix @ scaling(spot.x, spot.y, *spot.pitch)
     best = fit_board(view, spot, frame)
     if (
         best.coherence < COHERENT
-        or abs(math.log(abs(np.linalg.det(np.linalg.inv(frame) @ best.matrix)))) > 0.35
+        or not 0.7 < np.linalg.det(best.matrix) / np.linalg.det(frame) < 1.4
     ):
-        best = max(best, fit_board(view, spot, best.matrix), key=lambda fit: fit.strength)
-    for scale in OTHER_SCALES * (not exact_pitch):
-        if (
-            best.strength < 0.5
-            and min(spot.width / spot.pitch[0], spot.height / spot.pitch[1]) > 3 * scale
-        ):
-            other = fit_board(view, spot, frame @ scaling(0, 0, scale, scale))
-            best = other if other.strength > best.strength + 0.1 else best
+        best = max(best, fit_board(view, spot, best.matrix), key=lambda fit: fit.merit)
+    across, down = steps(frame, 0, 0)
+    squares = [(down / across, 1.0), (1.0, across / down)] * (abs(math.log(across / down)) > 0.1)
+    for x, y in [] if exact_pitch else [*squares, *((scale, scale) for scale in OTHER_SCALES)]:
+        cells = min(spot.width / spot.pitch[0] / x, spot.height / spot.pitch[1] / y)
+        if best.merit < WEAK and cells > 3:
+            other = fit_board(view, spot, frame @ scaling(0, 0, x, y))
+            best = other if other.merit > best.merit + 0.08 else best
+    return best
+
+
+def board_window(view: View, spot: Spot, exact_pitch: bool) -> tuple[Window, Fit]:
+    """The lattice of a board, with the rows and columns that its spot covers."""
+    best = best_fit(view, spot, exact_pitch)
     assert spot.mask is not None
     rows, columns = np.nonzero(spot.mask)
     places = np.sort(mapped(np.linalg.inv(best.matrix) @ view.matrix, columns + 0.5, rows + 0.5))

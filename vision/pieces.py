@@ -9,10 +9,11 @@ import cv2
 import numpy as np
 
 from gridsight.vision import context
-from gridsight.vision.cells import WHOLE, Cells, Flags
-from gridsight.vision.crops import mapped, steps
+from gridsight.vision.cells import WHOLE, Cells, Flags, widened
+from gridsight.vision.crops import Window, mapped, steps
 from gridsight.vision.networks import softmax
 
+LONGEST = 7  # tiles of a queue
 # The log odds that a candidate is a piece, by logistic regression on painted pictures.
 PER_PEAK, PER_TILE_LOGIT, PER_LOG_TILES, BASE = 1.2, 0.6, 0.5, -0.8
 
@@ -53,6 +54,14 @@ class Piece:
     def lies_on(self, grid: Cells) -> bool:
         x, y = self.centre_on(grid)
         return 0 < x < grid.window.columns and 0 < y < grid.window.rows
+
+
+def with_room(cells: Cells, peak: float) -> Window:
+    """A wider window, if a likely piece reaches the edge of this one."""
+    piece = Piece.of(cells, peak)
+    if not piece or piece.odds < -2 or max(piece.mask.shape) >= LONGEST:
+        return cells.window
+    return widened(cells.window, cells.inside > 0.5, 1)
 
 
 def likeliest(

@@ -25,6 +25,7 @@ from gridsight.vision.upright import upright
 TWINS = "samegame", "collapse"  # a full board of plain tiles could be either's
 MISFIT = 12.0  # log odds: a grid that fits a game's sizes worse than this is not that game's
 SURE_GAME, SURE_TWIN, POSSIBLE, UNLIKE = 0.95, 0.99, 0.02, 0.001  # chances of a game
+MURKY = 0.3  # with a larger share of doubtful cells, only a certain game is believed
 SURE_TURN = 0.98
 
 WHOLE_BOARD = "send a screenshot that shows the whole board"
@@ -100,6 +101,8 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
     taken = np.array([[code != EMPTY for code in row] for row in decoded.state.board])
     opinion = second_opinion(picture, decoded.cells.window, taken)
     right = doubt.cell_chances(decoded, opinion)
+    if not game and (right < SURE).mean() > MURKY and chances[chosen] < SURE_TWIN:
+        raise NoBoard(NO_BOARD)
     reading = Reading(
         decoded.state,
         picture.pixels,

@@ -68,8 +68,13 @@ def second_opinion(picture: Picture, window: Window, taken: Flags) -> Opinion:
     """The background is the usual look of the cells that the network holds to be empty."""
     sampled = samples(picture, window)
     tints, ratios = np.median(sampled, axis=2), np.ones(taken.shape, np.float32)
-    if not taken.all():
-        ratios = (np.abs(sampled - np.median(sampled[~taken], axis=0)).max(-1) > DIFFERENT).mean(-1)
+    r, c = np.indices(taken.shape)
+    chequers, boxes = (r + c) % 2 == 0, (r // 3 + c // 3) % 2 == 0  # a floor may have two tones
+    for tone in np.ones_like(taken), chequers, ~chequers, boxes, ~boxes:
+        if len(empty := sampled[tone & ~taken]) >= (1 if tone.all() else 4):
+            usual = np.sort(empty, axis=0)[len(empty) // 2]
+            differing = (np.abs(sampled[tone] - usual).max(-1) > DIFFERENT).mean(-1)
+            ratios[tone] = np.minimum(ratios[tone], differing)
     points = cone(tints)
     norms = (points**2).sum(1)
     apart = norms[:, None] + norms - 2 * points @ points.T

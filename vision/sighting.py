@@ -16,7 +16,7 @@ from gridsight.vision.crops import Floats, Window, mapped, scaling
 from gridsight.vision.games import decoder
 from gridsight.vision.locate import PIECE, Spot, View
 from gridsight.vision.numbers import wanted_number
-from gridsight.vision.pieces import Piece
+from gridsight.vision.pieces import Piece, with_room
 
 MOST_PIECES = 6  # places that are checked for a piece
 PASSES = 5  # of the cell network, while a grid runs out of its window
@@ -62,20 +62,15 @@ class Sighting:
     @classmethod
     def on(cls, view: View, board: Window, fit: fitting.Fit, marked: bool) -> "Sighting":
         spots = view.peaks(PIECE, MOST_PIECES)
-        windows = [
-            window.padded() for window in (board, *fitting.piece_windows(view, spots, board))
-        ]
+        peaks = [spot.strength for spot in spots]
+        windows = [one.padded() for one in (board, *fitting.piece_windows(view, spots, board))]
         for _ in range(PASSES):
             (around, *others), summary = classify(view.picture, windows)
-            seen = cls(
-                view, fit, around, others, [spot.strength for spot in spots], summary, marked
-            )
+            seen = cls(view, fit, around, others, peaks, summary, marked)
             wider = [around.window if marked else widened(around.window, seen.reaching(), 2)]
-            wider += [widened(cells.window, cells.inside > 0.5, 1) for cells in others]
-            if (
-                all(map(lambda a, b: a is b, wider, windows))
-                or max(wider[0].rows, wider[0].columns) > fitting.LARGEST
-            ):
+            wider += map(with_room, others, peaks)
+            settled = all(new is old for new, old in zip(wider, windows, strict=True))
+            if settled or max(wider[0].rows, wider[0].columns) > fitting.LARGEST:
                 break
             windows = wider
         return seen

@@ -59,6 +59,8 @@ def rule_warnings(state: State) -> Iterator[str]:
         yield "the falling piece may reach above the well: enter all of it, or try again"
     elif len(state.falling.tiles) != state.length:
         yield "the falling piece is not as long as the next: check it; a bomb is 1, 2 or 3"
+    elif state.next is None:
+        yield "no next piece was found: enter it if the game shows one"
     if loose := floating(state.board):
         yield f"the well has {counted(len(loose), 'tile')} in the air besides any piece: {AGAIN}"
     if runs(tiles(state.board)):

@@ -92,7 +92,8 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     clear = min([chance, *(piece.chance for piece in queue), *(c.min() for _, c in named[1:])])
     doubts = {
         "the small balls differ from the queue: check the next balls": differ and listed,
-        "the queue is unclear: check the next balls": clear < SURE,
+        "the queue is unclear: check the next balls": state.next and clear < SURE,
+        "the queue was not found: if the game shows the next balls, enter them": not state.next,
         "the colours of a double ball are hard to tell: check them": doubles,
     }
     return Decoded(

@@ -10,64 +10,51 @@ from gridsight.vision.games import allowed
 from gridsight.vision.sighting import Decoded, Sighting
 
 FRAMED = False
+TURNED = (
+    "the tiles seem to fall or close up another way, so the board is turned to match: "
+    "follow the moves on the picture, not by row and column"
+)
+OPEN_ENDED = "the board may go on beyond what was read: check its edges, or mark the grid (--box)"
 
 
 def sizes(rows: int, columns: int) -> float:
     return allowed(State.game, rows, columns)
 
 
-def tile_chances(cells: Cells) -> np.ndarray:
-    return np.asarray(cells.inside * cells.taken)
-
-
 def rests(cells: Cells) -> bool:
-    tiles = tile_chances(cells) > 0.5
+    tiles = cells.taken > 0.5
     return bool(tiles[-1].all() and not (tiles[:-1] & ~tiles[1:]).any())
 
 
 def closes_right(around: Cells) -> bool:
     """The board has empty columns on the tiles' left, and none on their right."""
-    tiles = tile_chances(around) > 0.5
+    tiles = around.inside * around.taken > 0.5
+    if not tiles.any():
+        return False
     inside, standing = around.inside[tiles.any(1)].mean(0), np.flatnonzero(tiles.any(0))
     left, right = inside[: standing[0]][-1:], inside[standing[-1] + 1 :][:1]
     return bool((left > SURE).any() and not (right > 1 - SURE).any())
 
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
-    region = board if seen.marked else seen.around
-    chances = tile_chances(region)
-    if seen.marked:
-        chances = region.taken
-    if not (chances > 0.5).any():
+    around, likely = seen.around, seen.around.inside * seen.around.taken
+    if not (board.taken if seen.marked else likely).max() > 0.5:
         raise NoBoard("no SameGame tiles were found: send a screenshot of a game in play")
-    upright, warnings = (
-        region if seen.marked and (chances[-1, 0] > 0.5) else region.trimmed(chances > 0.5),
-        [],
-    )
+    upright = board.trimmed(board.taken > 0.5) if seen.marked else around.trimmed(likely > 0.5)
     flipped = upright.transposed().mirrored().transposed()
     turns = upright, flipped, upright.transposed(), upright.mirrored().transposed()
-    board = next((cells for cells in turns if rests(cells)), upright)
-    if board is upright and not seen.marked and closes_right(region):
-        board = board.mirrored()
-    if board is not upright:
-        warnings.append(
-            "the tiles seem to fall or close up another way, so the board is turned to match: "
-            "follow the moves on the picture, not by row and column"
-        )
-    taken = board.taken if seen.marked else tile_chances(board)
-    ((rows, alike),) = seen.lettered([(board, taken > 0.5)])
-    if (
-        not seen.marked
-        and (np.abs(chances - 0.5) < SURE - 0.5).sum() > (np.abs(taken - 0.5) < SURE - 0.5).sum()
-    ):
-        warnings.append("the board may go on beyond what was read: check its edges, or mark it")
-    if fault := unrest(rows):
-        warnings.append(fault)
+    tiles = next((cells for cells in turns if rests(cells)), upright)
+    if tiles is upright and not seen.marked and closes_right(around):
+        tiles = tiles.mirrored()
+    warnings = [TURNED] * (tiles is not upright)
+    near = (likely > 1 - SURE).sum() > (tiles.inside * tiles.taken > 1 - SURE).sum()
+    edges = tiles.inside * (tiles.taken > 0.5)
+    if not seen.marked and (near or min(edges.max(0).min(), edges.max(1).min()) < 0.75):
+        warnings.append(OPEN_ENDED)
+    if seen.marked and not warnings and board.taken[-1, 0] > 0.5:
+        tiles = board  # the user's size is kept
+    ((rows, alike),) = seen.lettered([(tiles, tiles.taken > 0.5)])
+    warnings += filter(None, [unrest(rows)])
     restless = falls(rows) or [cell for cell in slides(rows) if cell[0] == len(rows) - 1]
-    return Decoded(
-        State(rows),
-        board,
-        np.minimum(np.maximum(taken, 1 - taken), alike),
-        tuple(restless),
-        tuple(warnings),
-    )
+    chances = np.minimum(np.maximum(tiles.taken, 1 - tiles.taken), alike)
+    return Decoded(State(rows), tiles, chances, tuple(restless), tuple(warnings))
