@@ -13,7 +13,7 @@ from training.reader.painter.scene import Scene
 from training.reader.painter.widgets import clutter, on_desktop
 
 PAINTERS = dict(zip(GAMES, (blockblast, samegame, lines, columns, collapse, foreign), strict=True))
-SHARES = 30, 15, 17, 14, 11, 13
+SHARES = 24, 16, 20, 16, 14, 10
 
 
 def paint(seed: int, game: str | None = None, fonts: bool = True, spoil: bool = True) -> Scene:
@@ -26,7 +26,7 @@ def paint(seed: int, game: str | None = None, fonts: bool = True, spoil: bool = 
     scene: Scene = PAINTERS[game].paint(chance, fonts)
     clutter(chance, scene, chance.choice((0, 2, 4, 8)))
     spoilt = spoil and scene.board is not None
-    if spoilt and chance.often(0.15):
+    if spoilt and chance.often(0.2):
         damage.marks(chance, scene)
     if spoilt and chance.often(0.2 if scene.tray else 0.15):
         damage.cover(chance, scene)

@@ -61,16 +61,18 @@ def text(mask: np.ndarray) -> list[str]:
 
 def paint(chance: Chance, fonts: bool) -> Scene:
     u = chance.uniform
-    side = chance.choice((8, 8, 8, 9, 10))
+    side = chance.choice((8, 8, 8, 9, 9, 10))
     style = chance.weighted(ruled=5, hollows=5, rings=0.5, checked=0.5, dots=0.2, raised=0.15)
     floor = Floor(chance, style, boxes=side == 9 and chance.often(0.85))
     floor.opacity = max(floor.opacity, 0.7)
     across, down = cell = cell_size(chance, (side, side), uneven=0.03)
     ratio = chance.choice((u(0.38, 0.55), u(0.38, 0.55), u(0.3, 0.7), u(0.22, 1)))
-    where = chance.weighted(below=14, right=2.5, left=1, above=0.6, nowhere=0.7)
+    where = chance.weighted(below=14, right=2.5, left=1, above=0.6, nowhere=1.3)
+    empty_tray = where == "nowhere" and chance.often(0.5)
     depth = across * (5 * ratio + u(0.2, 1.2))
     gap = across * u(0.15, 1.6)
     room = [(depth + gap) * (where == name) for name in ("left", "above", "right", "below")]
+    room[3] += depth * empty_tray
     room[1] += across * chance.choice((0, u(1, 3), u(1.5, 3.5), u(1.5, 3.5)))
     slot = max(side * across * u(0.28, 0.36), across * ratio * u(4.2, 5.6))
     extra = max(0, 3 * slot - side * across) / 2
@@ -87,6 +89,8 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     colours = chance.palette(count, floor.colour)
     if count < 3 and chance.often(0.4):  # a theme in one hue, whose blocks may match its backdrop
         colours[0] = chance.near(floor.colour, u(50, 130))
+    elif count < 3 and chance.often(0.2):
+        colours[0] = mix(floor.colour, BLACK if is_light(floor.colour) else WHITE, u(0.8, 1))
     elif chance.often(0.1):  # woods or stones, from dark to pale
         first = mix(colours[0], floor.colour, 0.5) if chance.often(0.5) else floor.colour
         pole = BLACK if is_light(floor.colour) else WHITE
@@ -107,6 +111,9 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         jewels = [gem(chance, fonts) for _ in range(chance.randint(1, 3))]
         looks += [over(chance.choice(jewels), look if base is None else base) for look in looks]
     kinds = position(chance, side, count)
+    if where == "nowhere" and chance.often(0.5):  # a game starts or ends by filling its rows
+        risen = np.arange(side)[:, None] >= chance.arrays.integers(2, size=side) + u(-1, side - 3)
+        kinds = np.where(risen, np.where(kinds < 0, 0, kinds), -1)
     scene.board = Grid.of(kinds, x, y, *cell)
     scene.board.gems = (kinds >= 0) & (
         chance.arrays.random(kinds.shape) < gems * chance.scale(0.04, 0.6)
@@ -114,6 +121,8 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     scene.board.kinds[scene.board.gems] = -1
     scene.canvas.put(tiled(looks, kinds + count * scene.board.gems, *cell), x, y)
     scene.label = {"board": text(kinds >= 0), "pieces": None, "targets": cells_of(scene.board.gems)}
+    if (kinds >= 0).all(1).any():
+        scene.label["difficulty"] = "hard"
     scene.label["rules"] = BY_SIDE[side].name
     if where != "nowhere":
         start = {"below": y + side * down + gap, "above": y - gap - depth,

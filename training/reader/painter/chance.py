@@ -90,8 +90,25 @@ class Chance(Random):
         coarse = self.arrays.standard_normal(size, np.float32)
         return rgb(cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC))
 
+    def named_colours(self, count: int, floor: Colour) -> list[Colour]:
+        """Red, green, blue and yellow first, as most games have them; later ones lie close."""
+        u, hues = self.uniform, self.sample((0, 0.14, 0.33, 0.61), 4)
+        hues += self.sample((0.08, 0.08, 0.5, 0.45, 0.76, 0.85, 0.93, 0.24), 8)
+        if self.often(0.3):
+            self.shuffle(hues)
+        strength, value = self.choice((1, u(0.7, 1), u(0.4, 1))), self.choice((1, u(0.7, 1)))
+        colours: list[Colour] = []
+        for hue in hues * 3:
+            depth = value * self.choice((1, 1, u(0.8, 1), u(0.55, 1)))
+            colour = hsv(hue + u(-0.02, 0.02), strength * u(0.85, 1), depth)
+            if distance(colour, floor) > 70 and all(distance(colour, c) > 45 for c in colours):
+                colours.append(colour)
+        return colours[:count] if len(colours) >= count else self.palette(count, floor)
+
     def palette(self, count: int, floor: Colour) -> list[Colour]:
         """Colours that a player can tell from each other and from the floor."""
+        if self.often(0.5):
+            return self.named_colours(count, floor)
         mood = self.weighted(vivid=6, pure=2.5, pastel=1, muted=1.2, any=0.8)
         apart, u = self.choice((60, 85, 100, 110, 130)), self.uniform
         colours: list[Colour] = []

@@ -12,8 +12,8 @@ from training.reader.painter.scene import Grid, Scene
 from training.reader.painter.tiles import Art, tiled
 from training.reader.painter.widgets import Counter, moves_display
 
-HUES = (-0.025, 0.025), (0.22, 0.42), (0.53, 0.65), (0.095, 0.165), (0.73, 0.83), (0.87, 0.93)
-OBSTACLES = Holds.BOX, Holds.BOX, Holds.STONE, Holds.VASE, Holds.CHALICE_BOX
+HUES = (-0.025, 0.025), (0.22, 0.42), (0.53, 0.65), (0.095, 0.165), (0.73, 0.85), (0.87, 0.93)
+OBSTACLES = Holds.BOX, Holds.BOX, Holds.STONE, Holds.VASE, Holds.VASE, Holds.CHALICE_BOX
 SPECIALS = Holds.ROCKET_ACROSS, Holds.TNT
 
 
@@ -84,7 +84,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
             tone,
         )
         shown[group], board.kinds[group] = len(sprites) - 1, cube
-    items = chance.sample(OBSTACLES, chance.choice((0, 1, 1, 1, 2, 3)))
+    items = chance.sample(OBSTACLES, chance.choice((0, 1, 1, 1, 1, 2, 2, 3)))
     items += chance.sample(SPECIALS, chance.choice((0, 0, 1, 2))) + [
         Holds.UNKNOWN_ITEM
     ] * chance.often(0.12)
@@ -127,7 +127,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     scene.board, scene.label = board, {"board": text}
     if np.isin(board.holds, (Holds.UNKNOWN_ITEM, Holds.OPEN_CHALICE_BOX)).any():
         scene.label["difficulty"] = "hard"
-    if chance.often(0.9):
+    if not items or chance.often(0.9):
         moves_display(chance, scene, y)
     for sprite in chance.sample(sprites, chance.randint(0, 3)):  # the level's goals, with counts
         side = cell[0] * u(0.6, 1.1)

@@ -14,7 +14,7 @@ from training.reader.painter.widgets import OTHER, SCORE, any_score, captioned
 
 def ghosts(chance: Chance, looks: list[Sprite]) -> list[Sprite]:
     """Where the piece would land: faint, or outlines."""
-    faint, inner = chance.uniform(0.15, 0.35), chance.uniform(0.75, 0.88)
+    faint, inner = chance.uniform(0.15, 0.35), chance.uniform(0.76, 0.92)
     if chance.often(0.5):
         return [faded(look, faint) for look in looks]
     return [np.asarray(look * (1 - inset(look, inner)[..., 3:] / 255), np.uint8) for look in looks]
@@ -41,7 +41,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     art = Art(chance, chance.weighted(block=8, ball=2, figure=5, emoji=0.7, letter=0.7), fonts)
     art.size, art.blocky = max(art.size, 0.8), art.blocky or chance.choice((0, 0, 0, 8, 16))
     looks = art.tiles(colours, floor.colour)
-    level = 0 if chance.often(0.12) else chance.choice((u(0, 0.35), u(0, 0.85)))
+    level = 0 if chance.often(0.17) else chance.choice((u(0, 0.35), u(0, 0.85)))
     heights = (
         np.round(rows * level + chance.arrays.normal(0, u(0.5, 3), columns) * (level > 0))
         .clip(0, rows - 1)
@@ -66,7 +66,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
             0.4
         ):  # it touches down, and only its outline says it is in play
             row = landing
-        if landing >= row + length and chance.often(0.15):
+        if landing >= row + length and chance.often(0.25):
             scene.canvas.put(
                 tiled(ghosts(chance, looks), piece, *cell),
                 x + column * cell[0],

@@ -147,7 +147,7 @@ def marks(chance: Chance, scene: Scene) -> None:
     """A pointer, sparkles or a pen's marks, which leave the cells readable."""
     (x, y, width, height), u, pitch = board_rect(scene), chance.uniform, scene.pitch
     a, b = x + u(0, width), y + u(0, height * 1.3)
-    kind = chance.weighted(pointer=2, loop=3, scribble=1, sparkles=1)
+    kind = chance.weighted(pointer=4, loop=3, scribble=1, sparkles=1)
     ink = chance.choice((rgb((255, 0, 0)), BLACK, WHITE, chance.vivid())).tolist()
     thickness = max(1, round(pitch * u(0.04, 0.15)))
     if kind == "pointer":

@@ -5,7 +5,7 @@ import numpy as np
 
 from training.reader.painter.backdrops import backdrop
 from training.reader.painter.canvas import Canvas, faded, resized, solid
-from training.reader.painter.chance import Chance, mix, rgb, shade
+from training.reader.painter.chance import BLACK, Chance, mix, rgb, shade
 from training.reader.painter.scene import Scene, frame_size
 from training.reader.painter.shapes import box, disc, filled
 from training.reader.painter.tiles import Art, tiled
@@ -21,6 +21,8 @@ class Floor:
             self.ground, chance.ground(), chance.near(self.ground, chance.scale(8, 60)),
             shade(self.ground, -chance.uniform(0.3, 0.7)),
         ])  # fmt: skip
+        if style == "raised" and chance.often(0.5):
+            self.colour = shade(BLACK, chance.uniform(0.5, 0.85))
         self.contrast = chance.scale(6, 30) if chance.often(0.55) else chance.scale(20, 160)
         self.lines = chance.near(self.colour, self.contrast)
         self.gaps = (
@@ -42,7 +44,7 @@ class Floor:
         second = (r // 3 + c // 3) % 2 * self.boxes * chance.often(0.8)
         if self.style == "checked":
             second = chance.choice(((r + c) % 2, (r + c) % 2, c % 2))
-        other = chance.near(self.colour, chance.scale(7, 65 if self.boxes else 30))
+        other = chance.near(self.colour, chance.scale(7, 80 if self.boxes else 30))
         if self.style in ("hollows", "raised"):
             art = Art(chance, "block", fonts=False, emblems=0)
             art.size, art.blocky, art.shadow = u(0.82, 0.98), 0, 0
@@ -51,7 +53,8 @@ class Floor:
                 art.edge = art.edge[0], art.edge[1] * 0.2
                 art.corner = 1 if chance.often(0.06) else art.corner
             else:
-                art.bevel, art.light = u(0.06, 0.2), art.light * 0.3
+                art.bevel, art.light = u(0.06, 0.22), art.light * chance.choice((0, 0.3))
+                art.relief, art.size = u(0.2, 1), chance.choice((art.size, u(0.94, 1.02)))
             looks = [art.tile(self.colour), art.tile(other)]
             canvas.put(faded(tiled(looks, second, across, down), max(self.opacity, 0.6)), x, y)
         elif second.any():
@@ -141,7 +144,7 @@ def staged(
     canvas = backdrop(floor.chance, width, height, floor.ground, busy)
     if floor.opacity < 0.5:  # a theme that shows its backdrop through the board keeps it calm
         under = canvas.pixels[y : y + rows * down, x : x + columns * across]
-        under[:] = mix(rgb(cv2.blur(under, (across // 2, down // 2))), floor.ground, 0.4)
+        under[:] = mix(rgb(cv2.blur(under, (across // 2, down // 2))), floor.ground, 0.3)
     floor.paint(canvas, x, y, rows, columns, across, down)
     return Scene(game, canvas, floor.ground, fonts, across), x, y
 

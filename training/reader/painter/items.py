@@ -34,13 +34,13 @@ def gold(chance: Chance) -> Colour:
 
 def crate(chance: Chance) -> Sprite:
     u = chance.uniform
-    wood, size = hsv(u(0.045, 0.105), u(0.5, 0.95), u(0.5, 0.85)), u(0.86, 1)
+    wood, size = hsv(u(0.05, 0.1), u(0.55, 1), u(0.5, 0.85)), u(0.86, 1)
     grain = lit(wood, u(0, 0.07) * chance.noise(SIDE, SIDE, u(2, 20), u(2, 20)) - u(0, 0.1) * Y)
-    outer, inner = box(size, size, u(0, 0.25)), box(*[size - u(0.15, 0.35)] * 2, u(0, 0.1))
+    outer, inner = box(size, size, u(0, 0.35)), box(*[size - u(0.15, 0.35)] * 2, u(0, 0.1))
     planks = np.abs(np.sin(chance.choice((X, Y)) * u(3, 7) + chance.choice((0, 1.57)))) / 5
     layers = [(outer, shade(wood, -u(0.2, 0.6))), (outer - u(0.02, 0.08), grain),
               (inner, shade(wood, -u(0.2, 0.6))), (inner - 0.05, grain * u(0.7, 1))]  # fmt: skip
-    if chance.often(0.7):
+    if chance.often(0.5):
         layers.append((np.minimum(inner, 0.025 - planks), wood * u(0.5, 0.8)))
     for diagonal in (X - Y, X + Y)[: chance.choice((0, 0, 0, 1, 2))]:
         layers.append((np.minimum(inner, 0.16 - np.abs(diagonal)), grain * 1.05))
@@ -61,17 +61,20 @@ def stone(chance: Chance) -> Sprite:
 
 def vases(chance: Chance) -> tuple[Sprite, Sprite]:
     u = chance.uniform
-    glaze = hsv(u(0.7, 0.85) if chance.often(0.75) else chance.random(), u(0.4, 0.85), u(0.5, 0.9))
+    glaze = hsv(u(0.7, 0.85) if chance.often(0.75) else chance.random(), u(0.4, 0.9), u(0.4, 0.9))
     belly = disc(u(0.75, 0.95), 0, u(0.1, 0.2), u(1.05, 1.3))
-    lip, pale = box(u(0.45, 0.75), u(0.12, 0.2), 0.15, 0, -0.76), shade(glaze, u(0.5, 0.95))
-    band = np.minimum(belly, u(0.12, 0.3) - np.abs(Y - u(0, 0.25) + 0.15 * X * X))
+    lip, pale = box(u(0.45, 0.85), u(0.12, 0.2), 0.15, 0, -0.76), shade(glaze, u(0.5, 0.95))
+    band = np.minimum(belly, u(0.12, 0.45) - np.abs(Y - u(0, 0.25) + 0.15 * X * X))
     swirl = np.minimum(band, 0.06 - np.abs(Y - 0.12 - 0.16 * np.sin(X * u(6, 14))))
-    foot = box(u(0.35, 0.55), 0.85, 0.1, 0, 0.08)
+    if chance.often(0.5):  # curls
+        x, y = (X + u(0, 1)) % 0.9 - 0.45, Y - 0.15
+        swirl = np.minimum(band, np.sin(np.arctan2(y, x) + np.hypot(x, y) * u(12, 22)) / 8)
+    foot = box(u(0.35, 0.65), 0.85, 0.1, 0, 0.08)
     whole = stacked(
         (foot, glaze * 0.65),
         (belly, rounded(glaze, chance)),
         (band, rounded(pale, chance)),
-        (swirl, glaze),
+        (swirl, glaze * u(0.5, 1)),
         (lip, rounded(shade(glaze, u(0, 0.5)), chance)),
         (disc(0.4, 0, -0.8, 5), glaze * u(0.3, 1)),
     )

@@ -36,7 +36,7 @@ def position(chance: Chance, rows: int, columns: int, colours: int) -> Indices:
     share = (
         1
         if chance.often(0.05)
-        else chance.choice((chance.uniform(0.02, 0.3), chance.uniform(0.1, 0.95)))
+        else chance.choice((chance.scale(0.005, 0.3), chance.uniform(0.1, 0.95)))
     )
     for _ in range(int(share * 8 * chance.random())):
         (down, across), kind = chance.choice(DIRECTIONS), chance.randrange(colours)
@@ -58,6 +58,8 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     floor = Floor(
         chance, chance.weighted(ruled=5, hollows=3, raised=3, rings=1.2, checked=0.5, dots=0.2)
     )
+    if floor.style == "rings" and chance.often(0.5):
+        floor.opacity, floor.colour = 0, floor.ground
     cell, colours = cell_size(chance, (rows, columns)), chance.choice((5, 6, 7, 7, 7, 8, 9))
     where = chance.weighted(above=6, below=1, beside=2, nowhere=2)
     room = [0, cell[0] * chance.choice((0, u(1, 3))), 0, 0]
@@ -66,7 +68,13 @@ def paint(chance: Chance, fonts: bool) -> Scene:
             u(2.5, 5) if where == "beside" else u(1.2, 3)
         )
     scene, x, y = staged(
-        "lines", floor, fonts, (rows, columns), cell, (room[0], room[1], room[2], room[3]), 0.6
+        "lines",
+        floor,
+        fonts,
+        (rows, columns),
+        cell,
+        (room[0], room[1], room[2], room[3]),
+        0.6 if floor.opacity else 4,
     )
     art = Art(
         chance,

@@ -13,7 +13,7 @@ from training.reader.painter.widgets import SCORE, any_score, captioned
 
 def position(chance: Chance, rows: int, columns: int, colours: int) -> Indices:
     kinds = chance.arrays.integers(colours, size=(rows, columns))
-    if chance.often(0.3):
+    if chance.often(0.35):
         return kinds
     level = chance.choice((chance.uniform(0.5, 1.1), chance.uniform(0.1, 1)))
     hills = chance.noise(1, columns, 1, chance.scale(1, 6))[0] * chance.uniform(0.05, 0.25)
@@ -38,8 +38,8 @@ def with_selection(
     groups = cv2.connectedComponents((kinds == kinds[seed]).astype(np.uint8), connectivity=4)[1]
     ring, light = selected(chance)
     chosen = over(ring, lightened(looks[kinds[seed]], light))
-    if chance.often(0.3):  # or all others are dimmed
-        dim = chance.uniform(0.6, 0.85)
+    if chance.often(0.45):  # or all others are dimmed
+        dim = chance.uniform(0.55, 0.85)
         looks = [np.asarray(look * (dim, dim, dim, 1), np.uint8) for look in looks]
     return [*looks, chosen], np.where(groups == groups[seed], len(looks), kinds)
 
@@ -66,7 +66,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         chance,
         chance.weighted(block=10, ball=5, figure=2, emoji=1, letter=0.5),
         fonts,
-        emblems=0.35,
+        emblems=0.45,
     )
     kinds = position(chance, rows, columns, colours)
     joined = art.body == "block" and chance.often(0.15)
@@ -74,7 +74,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         art.size, art.corner, art.bevel, art.edge, art.emblem = 1.03, 0, 0, (0, 0), ""
         art.light, art.shaped = art.light * 0, False
     looks, shown = art.tiles(colours, floor.colour), kinds
-    if chance.often(0.2):
+    if chance.often(0.3):
         looks, shown = with_selection(chance, looks, kinds)
     board = tiled(looks, shown, *cell)
     if joined and chance.often(0.6):

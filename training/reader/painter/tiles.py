@@ -65,7 +65,7 @@ class Art:
         if often(0.35):
             light -= u(0.04, 0.3) * (X * math.cos(self.sun) + Y * math.sin(self.sun)) * -1
         if often(0.8 if round_ else 0.15):
-            light += u(0.1, 0.5) - u(0.25, 0.95) * np.hypot(X - x, Y - y) / self.size
+            light += u(0.1, 0.5) - u(0.25, 1.2) * np.hypot(X - x, Y - y) / self.size
         if often(0.6 if round_ else 0.15):
             spot = disc(u(0.1, 0.4), x, y, u(1, 2))
             light += u(0.3, 1) * np.clip(spot * u(3, 20), 0, 1)

@@ -5,10 +5,10 @@ import numpy as np
 from gridsight.vision.crops import scaling
 from training.reader.painter import shapes
 from training.reader.painter.backdrops import backdrop, scenery
-from training.reader.painter.canvas import Lettering, Sprite, glyph, resized, solid, words
+from training.reader.painter.canvas import Lettering, Sprite, glyph, over, resized, solid, words
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, hsv, mix
 from training.reader.painter.scene import Number, Scene
-from training.reader.painter.tiles import Art
+from training.reader.painter.tiles import NOTHING, Art
 
 SCORE = ("Score", "Score", "Score", "Points", "Your score", "Current")
 BEST = ("Best", "Best", "High score", "Best score", "Record", "Top", "Hi", "Highscore")
@@ -235,6 +235,17 @@ def advertisement(chance: Chance, width: int, height: int, fonts: bool) -> Sprit
     return ad.pixels
 
 
+def mascot(chance: Chance, fonts: bool) -> Sprite:
+    """A character or a logo, made of the same things as tiles are."""
+    if chance.often(0.4):
+        return Art(chance, "emoji", fonts).tile(chance.vivid())
+    art, logo = Art(chance, chance.weighted(ball=2, figure=1, letter=1), fonts), NOTHING
+    for kind in range(chance.randint(3, 8)):
+        size, (x, y) = chance.uniform(0.15, 0.5), chance.arrays.uniform(-0.55, 0.55, 2)
+        logo = over(shapes.inset(art.tile(chance.vivid(), kind), size, x, y), logo)
+    return logo
+
+
 def clutter(chance: Chance, scene: Scene, count: int) -> None:
     """Things in the free places of the screen."""
     canvas, pitch, u = scene.canvas, scene.pitch, chance.uniform
@@ -261,7 +272,9 @@ def clutter(chance: Chance, scene: Scene, count: int) -> None:
     if chance.often(0.35) and canvas.is_free(*ad):
         canvas.take(canvas.put(advertisement(chance, width, height, scene.fonts), *ad[:2]))
     for _ in range(count):
-        kind = chance.weighted(text=3, button=3, icon=4, counter=1.5, card=0.7, picture=0.5)
+        kind = chance.weighted(
+            text=3, button=3, icon=4, counter=1.5, card=0.7, picture=0.5, mascot=1
+        )
         side, colour = (
             pitch * chance.scale(0.5, 1.7),
             chance.choice((chance.colour(), chance.ground())),
@@ -282,7 +295,9 @@ def clutter(chance: Chance, scene: Scene, count: int) -> None:
         if not (place := canvas.room(chance, *size)):
             continue
         x, y = place[0] + size[0] / 2, place[1] + size[1] / 2
-        if kind == "picture":
+        if kind == "mascot":
+            canvas.put(resized(mascot(chance, scene.fonts), *size), *place)
+        elif kind == "picture":
             canvas.put(scenery(chance, int(size[0]), int(size[1]), colour).pixels, *place)
         elif kind == "icon" and chance.often(0.5):
             canvas.centre(icon(chance, side, chance.ink(scene.ground), scene.fonts), x, y)
