@@ -24,7 +24,7 @@ WHOLE = 0.8  # a cell of which the picture shows less is cut off
 @dataclass(frozen=True)
 class Cells:
     window: Window
-    outputs: Floats  # rows × columns × those of context.py
+    outputs: Floats  # rows × columns × those of context.py, and then the cell's thumbnail
     visible: Floats
 
     @cached_property
@@ -41,18 +41,35 @@ class Cells:
         return networks.sigmoid(self.outputs[..., context.GEM])
 
     @cached_property
+    def falling(self) -> Floats:
+        """How much of each cell a Columns piece in the air seems to fill."""
+        return networks.softmax(self.outputs[..., context.HOLDS])[..., Holds.FALLING]
+
+    @cached_property
     def holds(self) -> Floats:
-        """The chance of each of Holds."""
-        return networks.softmax(self.outputs[..., context.HOLDS])
+        """The chance of each of Holds, with a falling tile as a tile."""
+        chances = networks.softmax(self.outputs[..., context.HOLDS])
+        chances[..., Holds.TILE] += self.falling
+        chances[..., Holds.FALLING] = 0
+        return chances
+
+    def among(self, classes: list[Holds]) -> tuple[Indices, Floats]:
+        """What each cell holds, of the things that one game has, and the chance of that."""
+        own = self.holds[..., classes] + 1e-3
+        return np.take(classes, own.argmax(-1)), own.max(-1) / own.sum(-1)
 
     @cached_property
     def taken(self) -> Floats:
         """The chance of a tile or an item."""
-        return 1 - self.holds[..., [Holds.EMPTY, Holds.PREVIEW, Holds.FALLING]].sum(-1)
+        return 1 - self.holds[..., Holds.EMPTY] - self.holds[..., Holds.PREVIEW]
 
     @property
     def points(self) -> Floats:
         return self.outputs[..., context.KIND]
+
+    @property
+    def looks(self) -> Floats:
+        return self.outputs[..., context.KIND.stop :]
 
     def part(self, top: int, left: int, rows: int, columns: int) -> "Cells":
         cut = np.s_[top : top + rows, left : left + columns]
@@ -85,7 +102,8 @@ def classify(picture: Picture, windows: list[Window]) -> tuple[list[Cells], Floa
     outputs, summary = context.consult(
         networks.context_weights(), codes, Tokens.of(windows, visible), networks.softmax
     )
-    outputs = pooled(outputs, np.concatenate([thumbnails(flat) for flat in flats]))
+    looks = np.concatenate([thumbnails(flat) for flat in flats])
+    outputs = np.hstack([pooled(outputs, looks), looks])
     parts = np.split(outputs, np.cumsum([seen.size for seen in visible])[:-1])
     return [
         Cells(w, part.reshape(*seen.shape, -1), seen)

@@ -6,11 +6,14 @@ from string import ascii_lowercase
 import numpy as np
 
 from gridsight.engine import limits
-from gridsight.vision.cells import Indices
+from gridsight.vision.cells import Flags, Indices
 from gridsight.vision.context import SAME_KIND
 from gridsight.vision.crops import Floats
 from gridsight.vision.networks import sigmoid
+from gridsight.vision.sampling import cone
 
+HUE_STEP = 0.06  # chroma × radians of hue, from which tiles begin to be of two kinds
+SAME_COLOUR = 6  # the log odds that the very same colour adds for a preview
 SEEDS = 24  # clustering starts from at most this many tight groups
 
 # The colours that the letters from "a" are drawn in, so that a redrawn board resembles its picture.
@@ -37,11 +40,11 @@ def averaging(labels: Indices) -> Floats:
     return np.asarray(members / members.sum(1, keepdims=True), np.float32)
 
 
-def cluster(points: Floats, most: int = limits.COLOURS) -> Kinds:
-    """Average linkage, on the network's chance that two tiles are alike."""
+def cluster(points: Floats, most: int = limits.COLOURS, further: Floats | float = 0) -> Kinds:
+    """Average linkage on the chance that two tiles are alike. `further` lowers its log odds."""
     if not len(points):
         return Kinds(np.zeros(0, np.int64), np.zeros(0, np.float32))
-    apart = squared_distances(points, points)
+    apart = squared_distances(points, points) + further
     seeds = [0]
     while len(seeds) < SEEDS and (nearest := apart[seeds].min(0)).max() > SAME_KIND / 8:
         seeds.append(int(nearest.argmax()))
@@ -57,6 +60,31 @@ def cluster(points: Floats, most: int = limits.COLOURS) -> Kinds:
         labels[labels == second] = first
     own = np.arange(len(means))[:, None] == labels
     return Kinds(labels, np.where(own, likeness, 1 - likeness).min(0))
+
+
+def sorted_with_hues(points: Floats, colours: Floats, small: Flags) -> Kinds:
+    """Orange and yellow, or green and teal, can lie too close for the network, but not in hue.
+
+    Light and shade leave a hue alone. How much it varies within a kind is taken from the picture.
+    The shape of a `small` tile, a preview, says little, so its colour says more.
+    """
+    first = cluster(points)
+    if len(points) < 2:
+        return first
+    x, y, _ = cone(colours).T
+    chroma = np.hypot(x, y)
+    hues = np.sqrt(np.maximum(2 * (np.outer(chroma, chroma) - np.outer(x, x) - np.outer(y, y)), 0))
+    same = np.exp(-squared_distances(colours, colours) / 40**2) * np.outer(
+        chroma > 0.2, chroma > 0.2
+    )
+    kin = np.triu(first.labels[:, None] == first.labels, 1)
+    noise = np.quantile(hues[kin], 0.4) if kin.any() else 0
+    further = np.minimum((hues / (HUE_STEP + 3 * noise)) ** 4, 2 * SAME_KIND)
+    kinds = cluster(points, further=further - SAME_COLOUR * same * (small | small[:, None]))
+    alone = np.bincount(kinds.labels)[kinds.labels] < np.minimum(
+        2, np.bincount(first.labels)[first.labels]
+    )
+    return Kinds(kinds.labels, np.where(alone, 0.6, kinds.chance))  # a mark may have tinted it
 
 
 def letters(kinds: Kinds, colours: Floats, among: int = len(NAMESAKES)) -> list[str]:

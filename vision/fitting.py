@@ -30,6 +30,7 @@ Reals = NDArray[np.float64]
 
 FREQUENCIES = np.exp(np.linspace(-0.42, 0.42, 281))  # cells for each cell that was expected
 COHERENT = 0.93  # of waves that need no second try; noise has about 0.2
+CLOSE = 0.02  # the share of a periodogram's peak that square cells may cost
 WEAK = 0.6  # the merit under which other pitches are tried
 OTHER_SCALES = 0.67, 1.5, 0.45, 2.2  # for a pitch that the finder misjudged
 LARGEST = 40  # cells a side
@@ -56,14 +57,22 @@ class Phases:
     x: Reals
     y: Reals
 
-    def straight(self, trust: float) -> Matrix:
-        """From (x, y) to (column, row), by periodogram. `trust` is that in the expected pitch."""
-        sums, found = (self.waves[0].sum(0), self.waves[1].sum(1)), []
-        for wave, places in zip(sums, (self.x[0], self.y[:, 0]), strict=True):
-            spectrum = np.exp(-2j * np.pi * FREQUENCIES[:, None] * places) @ wave
-            best = np.argmax(np.abs(spectrum) * (1 - trust * np.log(FREQUENCIES) ** 2))
-            found.append((np.angle(spectrum[best]) / (2 * np.pi), FREQUENCIES[best]))
-        return scaling(found[0][0], found[1][0], found[0][1], found[1][1])
+    def straight(self, trust: float, aspect: float | None = None) -> Matrix:
+        """From (x, y) to (column, row), by periodogram. `trust` is that in the expected pitch.
+
+        Given the expected cells' width over their height, square cells win a close call.
+        """
+        sums = (self.waves[0].sum(0), self.x[0]), (self.waves[1].sum(1), self.y[:, 0])
+        spectra = np.array([np.exp(-2j * np.pi * np.outer(FREQUENCIES, at)) @ w for w, at in sums])
+        scores = np.abs(spectra) * (1 - trust * np.log(FREQUENCIES) ** 2) + 1e-9
+        best = scores.argmax(1)
+        if aspect:
+            scores /= scores.max(1, keepdims=True)
+            partners = np.searchsorted(FREQUENCIES, FREQUENCIES / aspect / 1.0015)
+            both = scores[0] + np.append(scores[1], 0)[partners] * (partners > 0)
+            if both.max() > 2 - CLOSE:
+                best = np.array([both.argmax(), partners[both.argmax()]])
+        return scaling(*np.angle(spectra[(0, 1), best]) / (2 * np.pi), *FREQUENCIES[best])
 
     def residuals(self, matrix: Matrix) -> Waves:
         return np.asarray(self.waves * np.exp(-2j * np.pi * mapped(matrix, self.x, self.y)))
@@ -116,7 +125,7 @@ def fit_board(view: View, spot: Spot, frame: Matrix) -> Fit:
     padded: Floats = np.pad(spot.mask, 1)
     weights = padded[rows.clip(0, len(padded) - 1), columns.clip(0, padded.shape[1] - 1)]
     seen = Phases(seen.waves * weights * np.abs(seen.waves), seen.x, seen.y)
-    matrix = seen.straight(0.1)
+    matrix = seen.straight(0.1, float(np.divide(*steps(frame, 0, 0))))
     if (coherence := seen.coherence(matrix)) < 0.985:
         tilted = seen.perspective()
         if 1 - (better := seen.coherence(tilted)) < 0.5 * (1 - coherence):

@@ -12,34 +12,41 @@ from gridsight.vision import context
 from gridsight.vision.cells import WHOLE, Cells, Flags, widened
 from gridsight.vision.crops import Window, mapped, steps
 from gridsight.vision.networks import softmax
+from gridsight.vision.pooling import look_the_same
 
 LONGEST = 7  # tiles of a queue
-# The log odds that a candidate is a piece, by logistic regression on painted pictures.
-PER_PEAK, PER_TILE_LOGIT, PER_LOG_TILES, BASE = 1.2, 0.6, 0.5, -0.8
+# The log odds of a piece, fitted on painted pictures: for the finder's logit, its tiles' mean
+# logit, the logarithm of their number, and a constant.
+ODDS = np.array([1.4, 0.45, 0.3, -0.3])
+
+
+def has_stray_twin(cells: Cells, tiles: Flags) -> bool:
+    """Does a cell that was left out look just like the tile beside it?"""
+    for looks, own in (cells.looks, tiles), (cells.looks.swapaxes(0, 1), tiles.T):
+        if ((own[1:] != own[:-1]) & look_the_same(looks[1:], looks[:-1])).any():
+            return True
+    return False
 
 
 @dataclass(frozen=True)
 class Piece:
     cells: Cells  # trimmed to its tiles
+    mask: Flags
     odds: float  # the log odds that it is a piece
     chance: float  # that its shape is right
 
     @classmethod
-    def of(cls, cells: Cells, peak: float) -> "Piece | None":
-        """`peak` is the finder's, from 0 to 1."""
-        tiles = cells.inside > 0.5
-        if not tiles.any():
-            return None
-        logit = cells.outputs[..., context.INSIDE][tiles].clip(max=8).mean()
-        odds = BASE + PER_PEAK * math.log(peak / (1.001 - peak)) + PER_TILE_LOGIT * logit
+    def of(cls, cells: Cells, peak: float) -> "Piece":
+        """`peak` is the finder's, from 0 to 1. Where no tile is likely, the likeliest stand in."""
+        tiles = cells.inside >= min(0.5, cells.inside.max() / 1.5)
+        logit = cells.outputs[..., context.INSIDE][tiles].clip(-6, 8).mean()
+        features = math.log(peak / (1.001 - peak)), logit, math.log(tiles.sum()), 1
         beside = cv2.dilate(tiles.astype(np.uint8), np.ones((3, 3))) > 0
         whole = cells.visible[tiles].min() > WHOLE and not cells.covered[beside].any()
-        chance = np.maximum(cells.inside, 1 - cells.inside).min() * whole
-        return cls(cells.trimmed(tiles), odds + PER_LOG_TILES * math.log(tiles.sum()), chance)
-
-    @property
-    def mask(self) -> Flags:
-        return self.cells.inside > 0.5
+        chance = np.where(tiles, cells.inside, 1 - cells.inside).min()
+        trusted = whole and not has_stray_twin(cells, tiles)
+        mask = tiles[np.ix_(*(range(min(at), max(at) + 1) for at in np.nonzero(tiles)))]
+        return cls(cells.trimmed(tiles), mask, float(ODDS @ features), float(chance * trusted))
 
     @property
     def pitch(self) -> float:
@@ -59,7 +66,7 @@ class Piece:
 def with_room(cells: Cells, peak: float) -> Window:
     """A wider window, if a likely piece reaches the edge of this one."""
     piece = Piece.of(cells, peak)
-    if not piece or piece.odds < -2 or max(piece.mask.shape) >= LONGEST:
+    if piece.odds < -2 or max(piece.mask.shape) >= LONGEST:
         return cells.window
     return widened(cells.window, cells.inside > 0.5, 1)
 

@@ -5,6 +5,7 @@ A screenshot repeats its sprites almost exactly, and the network's errors on the
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from gridsight.vision import context
 from gridsight.vision.classes import Holds
@@ -30,13 +31,17 @@ def thumbnails(flat: Pixels) -> Floats:
     return cells.reshape(rows * columns, -1).astype(np.float32)
 
 
+def look_the_same(first: Floats, second: Floats) -> NDArray[np.bool_]:
+    differences = np.abs(first - second)
+    return np.asarray((differences.max(-1) < WORST) & ((differences**2).mean(-1) < TYPICAL**2))
+
+
 def averaging(looks: Floats) -> Floats:
     """The matrix that takes the mean over each cell and those that look the same."""
     norms = (looks**2).sum(1)
     apart = norms[:, None] + norms - 2 * looks @ looks.T
     nearest = np.argsort(apart, axis=1)[:, :NEAREST]
-    differences = np.abs(looks[nearest] - looks[:, None])
-    same = (differences.max(-1) < WORST) & ((differences**2).mean(-1) < TYPICAL**2)
+    same = look_the_same(looks[nearest], looks[:, None])
     links = np.eye(len(looks), dtype=np.float32)
     links[np.nonzero(same)[0], nearest[same]] = 1
     links = np.maximum(links, links.T)

@@ -22,9 +22,9 @@ from gridsight.vision.sighting import Decoded, Sighting, cells_of
 from gridsight.vision.upright import upright
 
 *OURS, NONE = GAMES
-TWINS = "samegame", "collapse"  # a full board of plain tiles could be either's
+TWINS = UNCOUNTED, COUNTED = "samegame", "collapse"  # a full board of plain tiles could be either's
 MISFIT = 12.0  # log odds: a grid that fits a game's sizes worse than this is not that game's
-SURE_GAME, SURE_TWIN, POSSIBLE, UNLIKE = 0.95, 0.99, 0.02, 0.001  # chances of a game
+SURE_GAME, CERTAIN, POSSIBLE, UNLIKE = 0.95, 0.99, 0.02, 0.001  # chances of a game
 MURKY = 0.3  # with a larger share of doubtful cells, only a certain game is believed
 SURE_TURN = 0.98
 
@@ -86,12 +86,19 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
     chances, extents = game_chances(seen)
     chosen = game or max(OURS, key=lambda name: chances[name])
+    twins = TWINS if chosen in TWINS and suits_both_twins(seen.board(seen.extent)) else ()
+    if twins and not game:  # their tiles can look alike, but only Collapse counts moves
+        share = chances[COUNTED] / sum(chances[name] for name in TWINS)
+        counted = share > POSSIBLE and seen.number() is not None
+        chosen = COUNTED if counted and share > 0.5 else UNCOUNTED
+        if counted == (share > 0.5):
+            chances[chosen] = sum(chances[name] for name in TWINS)
     found, insisted = extents[chosen], bool(game and hint.box)
     foreign = chances[NONE] > (SURE_GAME if game else 0.5)
+    foreign |= not game and not twins and softmax(seen.games)[GAMES.index(chosen)] < UNLIKE
     if not found or (not insisted and (foreign or found.misfit > MISFIT)):
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
     decoded: Decoded[Any] = decoder(chosen).decode(seen, seen.board(found))
-    twins = TWINS if chosen in TWINS and suits_both_twins(decoded.cells) else ()
     others = [n for n in OURS if n != chosen and (chances[n] > POSSIBLE or n in twins) and not game]
     doubts = {
         ON_ITS_SIDE: level.chance < SURE_TURN,
@@ -101,7 +108,8 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
     taken = np.array([[code != EMPTY for code in row] for row in decoded.state.board])
     opinion = second_opinion(picture, decoded.cells.window, taken)
     right = doubt.cell_chances(decoded, opinion)
-    if not game and (right < SURE).mean() > MURKY and chances[chosen] < SURE_TWIN:
+    murky = (right < SURE).mean() > (MURKY if found.chance > 0.5 else MURKY / 4)
+    if not game and murky and (chances[chosen] < CERTAIN or found.chance < 0.5):
         raise NoBoard(NO_BOARD)
     reading = Reading(
         decoded.state,
@@ -119,4 +127,4 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
         other_games=tuple(sorted(others, key=lambda name: -chances[name])),
         score=decoded.score,
     )
-    return reading, bool(game) or chances[chosen] > (SURE_TWIN if twins else SURE_GAME)
+    return reading, bool(game) or chances[chosen] > SURE_GAME

@@ -16,18 +16,19 @@ DIFFERENT = 20  # levels of red, green or blue by which a sample differs from th
 FILLED = 0.4  # the ratio from which a cell is not background
 
 
-def samples(picture: Picture, window: Window) -> Floats:
-    """Rows × columns × samples × RGB."""
-    rows, columns = window.rows, window.columns
-    flat = crop(
-        picture, window.matrix @ scaling(0, 0, 1 / SIDE, 1 / SIDE), columns * SIDE, rows * SIDE
+def samples(picture: Picture, window: Window, side: int = SIDE) -> Floats:
+    """Rows × columns × samples × RGB: the middle 4 × 4 of each cell's `side` × `side` pixels."""
+    rows, columns, middle = window.rows, window.columns, slice(side // 2 - 2, side // 2 + 2)
+    matrix = window.matrix @ scaling(0, 0, 1 / side, 1 / side)
+    flat = crop(picture, matrix, columns * side, rows * side).reshape(rows, side, columns, side, 3)
+    return (
+        flat[:, middle, :, middle].swapaxes(1, 2).reshape(rows, columns, -1, 3).astype(np.float32)
     )
-    inner = flat.reshape(rows, SIDE, columns, SIDE, 3)[:, 1:-1, :, 1:-1].swapaxes(1, 2)
-    return inner.reshape(rows, columns, -1, 3).astype(np.float32)
 
 
-def colours(picture: Picture, window: Window) -> Floats:
-    return np.asarray(np.median(samples(picture, window), axis=2), np.float32)
+def middles(picture: Picture, window: Window) -> Floats:
+    """The RGB of the middle of each cell, which even a small ball fills."""
+    return np.asarray(np.median(samples(picture, window, 14), axis=2), np.float32)
 
 
 def cone(rgb: Floats) -> Floats:

@@ -8,17 +8,19 @@ import numpy as np
 
 from gridsight.engine.core import S
 from gridsight.engine.grid import EMPTY, Cell, Rows
-from gridsight.vision import context, fitting, networks, sampling
+from gridsight.vision import context, fitting, networks
 from gridsight.vision.cells import Cells, Extent, Flags, Indices, Sizes, classify, extent, widened
 from gridsight.vision.classes import GAMES, Holds
-from gridsight.vision.colours import NAMESAKES, cluster, letters
+from gridsight.vision.colours import NAMESAKES, cluster, letters, sorted_with_hues
 from gridsight.vision.crops import Floats, Window, mapped, scaling
 from gridsight.vision.games import decoder
 from gridsight.vision.locate import PIECE, Spot, View
 from gridsight.vision.numbers import wanted_number
 from gridsight.vision.pieces import Piece, with_room
+from gridsight.vision.sampling import middles
 
 MOST_PIECES = 6  # places that are checked for a piece
+SUSPECT = 0.2  # a peak of the finder's that may be a piece, whatever the cell network says
 PASSES = 5  # of the cell network, while a grid runs out of its window
 FINDER_VOTE = 0.4  # on the game; it sees the whole screen, but coarsely
 
@@ -123,7 +125,7 @@ class Sighting:
     def pieces(self) -> list[Piece]:
         """The likeliest first. One that the finder found twice counts once."""
         kept: list[Piece] = []
-        found = filter(None, map(Piece.of, self.candidates, self.peaks))
+        found = [piece for piece in map(Piece.of, self.candidates, self.peaks) if piece.odds > -6]
         for piece in sorted(found, key=lambda piece: -piece.odds):
             if not any(piece.lies_on(other.cells) or other.lies_on(piece.cells) for other in kept):
                 kept.append(piece)
@@ -133,7 +135,7 @@ class Sighting:
     def games(self) -> Floats:
         """The logit of each of GAMES."""
         board = self.board(self.extent)
-        holds: Indices = board.holds.argmax(-1)
+        holds: Indices = np.where(board.falling > 0.5, Holds.FALLING, board.holds.argmax(-1))
         kinds, tiles = np.full(holds.shape, -1), np.isin(holds, (Holds.TILE, Holds.PREVIEW))
         kinds[tiles] = cluster(board.points[tiles], most=20).labels
         shapes = [piece.mask.shape for piece in self.pieces if piece.odds > 0]
@@ -151,6 +153,11 @@ class Sighting:
     def turn_logits(self) -> Floats:
         return np.asarray(context.turn_logits(networks.context_weights(), self.summary), np.float32)
 
+    def suspects_a_piece(self, board: Cells) -> bool:
+        """Did the finder see anything like a piece beside the board?"""
+        pieces = zip(map(Piece.of, self.candidates, self.peaks), self.peaks, strict=False)
+        return any(peak > SUSPECT and not piece.lies_on(board) for piece, peak in pieces)
+
     def number(self) -> int | None:
         return wanted_number(self.view, self.around.window.matrix)
 
@@ -158,11 +165,12 @@ class Sighting:
         self, grids: list[tuple[Cells, Flags]], among: int = len(NAMESAKES)
     ) -> list[tuple[Rows, Floats]]:
         """Sorts the flagged tiles of all grids into kinds: each grid's letters, with chances."""
-        kinds = cluster(np.concatenate([cells.points[tiles] for cells, tiles in grids]))
-        colours = [
-            sampling.colours(self.view.picture, cells.window)[tiles] for cells, tiles in grids
-        ]
-        names, found, start = letters(kinds, np.concatenate(colours), among), [], 0
+        picture = self.view.picture
+        points = np.concatenate([cells.points[tiles] for cells, tiles in grids])
+        colours = np.concatenate([middles(picture, cells.window)[tiles] for cells, tiles in grids])
+        small = np.concatenate([cells.holds[tiles, Holds.PREVIEW] > 0.5 for cells, tiles in grids])
+        kinds = sorted_with_hues(points, colours, small)
+        names, found, start = letters(kinds, colours, among), [], 0
         for _, tiles in grids:
             text, chances = np.full(tiles.shape, EMPTY), np.ones(tiles.shape, np.float32)
             stop = start + int(tiles.sum())

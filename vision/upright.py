@@ -49,5 +49,5 @@ def upright(picture: Picture, hint: Hint) -> Upright:
     views |= {turns: View(picture, turned(picture, turns)) for turns in (1, 2, 3)}
     if chances()[0] < PLAINLY:
         seen |= {turns: sight(views[turns], hint) for turns in (1, 2, 3)}
-    turns = int(chances().argmax())
+    turns = int(chances().argmax()) * (chances()[0] < 0.1)
     return Upright(views[turns], seen[turns], float(chances()[turns]))

@@ -38,9 +38,11 @@ def cubes(board: Cells, tiles: np.ndarray) -> tuple[list[str], np.ndarray]:
 
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
-    own = board.holds[..., list(CODES)]
-    holds, chances = np.take(list(CODES), own.argmax(-1)), own.max(-1)
-    codes, tiles = np.take(list(CODES.values()), own.argmax(-1)), holds == Holds.TILE
+    holds, chances = board.among(list(CODES))
+    codes, tiles = (
+        np.array([[CODES[x] for x in row] for row in holds.tolist()], "U4"),
+        holds == Holds.TILE,
+    )
     if tiles.any():
         codes[tiles], alike = cubes(board, tiles)
         chances[tiles] = np.minimum(chances[tiles], alike)

@@ -8,7 +8,6 @@ import numpy as np
 from gridsight.engine.columns import LONGEST, Falling, State, floating, runs
 from gridsight.engine.grid import counted, tiles
 from gridsight.vision.cells import SURE, Cells
-from gridsight.vision.classes import Holds
 from gridsight.vision.crops import Floats
 from gridsight.vision.games import AGAIN, allowed
 from gridsight.vision.pieces import Piece, likeliest
@@ -33,7 +32,9 @@ def as_the_next(pieces: Sequence[Piece]) -> float:
 def in_the_air(board: Cells) -> Floats:
     """How much of each cell the falling piece fills. A tile over an empty cell is part of it."""
     resting = np.cumprod(board.taken[::-1] > 0.5, axis=0)[::-1]
-    air = board.holds[..., Holds.FALLING] + board.taken * (1 - resting)
+    air = board.taken * (1 - resting)
+    if air.sum(0).max() < LONGEST / 2:  # it may all but touch its stack
+        air = np.maximum(air, board.falling * (board.falling.sum(0) > LONGEST / 2))
     column = air.sum(0).argmax()
     row = np.convolve(air[:, column], np.ones(LONGEST), "same").argmax()
     rows, columns = np.indices(air.shape)
@@ -46,8 +47,9 @@ def falling_piece(seen: Sighting, board: Cells, air: Floats) -> tuple[Sighting, 
     top = air.sum(1) @ (np.arange(len(air)) + 0.5) / air.sum() - length / 2
     window = board.window.part(top, int(air.sum(0).argmax()), length, 1)
     seen, board = seen.with_piece(board, window.padded())
-    piece, unclear = Piece.of(seen.candidates[-1], 1), seen.candidates[-1].part(1, 1, length, 1)
-    return seen, board, piece if piece and is_piece(piece) else Piece(unclear, 0, 0)
+    cells = seen.candidates[-1].part(1, 1, length, 1)
+    clear = abs(air.sum() - length) < 0.4 and cells.inside.min() > 0.5
+    return seen, board, Piece(cells, np.ones((length, 1), bool), np.inf, float(clear))
 
 
 def rule_warnings(state: State) -> Iterator[str]:
@@ -59,8 +61,6 @@ def rule_warnings(state: State) -> Iterator[str]:
         yield "the falling piece may reach above the well: enter all of it, or try again"
     elif len(state.falling.tiles) != state.length:
         yield "the falling piece is not as long as the next: check it; a bomb is 1, 2 or 3"
-    elif state.next is None:
-        yield "no next piece was found: enter it if the game shows one"
     if loose := floating(state.board):
         yield f"the well has {counted(len(loose), 'tile')} in the air besides any piece: {AGAIN}"
     if runs(tiles(state.board)):
@@ -87,7 +87,9 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         length = count if row > 0 else LONGEST
     state = State(rows, falling, texts.get("next"), length=len(texts.get("next", "")) or length)
     warnings = list(rule_warnings(state))
-    if min([chance, *(p.chance for p in shown.values()), *(c.min() for _, c in named)]) < SURE:
+    if state.falling and not coming and seen.suspects_a_piece(board):
+        warnings.append("no next piece was found: enter it if the game shows one")
+    elif min([chance, *(p.chance for p in shown.values()), *(c.min() for _, c in named)]) < SURE:
         warnings.append("the falling piece or the next is unclear: check them")
     return Decoded(
         replace(state, colors=max(State.colors, len(state.letters))),

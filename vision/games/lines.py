@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -26,8 +27,9 @@ def sizes(rows: int, columns: int) -> float:
     return allowed(State.game, rows, columns) + OBLONG * (rows != columns)
 
 
-def as_a_queue(pieces: Sequence[Piece]) -> float:
-    return sum(QUEUE_ODDS.get(piece.mask.size, -1) for piece in pieces)
+def as_a_queue(previews: int, pieces: Sequence[Piece]) -> float:
+    """A game that shows the coming balls on its board seldom lists them as well."""
+    return sum(QUEUE_ODDS.get(piece.mask.size, -1) - 5 * (previews > 1) for piece in pieces)
 
 
 def without_lines(state: State) -> tuple[State, list[Cell], list[str]]:
@@ -72,15 +74,18 @@ def with_specials(
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     lined_up = [p for p in seen.pieces if min(p.mask.shape) == 1 and not p.lies_on(board)]
-    queue, chance = likeliest(lined_up, 1, as_a_queue)
+    previews = int((board.among(CLASSES)[0] == Holds.PREVIEW).sum())
+    queue, chance = likeliest(lined_up, 1, partial(as_a_queue, previews))
     grids = [board, *(piece.cells for piece in queue)]
-    holds = [np.take(CLASSES, cells.holds[..., CLASSES].argmax(-1)) for cells in grids]
+    holds = [cells.among(CLASSES)[0] for cells in grids]
     holds[1:] = [np.where(own > Holds.PREVIEW, own, Holds.TILE) for own in holds[1:]]
     plain = [np.isin(own, (Holds.TILE, Holds.PREVIEW)) for own in holds]
     named = seen.lettered(list(zip(grids, plain, strict=True)), State.colors)
     (rows, *rest), doubles = with_specials(seen, grids, holds, [text for text, _ in named])
     arrivals = tuple(((r, c), rows[r][c]) for r, c in cells_of(holds[0] == Holds.PREVIEW))
     listed, arriving = "".join(rest[0] if rest else ""), "".join(x for _, x in arrivals)
+    if listed and previews == 1 and arriving not in listed:  # a pointer, more likely than a ball
+        rows, arrivals, arriving = with_tiles(rows, {arrivals[0][0]: EMPTY}), (), ""
     differ = bool(Counter(arriving) - Counter(listed))
     state = State(
         with_tiles(rows, {cell: EMPTY for cell, _ in arrivals}),
@@ -92,14 +97,18 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     clear = min([chance, *(piece.chance for piece in queue), *(c.min() for _, c in named[1:])])
     doubts = {
         "the small balls differ from the queue: check the next balls": differ and listed,
-        "the queue is unclear: check the next balls": state.next and clear < SURE,
-        "the queue was not found: if the game shows the next balls, enter them": not state.next,
+        "the queue is unclear: check the next balls": state.next
+        and clear < SURE
+        and previews != len(state.next),
+        "the queue was not found: if the game shows the next balls, enter them": (
+            not state.next and seen.suspects_a_piece(board)
+        ),
         "the colours of a double ball are hard to tell: check them": doubles,
     }
     return Decoded(
         replace(state, colors=len(state.letters)),
         board,
-        np.minimum(board.holds[..., CLASSES].max(-1), named[0][1]),
+        np.minimum(board.among(CLASSES)[1], named[0][1]),
         tuple(lined),
         (*finished, *(text for text, applies in doubts.items() if applies)),
         {"next": grids[1].window} if queue and not differ else {},
