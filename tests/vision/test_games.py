@@ -27,7 +27,7 @@ def around(lattice):
 
 @pytest.mark.parametrize("rules", ["woodoku", "1010"])
 def test_the_boards_size_picks_the_preset(rules):
-    image, label = sample(f"blockblast-{rules}")
+    image, label = sample(f"blockblast-sibling-{rules}")
     assert read_right(image, label).state.rules == rules
     assert read_right(image, label, rules).state.rules == rules
     with pytest.raises(gridsight.BadPosition):
