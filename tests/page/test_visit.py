@@ -17,6 +17,7 @@ from gridsight.page.hints import search
 from gridsight.page.hints.shot import KEPT
 from gridsight.page.hints.view import view
 from gridsight.page.hints.visit import SHOT_BYTES, UNDO_DEPTH, Visit
+from gridsight.recognition import doubt_of_game
 from tests.follow.readings import blocks, random_game, reading_of
 
 NUMBERS = count(1)
@@ -214,7 +215,8 @@ def test_a_doubtful_cell_is_marked_until_it_is_set(monkeypatch):
 
 def test_two_plausible_games_are_both_offered_and_the_choice_is_remembered(monkeypatch):
     readings = {name: gridsight.read(sample(name)[1], name) for name in ("lines", "samegame")}
-    unsure = replace(readings["lines"], other_games=("samegame",), warnings=("it may be SameGame",))
+    unsure = replace(readings["lines"], other_games=("samegame",))
+    unsure = replace(unsure, warnings=(doubt_of_game(unsure),))
     monkeypatch.setattr(gridsight.api, "read", lambda _, game, **k: readings.get(game, unsure))
     visit = visiting(sample("lines"))
     plan = shown(visit)
