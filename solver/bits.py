@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsight.solver.compiled import inlined
+from gridsight.solver.compiled import step
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)
 
 
-@inlined
+@step
 def popcount(bits: np.uint64) -> int:
     count = 0
     while bits:  # compiles to one instruction where the CPU has it
@@ -18,13 +18,13 @@ def popcount(bits: np.uint64) -> int:
     return count
 
 
-@inlined
+@step
 def lowest(bits: np.uint64) -> int:
     """The index of the lowest set bit; 64 if there is none."""
     return popcount(~bits & (bits - ONE))
 
 
-@inlined
+@step
 def mixed(bits: np.uint64) -> np.uint64:
     """A hash in which every bit depends on every other (SplitMix64's finaliser)."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -32,7 +32,7 @@ def mixed(bits: np.uint64) -> np.uint64:
     return bits ^ (bits >> np.uint64(31))
 
 
-@inlined
+@step
 def below(stream: NDArray[np.uint64], limit: int) -> int:
     """The stream's next number from 0 to limit − 1."""
     stream[0] += np.uint64(0x9E3779B97F4A7C15)

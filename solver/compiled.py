@@ -55,8 +55,9 @@ def cache_folder(game: str) -> str:
     return str(cache_root() / f"{game}-{source_key(game)}")
 
 
-def jit(function: F, **options: Any) -> F:
-    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+def kernel(function: F) -> F:
+    """Compile a function on its first call, and keep it on disk."""
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
     outside, _, rest = function.__module__.partition(f"{__package__}.")
     if outside:  # a benchmark's or a test's kernel, which no key covers
         return cast(F, compiled)
@@ -69,22 +70,7 @@ def jit(function: F, **options: Any) -> F:
     return cast(F, compiled)
 
 
-def kernel(function: F) -> F:
-    """Compile a function on its first call, and keep it on disk."""
-    return jit(function)
-
-
-def inlined(function: F) -> F:
-    """A kernel that LLVM always inlines: for small hot functions that take arrays."""
-    return jit(function, forceinline=True)
-
-
-# The three below cannot allocate, which spares them all counting of references.
-
-
-def entry(function: F) -> F:
-    """A kernel that allocates nothing."""
-    return jit(function, _nrt=False)
+# The two below cannot allocate, which spares them all counting of references.
 
 
 def routine(function: F, **options: Any) -> F:

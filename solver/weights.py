@@ -38,7 +38,7 @@ def aligned(values: ArrayLike, kind: Any = np.float32) -> NDArray[Any]:
     source = np.asarray(values, kind)
     room = np.empty(source.nbytes + CACHE_LINE, np.uint8)
     start = -room.ctypes.data % CACHE_LINE
-    copy = room[start : start + source.nbytes].view(kind).reshape(source.shape)
+    copy: NDArray[Any] = room[start : start + source.nbytes].view(kind).reshape(source.shape)
     copy[...] = source
     return copy
 

@@ -26,8 +26,8 @@ def first_board(rules: str, dealer: str, rng: Random) -> State:
     if full_lines(board, preset):
         return first_board(rules, dealer, rng)
     targets = frozenset(rng.sample(sorted(tiles(board)), ON_BOARD))
-    start = deal(State(board, combo=0, targets=targets, rules=rules), rng)  # the first tray is fair
-    return replace(start, dealer=dealer)
+    level = deal(State(board, combo=0, targets=targets, rules=rules), rng)  # the first tray is fair
+    return replace(level, dealer=dealer)
 
 
 def pieces_needed(player: Player, rules: str, dealer: str, seed: int) -> int | None:

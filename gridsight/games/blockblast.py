@@ -17,7 +17,7 @@ from gridsight.engine.blockblast import (
     trimmed,
 )
 from gridsight.engine.core import Plan, Step
-from gridsight.engine.grid import EMPTY, Cell, Grid, Json, counted, region, with_tiles
+from gridsight.engine.grid import EMPTY, Cell, Grid, Json, counted, region, size, with_tiles
 from gridsight.engine.limits import PIECE_SIDE
 from gridsight.games.game import Game, Option, Part
 
@@ -41,7 +41,8 @@ def span(word: str, first: int, length: int) -> str:
 def describe(before: State, step: Step[State]) -> str:
     slot, (top, left) = step.move.piece, step.move.at
     piece = (before.pieces or ())[slot] or ()
-    where = f"{span('row', top, len(piece))}, {span('column', left, len(piece[0]))}"
+    rows, columns = size(piece)
+    where = f"{span('row', top, rows)}, {span('column', left, columns)}"
     regions = list(regions_cleared(before, step))
     clears = f": it clears {listed(regions)}" if regions else ""
     return f"Put the {SIDES[slot]} piece ({shape_name(piece)}) in {where}{clears}."

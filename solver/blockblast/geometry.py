@@ -53,7 +53,7 @@ class Geometry:
         self.row, self.column = self.block(1, side), self.block(side, 1)
         self.inner_2x2, self.inner_3x3 = (self.block(side - n, side - n) for n in (1, 2))
         self.box = self.block(BOX, BOX)
-        self.box_corners = self.bits(product(range(0, side, BOX), repeat=2))
+        self.box_corners = self.bits(product(range(0, side, BOX), range(0, side, BOX)))
         self.antidiagonal = Mask(self.bits((i, side - 1 - i) for i in range(side)) >> side - 1)
         self.reach = (PIECE_SIDE - 1) * (side + 1)  # the last bit that a piece can have
         # Gains are in *lines*: what one line pays at the present combo.

@@ -57,7 +57,8 @@ def without_room(board: Bitboard, a: int, b: int, thirds: Kinds) -> Kinds:
 @step
 def stuck_with_larger(board: Bitboard, stuck: Words, kind: int, other: int) -> Kinds:
     """The thirds that are stuck with `other` and every shape that contains `kind`."""
-    thirds, larger = board.all_kinds, board.larger[kind]
+    thirds: Kinds = board.all_kinds
+    larger = board.larger[kind]
     while larger:
         thirds &= stuck[min(lowest(larger), other), max(lowest(larger), other)]
         larger &= larger - ONE
