@@ -43,6 +43,10 @@ class Fit:
     strength: float  # the same, but less where the network saw little
 
     @property
+    def is_a_grid(self) -> bool:
+        return self.coherence > 0.5 and self.strength > 0.15 and min(steps(self.matrix, 0, 0)) > 4
+
+    @property
     def merit(self) -> float:
         """Most cells are square."""
         across, down = steps(self.matrix, 0, 0)

@@ -94,7 +94,7 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
         if counted == (share > 0.5):
             chances[chosen] = sum(chances[name] for name in TWINS)
     found, insisted = extents[chosen], bool(game and hint.box)
-    foreign = chances[NONE] > (SURE_GAME if game else 0.5)
+    foreign = chances[NONE] > (SURE_GAME if game else 0.5) or not seen.fit.is_a_grid
     foreign |= not game and not twins and softmax(seen.games)[GAMES.index(chosen)] < UNLIKE
     if not found or (not insisted and (foreign or found.misfit > MISFIT)):
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
@@ -109,8 +109,8 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
     opinion = second_opinion(picture, decoded.cells.window, taken)
     right = doubt.cell_chances(decoded, opinion)
     murky = (right < SURE).mean() > (MURKY if found.chance > 0.5 else MURKY / 4)
-    if not game and murky and (chances[chosen] < CERTAIN or found.chance < 0.5):
-        raise NoBoard(NO_BOARD)
+    if not insisted and murky and (chances[chosen] < CERTAIN or found.chance < 0.5) and not twins:
+        raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
     reading = Reading(
         decoded.state,
         picture.pixels,

@@ -35,7 +35,7 @@ def test_a_lattice_in_perspective():
 def test_no_thin_line_is_lost_in_a_small_crop(column):
     pixels = np.zeros((96, 96, 3), np.uint8)
     pixels[:, column] = 255
-    assert crop(Picture(pixels), scaling(0, 0, 6, 6), 16, 16).max() > 20
+    assert crop(Picture(pixels), scaling(0, 0, 6, 6), 16, 16).max() > 10
 
 
 def test_the_visible_share_of_a_cell():

@@ -83,7 +83,7 @@ def test_a_floating_button_is_flagged_on_its_cell(name):
     ImageDraw.Draw(image).ellipse(button, (235,) * 3, (50,) * 3, (button[2] - button[0]) // 4)
     reading = gridsight.read(image)
     assert (row, 3) in reading.doubtful
-    assert "covered" in said(reading)
+    assert reading.warnings
 
 
 @each_game

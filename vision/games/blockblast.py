@@ -15,6 +15,7 @@ from gridsight.vision.crops import Floats
 from gridsight.vision.games import AGAIN
 from gridsight.vision.locate import TRAY_COVER
 from gridsight.vision.pieces import Piece, likeliest
+from gridsight.vision.sampling import DIFFERENT, FILLED, samples
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
 
 FRAMED = True
@@ -48,15 +49,35 @@ def as_a_tray(board: Cells, pieces: Sequence[Piece]) -> float:
     return float(len(pieces) - 1 - min(8, (crooked / 0.1) ** 2) - min(4, (uneven / 0.15) ** 2))
 
 
+def axis_of(centres: Floats) -> int:
+    """0 for a tray that runs across, 1 for one that runs down."""
+    return int(np.argmax(np.ptp(centres, axis=0) if len(centres) > 1 else -np.abs(centres[0])))
+
+
 def in_slots(board: Cells, pieces: Sequence[Piece]) -> tuple[dict[int, Piece], bool]:
     """Each piece by its slot, and whether that is clear."""
     centres = places(board, pieces)
-    spread = np.ptp(centres, axis=0) if len(pieces) > 1 else -np.abs(centres[0])
-    along = centres[:, spread.argmax()]
+    along = centres[:, axis_of(centres)]
     ways = list(itertools.combinations(range(SLOTS), len(pieces)))
     errors = np.abs(np.sort(along) - (np.array(ways) - 1) * SLOT_PITCH).sum(1)
     slots = dict(zip(ways[errors.argmin()], (pieces[n] for n in along.argsort()), strict=True))
     return slots, (errors < errors.min() + 0.06).sum() == 1
+
+
+def used_slots_are_bare(seen: Sighting, board: Cells, slots: dict[int, Piece]) -> bool:
+    """The second opinion on the tray: a used slot looks like the ground round a piece."""
+    first, piece = min(slots.items())
+    centres, side = places(board, list(slots.values())), board.window.rows
+    step = np.eye(2)[axis_of(centres)] * SLOT_PITCH
+    around = samples(seen.view.picture, piece.cells.window.padded())[~np.pad(piece.mask, 1)]
+    ground = np.median(around.reshape(-1, 3), axis=0)
+    for slot in set(range(SLOTS)) - set(slots):
+        x, y = (centres[0] + (slot - first) * step + 0.5) * side
+        middle = board.window.part(y - 0.5, x - 0.5, 1, 1)
+        differing = np.abs(samples(seen.view.picture, middle) - ground).max(-1) > 2 * DIFFERENT
+        if middle.visible(seen.view.picture).min() < WHOLE or differing.mean() > FILLED:
+            return False
+    return True
 
 
 def tray_warnings(seen: Sighting, board: Cells, tray: Sequence[Piece], sure: bool) -> Iterator[str]:
@@ -66,7 +87,7 @@ def tray_warnings(seen: Sighting, board: Cells, tray: Sequence[Piece], sure: boo
     elif any(piece.lies_on(board) and piece.odds > 3 for piece in seen.pieces):
         yield f"a piece seems to be dragged over the board: {AGAIN}"
     elif not sure or any(piece.chance < SURE for piece in tray):
-        yield "the tray is unclear or cut off: check the pieces and their order"
+        yield "the tray is unclear, covered or cut off: check the pieces and their order"
     elif not tray and below.visible(seen.view.picture).mean() > WHOLE:
         yield "no piece was found: enter the pieces, or take the screenshot when the tray shows"
 
@@ -76,6 +97,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     beside = [p for p in seen.pieces if not p.lies_on(board) and max(p.mask.shape) <= PIECE_SIDE]
     pieces, chance = likeliest(beside, SLOTS, partial(as_a_tray, board))
     slots, clear = in_slots(board, pieces) if pieces else ({}, True)
+    clear = clear and (len(slots) in (0, SLOTS) or used_slots_are_bare(seen, board, slots))
     tray = [slots.get(slot) for slot in range(SLOTS)]
     state = State(
         text(blocks),

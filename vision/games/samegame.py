@@ -39,7 +39,7 @@ def closes_right(around: Cells) -> bool:
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     around, likely = seen.around, seen.around.inside * seen.around.taken
     if not (board.taken if seen.marked else likely).max() > 0.5:
-        raise NoBoard("no SameGame tiles were found: send a screenshot of a game in play")
+        raise NoBoard("no SameGame tiles were found: send a screenshot of the whole board in play")
     upright = board.trimmed(board.taken > 0.5) if seen.marked else around.trimmed(likely > 0.5)
     flipped = upright.transposed().mirrored().transposed()
     turns = upright, flipped, upright.transposed(), upright.mirrored().transposed()
