@@ -14,9 +14,8 @@ from torch.nn import functional
 from gridsight.vision import context
 from gridsight.vision.classes import GAMES, Holds
 from gridsight.vision.crops import BORDER, CELL, Floats, Tokens, Window, patches, scaling
-from gridsight.vision.picture import Pixels
 from training.reader.networks import Cells
-from training.reader.painter.canvas import Canvas, Lettering, words
+from training.reader.overlays import UNKNOWN, button, caption
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Grid, Scene
 from training.reader.pictures import Stored
@@ -24,7 +23,6 @@ from training.reader.task import Example, Task, to_onnx
 from training.reader.views import View, Wear, bounds, cover_in, extent
 
 MOST_CELLS = 170  # of a board's window; a larger board shows only a part
-UNKNOWN = -1
 
 
 def shaken(grid: Grid, chance: Chance, error: float) -> Window:
@@ -50,26 +48,6 @@ def misfitted(board: Grid, chance: Chance) -> Grid:
     rows, columns = np.divide(board.holds.shape, (down, across)).round().clip(3, 14)
     nothing = np.full((int(rows), int(columns)), -1)
     return Grid(board.matrix @ scaling(0, 0, across, down), nothing * 0, nothing)
-
-
-def caption(flat: Pixels, inside: Floats, visible: Floats, chance: Chance) -> None:
-    """Writes a title, or lays a toolbar, in the margin just above or below a board."""
-    row, u = chance.choice((0, 0, len(inside) - 1)), chance.uniform
-    if inside[row].any() or visible[row].mean() < 0.7:
-        return
-    strip = Canvas(flat[BORDER + row * CELL : BORDER + (row + 1) * CELL])
-    if chance.often(0.3):
-        strip.panel((0, 0, strip.width, CELL), chance.ground())
-    for _ in range(chance.randint(1, 3)):
-        x, y = u(0, strip.width), CELL * u(0.2, 0.7)
-        if chance.often(0.3):
-            strip.panel(
-                (x - CELL / 3, y - CELL / 3, CELL * u(0.6, 2), CELL * 0.6), chance.ground(), 2
-            )
-        text = chance.choice((words(chance, 2), f"Score {chance.randint(0, 999)}"))
-        strip.centre(
-            Lettering(chance)(text, CELL * u(0.2, 0.6), chance.ink(strip.colour_at(x, y))), x, y
-        )
 
 
 def falling_shares(view: View, board: Grid) -> Floats:
@@ -151,8 +129,11 @@ class CellsTask(Task):
             windows.append(window)
             visible.append(seen)
         flats = [window.flattened(view.picture) for window in windows]
+        own = {name: values[0].reshape(visible[0].shape) for name, values in truths.items()}
         if scene.board and stored.cover is None and not view.turns and chance.often(0.35):
-            caption(flats[0], truths["inside"][0].reshape(visible[0].shape), visible[0], chance)
+            caption(flats[0], own["inside"], visible[0], chance)
+        if scene.board and chance.often(0.15):
+            button(flats[0], own, chance)
         holds, kinds = np.where(falling > 0.5, Holds.FALLING, board.holds), board.kinds
         if scene.game == "samegame" and chance.often(0.7):
             x, y, w, h = extent(board, scene.game)

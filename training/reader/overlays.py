@@ -1,0 +1,42 @@
+"""Things drawn straight onto a flattened board, which the stored pictures have too few of."""
+
+import numpy as np
+
+from gridsight.vision.crops import BORDER, CELL, Floats
+from gridsight.vision.picture import Pixels
+from training.reader.painter.canvas import Canvas, Lettering, words
+from training.reader.painter.chance import Chance
+from training.reader.painter.damage import floating_button
+
+UNKNOWN = -1  # a truth that is not taught
+
+
+def caption(flat: Pixels, inside: Floats, visible: Floats, chance: Chance) -> None:
+    """Writes a title, or lays a toolbar, in the margin just above or below a board."""
+    row, u = chance.choice((0, 0, len(inside) - 1)), chance.uniform
+    if inside[row].any() or visible[row].mean() < 0.7:
+        return
+    strip = Canvas(flat[BORDER + row * CELL : BORDER + (row + 1) * CELL])
+    if chance.often(0.3):
+        strip.panel((0, 0, strip.width, CELL), chance.ground())
+    for _ in range(chance.randint(1, 3)):
+        x, y = u(0, strip.width), CELL * u(0.2, 0.7)
+        if chance.often(0.3):
+            strip.panel(
+                (x - CELL / 3, y - CELL / 3, CELL * u(0.6, 2), CELL * 0.6), chance.ground(), 2
+            )
+        text = chance.choice((words(chance, 2), f"Score {chance.randint(0, 999)}"))
+        strip.centre(
+            Lettering(chance)(text, CELL * u(0.2, 0.6), chance.ink(strip.colour_at(x, y))), x, y
+        )
+
+
+def button(flat: Pixels, truth: dict[str, Floats], chance: Chance) -> None:
+    """Lays a floating button squarely on one cell, where it most resembles a tile."""
+    r, c = chance.choice(np.argwhere(truth["inside"] > 0).tolist() or [(0, 0)])
+    x, y = (BORDER + CELL * (at + 0.5 + chance.gauss(0, 0.06)) for at in (c, r))
+    Canvas(flat).centre(floating_button(chance, CELL * chance.uniform(1.15, 1.5), True), x, y)
+    truth["covered"][max(r - 1, 0) : r + 2, max(c - 1, 0) : c + 2] = UNKNOWN
+    truth["covered"][r, c] = 1
+    for name in "holds", "kinds", "gems", "cubes":
+        truth[name][r, c] = UNKNOWN
