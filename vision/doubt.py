@@ -24,7 +24,8 @@ def cell_chances(decoded: Decoded[Any], opinion: Opinion) -> Floats:
     hidden = board.covered | (board.visible < WHOLE)
     for cell in decoded.impossible:
         hidden[cell] = True
-    return np.minimum(decoded.chances, np.select([hidden, disputed], [0.5, 0.75], 1))
+    most = np.select([hidden, disputed], [0.5, 0.75], 1)
+    return np.asarray(np.minimum(decoded.chances, most), np.float32)
 
 
 def board_warnings(

@@ -178,7 +178,8 @@ def piece_windows(view: View, spots: list[Spot], board: Window) -> list[Window]:
     sizes = np.array([(s.width / s.pitch[0], s.height / s.pitch[1]) for s in spots]).clip(1, 8)
     for spot in spots:
         own = to_board @ scaling(spot.x, spot.y, *spot.pitch)
-        frames.append(board.matrix @ scaling(*mapped(own, 0, 0), *steps(own, 0, 0)))
+        x, y = mapped(own, 0, 0)
+        frames.append(board.matrix @ scaling(x, y, *steps(own, 0, 0)))
     windows = []
     for frame, size, seen in zip(
         frames, sizes, phases(view, frames, *sizes.max(0) + 1), strict=True

@@ -53,7 +53,8 @@ class Spot:
 def turned(picture: Picture, turns: int) -> Matrix:
     """From a unit square to the picture, which lies `turns` quarter turns anticlockwise."""
     quarter = np.array([[0, 1, 0], [-1, 0, 1], [0, 0, 1]], np.float64)
-    return scaling(0, 0, picture.width, picture.height) @ np.linalg.matrix_power(quarter, turns)
+    whole = scaling(0, 0, picture.width, picture.height)
+    return np.asarray(whole @ np.linalg.matrix_power(quarter, turns))
 
 
 class View:
@@ -125,7 +126,7 @@ class View:
     def marked(self, box: tuple[int, int, int, int], size: tuple[int, int] | None) -> Spot:
         """The board in the user's box."""
         xs, ys = np.sort(
-            mapped(np.linalg.inv(self.matrix), np.array(box[::2]), np.array(box[1::2]))
+            mapped(np.asarray(np.linalg.inv(self.matrix)), np.array(box[::2]), np.array(box[1::2]))
         )
         rows, columns = np.indices(self.maps.shape[1:]) + 0.5
         inside = (np.abs(columns - xs.mean()) <= np.ptp(xs) / 2 + 0.5) & (

@@ -1,7 +1,7 @@
 """Reading the score, or the moves left. A number that is not certain is left out."""
 
 import itertools
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 
@@ -61,10 +61,11 @@ def number_at(view: View, spot: Spot, plane: Matrix) -> tuple[float, str]:
 
 def wanted_number(view: View, plane: Matrix) -> int | None:
     """`plane` is the board's matrix, whose tilt the number shares."""
-    spots, weights = view.peaks(NUMBER, 3), Counter[str]()
+    spots, weights = view.peaks(NUMBER, 3), defaultdict[str, float](float)
     for spot in spots:
         if spot.strength**2 > CLOSE * max(weights.values(), default=0):
             role, text = number_at(view, spot, plane)
             weights[text] += role * spot.strength**2
-    (text, best), (_, second) = [*weights.most_common(2), ("", 0), ("", 0)][:2]
+    ranked = sorted(((weight, text) for text, weight in weights.items()), reverse=True)
+    (best, text), (second, _) = [*ranked, (0, ""), (0, "")][:2]
     return int(text) if text and best > WANTED and second < CLOSE * best else None

@@ -45,7 +45,7 @@ def game_chances(seen: Sighting) -> tuple[dict[str, float], dict[str, Extent | N
     """Each game's chance, which falls as its sizes fit the grid worse, and its board's extent."""
     extents = {game: seen.extent_for(decoder(game).sizes) for game in OURS}
     misfits = [found.misfit if found else np.inf for found in extents.values()]
-    chances = softmax(seen.games - np.array([*misfits, 0], np.float32) / 2)
+    chances = softmax(np.asarray(seen.games - np.array([*misfits, 0]) / 2, np.float32))
     return dict(zip(GAMES, chances.tolist(), strict=True)), extents
 
 

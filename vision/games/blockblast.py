@@ -37,7 +37,8 @@ def gems(cells: Cells, blocks: Flags) -> frozenset[Cell]:
 
 def places(board: Cells, pieces: Sequence[Piece]) -> Floats:
     """x and y from the board's middle, in boards."""
-    return np.array([piece.centre_on(board) for piece in pieces]) / board.window.rows - 0.5
+    centres = np.array([piece.centre_on(board) for piece in pieces], np.float32)
+    return np.asarray(centres / board.window.rows - 0.5)
 
 
 def as_a_tray(board: Cells, pieces: Sequence[Piece]) -> float:
@@ -101,7 +102,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     tray = [slots.get(slot) for slot in range(SLOTS)]
     state = State(
         text(blocks),
-        tuple(piece and text(piece.mask) for piece in tray) if slots else None,
+        tuple(text(piece.mask) if piece else None for piece in tray) if slots else None,
         targets=gems(board, blocks),
         piece_targets=tuple(gems(p.cells, p.mask) if p else frozenset() for p in tray),
     )
