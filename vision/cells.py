@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -62,6 +63,12 @@ class Cells:
     def taken(self) -> Floats:
         """The chance of a tile or an item."""
         return 1 - self.holds[..., Holds.EMPTY] - self.holds[..., Holds.PREVIEW]
+
+    @cached_property
+    def near_tiles(self) -> Flags:
+        """The tiles in plain sight, and the cells that touch them."""
+        tiles = (self.inside * self.taken > 0.5) & ~self.covered
+        return np.asarray(cv2.dilate(tiles.astype(np.uint8), np.ones((3, 3))) > 0)
 
     @property
     def points(self) -> Floats:

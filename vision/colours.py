@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from string import ascii_lowercase
 
+import cv2
 import numpy as np
 
 from gridsight.engine import limits
@@ -14,6 +15,7 @@ from gridsight.vision.sampling import cone
 
 HUE_STEP = 0.06  # chroma × radians of hue, from which tiles begin to be of two kinds
 SAME_COLOUR = 6  # the log odds that the very same colour adds for a preview
+COLOURED = 50  # levels between the channels of a colour that has a hue
 SEEDS = 24  # clustering starts from at most this many tight groups
 
 # The colours that the letters from "a" are drawn in, so that a redrawn board resembles its picture.
@@ -62,6 +64,14 @@ def cluster(points: Floats, most: int = limits.COLOURS, further: Floats | float 
     return Kinds(labels, np.where(own, likeness, 1 - likeness).min(0))
 
 
+def hue_distances(colours: Floats) -> Floats:
+    """Between each two colours: the angle of their hues, times their chroma."""
+    x, y, _ = cone(colours).T
+    chroma = np.hypot(x, y)
+    squares = 2 * (np.outer(chroma, chroma) - np.outer(x, x) - np.outer(y, y))
+    return np.asarray(np.sqrt(np.maximum(squares, 0)), np.float32)
+
+
 def sorted_with_hues(points: Floats, colours: Floats, small: Flags) -> Kinds:
     """Orange and yellow, or green and teal, can lie too close for the network, but not in hue.
 
@@ -71,9 +81,7 @@ def sorted_with_hues(points: Floats, colours: Floats, small: Flags) -> Kinds:
     first = cluster(points)
     if len(points) < 2:
         return first
-    x, y, _ = cone(colours).T
-    chroma = np.hypot(x, y)
-    hues = np.sqrt(np.maximum(2 * (np.outer(chroma, chroma) - np.outer(x, x) - np.outer(y, y)), 0))
+    hues, coloured = hue_distances(colours), np.ptp(colours, axis=1) > COLOURED
     same = np.exp(-squared_distances(colours, colours) / 40**2) * np.outer(
         chroma > 0.2, chroma > 0.2
     )
@@ -81,10 +89,37 @@ def sorted_with_hues(points: Floats, colours: Floats, small: Flags) -> Kinds:
     noise = np.quantile(hues[kin], 0.4) if kin.any() else 0
     further = np.minimum((hues / (HUE_STEP + 3 * noise)) ** 4, 2 * SAME_KIND)
     kinds = cluster(points, further=further - SAME_COLOUR * same * (small | small[:, None]))
-    alone = np.bincount(kinds.labels)[kinds.labels] < np.minimum(
-        2, np.bincount(first.labels)[first.labels]
-    )
-    return Kinds(kinds.labels, np.where(alone, 0.6, kinds.chance))  # a mark may have tinted it
+    sizes = np.bincount(kinds.labels)[kinds.labels]
+    alone = (sizes == 1) & (
+        np.bincount(first.labels)[first.labels] > 1
+    )  # a mark may have tinted it
+    labels, chance = kinds.labels.copy(), np.where(alone, 0.6, kinds.chance)
+    balls = np.flatnonzero(~small & coloured)
+    for preview in np.flatnonzero(
+        small & coloured & ~np.isin(labels, labels[~small]) & (len(balls) > 0)
+    ):
+        nearest = balls[hues[preview, balls].argmin()]
+        if hues[preview, nearest] < 2 * HUE_STEP:
+            labels[preview] = labels[nearest]
+        elif hues[preview, nearest] < 4 * HUE_STEP:
+            chance[preview] = 0.6
+    return Kinds(np.unique(labels, return_inverse=True)[1], chance)
+
+
+def with_selection(kinds: Kinds, points: Floats, colours: Floats, tiles: Flags) -> Kinds:
+    """Games light up the group under the pointer: one group, in the hue and likeness of a kind."""
+    means = averaging(kinds.labels)
+    hues, apart = hue_distances(means @ colours), squared_distances(means @ points, means @ points)
+    coloured = np.ptp(means @ colours, axis=1) > COLOURED
+    twins = (hues < HUE_STEP) & (apart < 2 * SAME_KIND) & np.outer(coloured, coloured)
+    for lit, plain in np.argwhere(twins & ~np.eye(len(means), dtype=bool)).tolist():
+        group = np.zeros(tiles.shape, np.uint8)
+        group[tiles] = kinds.labels == lit
+        if group.sum() > 1 and cv2.connectedComponents(group, connectivity=4)[0] == 2:
+            moved = points.copy()
+            moved[kinds.labels == lit] = means[plain] @ points
+            return cluster(moved)
+    return kinds
 
 
 def letters(kinds: Kinds, colours: Floats, among: int = len(NAMESAKES)) -> list[str]:

@@ -35,10 +35,11 @@ def board_warnings(
     margin = seen.around.part(top, left, found.rows + 2, found.columns + 2)
     slivers = margin.inside[(margin.visible < WHOLE) & (margin.visible > 0.15)]
     covered = int(board.covered.sum())
+    hiding = margin.covered if framed else seen.around.covered & seen.around.near_tiles
     misplaced = framed and (found.chance < SURE or found.misfit > 2 or seen.fit.merit < FIRM)
     if board.visible.min() < WHOLE or (not seen.marked and slivers.sum() > 2):
         yield "the board is cut off: send a screenshot that shows all of it"
-    elif covered or (not seen.marked and margin.covered.sum() > 1):
+    elif covered or (not seen.marked and hiding.sum() > 1):
         what = counted(covered, "cell") if covered else "an edge of the board"
         yield (
             f"{what} may be covered by a dragged piece, a button, a banner or an effect: "

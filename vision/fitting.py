@@ -129,7 +129,11 @@ def fit_board(view: View, spot: Spot, frame: Matrix) -> Fit:
     padded: Floats = np.pad(spot.mask, 1)
     weights = padded[rows.clip(0, len(padded) - 1), columns.clip(0, padded.shape[1] - 1)]
     seen = Phases(seen.waves * weights * np.abs(seen.waves), seen.x, seen.y)
-    matrix = seen.straight(0.1, float(np.divide(*steps(frame, 0, 0))))
+    aspect = float(np.divide(*steps(frame, 0, 0)))
+    matrix = seen.straight(0.1, aspect)
+    if seen.coherence(matrix) < COHERENT:  # without what disagrees, such as a piece between rows
+        agreement = np.cos(np.angle(seen.residuals(matrix))).clip(0) ** 2
+        matrix = Phases(seen.waves * agreement, seen.x, seen.y).straight(0.1, aspect)
     if (coherence := seen.coherence(matrix)) < 0.985:
         tilted = seen.perspective()
         if 1 - (better := seen.coherence(tilted)) < 0.5 * (1 - coherence):

@@ -3,14 +3,15 @@
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from gridsight.vision import context
-from gridsight.vision.cells import WHOLE, Cells, Flags, widened
+from gridsight.vision.cells import SURE, WHOLE, Cells, Flags, widened
 from gridsight.vision.crops import Window, mapped, steps
+from gridsight.vision.locate import Spot
 from gridsight.vision.networks import softmax
 from gridsight.vision.pooling import look_the_same
 
@@ -69,6 +70,18 @@ def with_room(cells: Cells, peak: float) -> Window:
     if piece.odds < -2 or max(piece.mask.shape) >= LONGEST:
         return cells.window
     return widened(cells.window, cells.inside > 0.5, 1)
+
+
+def other_pitches(spots: list[Spot], candidates: list[Cells], around: Cells) -> list[Spot]:
+    """Where the finder is fairly sure of a piece that reads badly, it may have misjudged its cells."""
+    again = []
+    for spot, cells in zip(spots, candidates, strict=True):
+        piece = Piece.of(cells, spot.strength)
+        if spot.strength > 0.45 and piece.chance < SURE and not piece.lies_on(around):
+            again += [
+                replace(spot, pitch=(spot.pitch[0] * x, spot.pitch[1] * x)) for x in (0.7, 1.3)
+            ]
+    return again[:4]
 
 
 def likeliest(

@@ -25,7 +25,7 @@ from gridsight.vision.upright import upright
 TWINS = UNCOUNTED, COUNTED = "samegame", "collapse"  # a full board of plain tiles could be either's
 MISFIT = 12.0  # log odds: a grid that fits a game's sizes worse than this is not that game's
 SURE_GAME, CERTAIN, POSSIBLE, UNLIKE = 0.95, 0.99, 0.02, 0.001  # chances of a game
-MURKY = 0.3  # with a larger share of doubtful cells, only a certain game is believed
+MURKY = 0.25  # with a larger share of doubtful cells, only a certain game is believed
 SURE_TURN = 0.98
 
 WHOLE_BOARD = "send a screenshot that shows the whole board"
@@ -109,7 +109,10 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
     opinion = second_opinion(picture, decoded.cells.window, taken)
     right = doubt.cell_chances(decoded, opinion)
     murky = (right < SURE).mean() > (MURKY if found.chance > 0.5 else MURKY / 4)
-    if not insisted and murky and (chances[chosen] < CERTAIN or found.chance < 0.5) and not twins:
+    believed = chances[chosen] > CERTAIN and (
+        game or GAMES[seen.view.game_logits.argmax()] == chosen
+    )
+    if not insisted and murky and not (believed and found.chance > 0.5) and not twins:
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
     reading = Reading(
         decoded.state,

@@ -11,16 +11,17 @@ from gridsight.engine.grid import EMPTY, Cell, Rows
 from gridsight.vision import context, fitting, networks
 from gridsight.vision.cells import Cells, Extent, Flags, Indices, Sizes, classify, extent, widened
 from gridsight.vision.classes import GAMES, Holds
-from gridsight.vision.colours import NAMESAKES, cluster, letters, sorted_with_hues
+from gridsight.vision.colours import NAMESAKES, cluster, letters, sorted_with_hues, with_selection
 from gridsight.vision.crops import Floats, Window, mapped, scaling
 from gridsight.vision.games import decoder
 from gridsight.vision.locate import PIECE, Spot, View
 from gridsight.vision.numbers import wanted_number
-from gridsight.vision.pieces import Piece, with_room
+from gridsight.vision.pieces import Piece, other_pitches, with_room
 from gridsight.vision.sampling import middles
+from gridsight.vision.votes import with_votes
 
 MOST_PIECES = 6  # places that are checked for a piece
-SUSPECT = 0.2  # a peak of the finder's that may be a piece, whatever the cell network says
+SUSPECT = 0.28  # a peak of the finder's that may be a piece, whatever the cell network says
 PASSES = 5  # of the cell network, while a grid runs out of its window
 FINDER_VOTE = 0.4  # on the game; it sees the whole screen, but coarsely
 
@@ -66,12 +67,15 @@ class Sighting:
         spots = view.peaks(PIECE, MOST_PIECES)
         peaks = [spot.strength for spot in spots]
         windows = [one.padded() for one in (board, *fitting.piece_windows(view, spots, board))]
-        for _ in range(PASSES):
+        for attempt in range(PASSES):
             (around, *others), summary = classify(view.picture, windows)
-            seen = cls(view, fit, around, others, peaks, summary, marked)
+            seen = cls(view, fit, with_votes(view, around), others, peaks, summary, marked)
             wider = [around.window if marked else widened(around.window, seen.reaching(), 2)]
             wider += map(with_room, others, peaks)
-            settled = all(new is old for new, old in zip(wider, windows, strict=True))
+            again = [] if attempt else other_pitches(spots, others, around)
+            settled = not again and all(a is b for a, b in zip(wider, windows, strict=True))
+            wider += [one.padded() for one in fitting.piece_windows(view, again, board)]
+            peaks = peaks + [spot.strength for spot in again]
             if settled or max(wider[0].rows, wider[0].columns) > fitting.LARGEST:
                 break
             windows = wider
@@ -102,6 +106,7 @@ class Sighting:
         """The same again with one more candidate, and `board` as it then reads."""
         windows = [self.around.window, *(cells.window for cells in self.candidates), window]
         (around, *others), summary = classify(self.view.picture, windows)
+        around = with_votes(self.view, around)
         left, top = mapped(np.linalg.inv(around.window.matrix) @ board.window.matrix, 0, 0)
         again = around.part(round(top), round(left), board.window.rows, board.window.columns)
         return replace(self, around=around, candidates=others, summary=summary), again
@@ -126,7 +131,7 @@ class Sighting:
         """The likeliest first. One that the finder found twice counts once."""
         kept: list[Piece] = []
         found = [piece for piece in map(Piece.of, self.candidates, self.peaks) if piece.odds > -6]
-        for piece in sorted(found, key=lambda piece: -piece.odds):
+        for piece in sorted(found, key=lambda piece: -piece.odds - 3 * piece.chance):
             if not any(piece.lies_on(other.cells) or other.lies_on(piece.cells) for other in kept):
                 kept.append(piece)
         return kept
@@ -162,7 +167,10 @@ class Sighting:
         return wanted_number(self.view, self.around.window.matrix)
 
     def lettered(
-        self, grids: list[tuple[Cells, Flags]], among: int = len(NAMESAKES)
+        self,
+        grids: list[tuple[Cells, Flags]],
+        among: int = len(NAMESAKES),
+        selectable: bool = False,
     ) -> list[tuple[Rows, Floats]]:
         """Sorts the flagged tiles of all grids into kinds: each grid's letters, with chances."""
         picture = self.view.picture
@@ -170,6 +178,8 @@ class Sighting:
         colours = np.concatenate([middles(picture, cells.window)[tiles] for cells, tiles in grids])
         small = np.concatenate([cells.holds[tiles, Holds.PREVIEW] > 0.5 for cells, tiles in grids])
         kinds = sorted_with_hues(points, colours, small)
+        if selectable:
+            kinds = with_selection(kinds, points, colours, grids[0][1])
         names, found, start = letters(kinds, colours, among), [], 0
         for _, tiles in grids:
             text, chances = np.full(tiles.shape, EMPTY), np.ones(tiles.shape, np.float32)

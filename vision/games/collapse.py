@@ -7,11 +7,13 @@ from gridsight.engine.collapse.levels import check_bodies
 from gridsight.engine.errors import BadPosition
 from gridsight.engine.grid import EMPTY
 from gridsight.vision import context
-from gridsight.vision.cells import Cells
+from gridsight.vision.cells import Cells, Flags
 from gridsight.vision.classes import CUBES, ITEM_CODES, Holds
-from gridsight.vision.colours import averaging, cluster
+from gridsight.vision.colours import HUE_STEP, hue_distances
+from gridsight.vision.crops import Floats
 from gridsight.vision.games import AGAIN, allowed
 from gridsight.vision.networks import softmax
+from gridsight.vision.sampling import samples
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
 
 FRAMED = True
@@ -19,6 +21,7 @@ MOST_MOVES = 999
 CODES = {Holds.EMPTY: EMPTY, Holds.TILE: UNKNOWN, **ITEM_CODES}
 LOOSE = [*COLOURS, *SPECIALS, *(code for code, obstacle in OBSTACLES.items() if obstacle.falls)]
 FIXED = [code for code, obstacle in OBSTACLES.items() if not obstacle.falls]
+RARE = [CUBES.index(code) for code in "pk"]
 LARGE = Holds.CHALICE_BOX, Holds.OPEN_CHALICE_BOX
 
 
@@ -26,15 +29,17 @@ def sizes(rows: int, columns: int) -> float:
     return allowed(State.game, rows, columns)
 
 
-def cubes(board: Cells, tiles: np.ndarray) -> tuple[list[str], np.ndarray]:
-    """Each cube's colour and its chance. Cubes that look alike share a name, and no others do."""
-    kinds = cluster(board.points[tiles], len(CUBES))
-    logits = averaging(kinds.labels) @ board.outputs[..., context.CUBE][tiles]
-    names = logits.argmax(1)
-    sizes = np.bincount(kinds.labels)
-    lesser = ((names[:, None] == names) & (sizes[:, None] < sizes)).any(1)
-    chances = np.minimum(kinds.chance, np.where(lesser, 0.5, softmax(logits).max(1))[kinds.labels])
-    return [CUBES[name] for name in names[kinds.labels]], chances
+def cubes(seen: Sighting, board: Cells, tiles: Flags) -> tuple[list[str], Floats]:
+    """Each cube's colour and its chance. One of another hue than its namesakes is doubtful."""
+    odds = softmax(board.outputs[..., context.CUBE][tiles])
+    names, chances = odds.argmax(1), odds.max(1)
+    if len(set(names) & set(RARE)) == 1:  # which of the two names it gets changes no move
+        chances = np.where(np.isin(names, RARE), odds[:, RARE].sum(1), chances)
+    colours = np.median(samples(seen.view.picture, board.window)[tiles], axis=1)
+    strays = (names[:, None] == names) & (hue_distances(colours) > 4 * HUE_STEP)
+    return [CUBES[name] for name in names], np.where(
+        strays.sum(1) > np.bincount(names)[names] / 3, 0.5, chances
+    )
 
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
@@ -44,7 +49,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         holds == Holds.TILE,
     )
     if tiles.any():
-        codes[tiles], alike = cubes(board, tiles)
+        codes[tiles], alike = cubes(seen, board, tiles)
         chances[tiles] = np.minimum(chances[tiles], alike)
     try:
         check_bodies(tuple(map(tuple, codes.tolist())))

@@ -37,7 +37,8 @@ def closes_right(around: Cells) -> bool:
 
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
-    around, likely = seen.around, seen.around.inside * seen.around.taken
+    around = seen.around
+    likely = around.inside * around.taken * around.near_tiles
     if not (board.taken if seen.marked else likely).max() > 0.5:
         raise NoBoard("no SameGame tiles were found: send a screenshot of the whole board in play")
     upright = board.trimmed(board.taken > 0.5) if seen.marked else around.trimmed(likely > 0.5)
@@ -53,7 +54,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         warnings.append(OPEN_ENDED)
     if seen.marked and not warnings and board.taken[-1, 0] > 0.5:
         tiles = board  # the user's size is kept
-    ((rows, alike),) = seen.lettered([(tiles, tiles.taken > 0.5)])
+    ((rows, alike),) = seen.lettered([(tiles, tiles.taken > 0.5)], selectable=True)
     warnings += filter(None, [unrest(rows)])
     restless = falls(rows) or [cell for cell in slides(rows) if cell[0] == len(rows) - 1]
     chances = np.minimum(np.maximum(tiles.taken, 1 - tiles.taken), alike)
