@@ -18,7 +18,7 @@ Flags = NDArray[np.bool_]
 Indices = NDArray[np.int64]
 Sizes = Callable[[int, int], float]  # the log prior of rows × columns; −inf where a game has none
 
-SURE = 0.9  # the chance under which a cell, a piece or a board's extent is doubtful
+SURE = 0.8  # the chance under which a cell, a piece or a board's extent is doubtful
 WHOLE = 0.8  # a cell of which the picture shows less is cut off
 
 

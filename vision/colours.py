@@ -10,11 +10,10 @@ from gridsight.engine import limits
 from gridsight.vision.cells import Flags, Indices
 from gridsight.vision.context import SAME_KIND
 from gridsight.vision.crops import Floats
-from gridsight.vision.networks import sigmoid
+from gridsight.vision.networks import sigmoid, softmax
 from gridsight.vision.sampling import cone
 
 HUE_STEP = 0.06  # chroma × radians of hue, from which tiles begin to be of two kinds
-SAME_COLOUR = 6  # the log odds that the very same colour adds for a preview
 COLOURED = 50  # levels between the channels of a colour that has a hue
 SEEDS = 24  # clustering starts from at most this many tight groups
 
@@ -72,38 +71,42 @@ def hue_distances(colours: Floats) -> Floats:
     return np.asarray(np.sqrt(np.maximum(squares, 0)), np.float32)
 
 
-def sorted_with_hues(points: Floats, colours: Floats, small: Flags) -> Kinds:
+def sorted_with_hues(points: Floats, colours: Floats) -> Kinds:
     """Orange and yellow, or green and teal, can lie too close for the network, but not in hue.
 
     Light and shade leave a hue alone. How much it varies within a kind is taken from the picture.
-    The shape of a `small` tile, a preview, says little, so its colour says more.
     """
     first = cluster(points)
     if len(points) < 2:
         return first
-    hues, coloured = hue_distances(colours), np.ptp(colours, axis=1) > COLOURED
-    same = np.exp(-squared_distances(colours, colours) / 40**2) * np.outer(
-        chroma > 0.2, chroma > 0.2
+    hues, kin = hue_distances(colours), np.triu(first.labels[:, None] == first.labels, 1)
+    step = HUE_STEP + (3 * np.quantile(hues[kin], 0.4) if kin.any() else 0)
+    kinds = cluster(points, further=np.minimum((hues / step) ** 4, 2 * SAME_KIND))
+    alone, had_kin = (np.bincount(k.labels)[k.labels] for k in (kinds, first))
+    tinted = (alone == 1) & (had_kin > 1)  # perhaps by a pen or a pointer
+    return Kinds(kinds.labels, np.where(tinted, 0.6, kinds.chance))
+
+
+def with_previews(points: Floats, colours: Floats, small: Flags) -> Kinds:
+    """A preview is too small to show much shape, so its hue counts most in finding its kind."""
+    large = sorted_with_hues(points[~small], colours[~small])
+    if not small.any() or small.all():
+        return sorted_with_hues(points, colours) if small.any() else large
+    means, own = averaging(large.labels), cluster(points[small])
+    x, y, _ = cone(np.concatenate([colours[small], means @ colours[~small]])).T
+    previews, kinds = np.split(x + 1j * y, [small.sum()])
+    by_hue = np.clip(6 - (np.angle(previews[:, None] * kinds.conj(), deg=True) / 7) ** 2, -10, 6)
+    by_network = np.clip(
+        SAME_KIND - squared_distances(points[small], means @ points[~small]), -3, 3
     )
-    kin = np.triu(first.labels[:, None] == first.labels, 1)
-    noise = np.quantile(hues[kin], 0.4) if kin.any() else 0
-    further = np.minimum((hues / (HUE_STEP + 3 * noise)) ** 4, 2 * SAME_KIND)
-    kinds = cluster(points, further=further - SAME_COLOUR * same * (small | small[:, None]))
-    sizes = np.bincount(kinds.labels)[kinds.labels]
-    alone = (sizes == 1) & (
-        np.bincount(first.labels)[first.labels] > 1
-    )  # a mark may have tinted it
-    labels, chance = kinds.labels.copy(), np.where(alone, 0.6, kinds.chance)
-    balls = np.flatnonzero(~small & coloured)
-    for preview in np.flatnonzero(
-        small & coloured & ~np.isin(labels, labels[~small]) & (len(balls) > 0)
-    ):
-        nearest = balls[hues[preview, balls].argmin()]
-        if hues[preview, nearest] < 2 * HUE_STEP:
-            labels[preview] = labels[nearest]
-        elif hues[preview, nearest] < 4 * HUE_STEP:
-            chance[preview] = 0.6
-    return Kinds(np.unique(labels, return_inverse=True)[1], chance)
+    odds = by_network + by_hue * np.outer(np.abs(previews) > 0.1, np.abs(kinds) > 0.2)
+    chances = softmax(np.pad(odds, ((0, 0), (0, 1))))  # the last is a kind not on the board
+    labels, chance = np.zeros(len(small), np.int64), np.zeros(len(small), np.float32)
+    best = chances.argmax(1)
+    labels[~small], labels[small] = large.labels, best + own.labels * (best == len(means))
+    chance[~small], chance[small] = large.chance, chances.max(1)
+    kept = np.unique(labels, return_inverse=True)[1]
+    return Kinds(kept.clip(max=limits.COLOURS - 1), chance * (kept < limits.COLOURS))
 
 
 def with_selection(kinds: Kinds, points: Floats, colours: Floats, tiles: Flags) -> Kinds:

@@ -73,7 +73,7 @@ def with_room(cells: Cells, peak: float) -> Window:
 
 
 def other_pitches(spots: list[Spot], candidates: list[Cells], around: Cells) -> list[Spot]:
-    """Where the finder is fairly sure of a piece that reads badly, it may have misjudged its cells."""
+    """The finder may have misjudged the cells of a likely piece that reads badly."""
     again = []
     for spot, cells in zip(spots, candidates, strict=True):
         piece = Piece.of(cells, spot.strength)

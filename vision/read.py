@@ -108,11 +108,10 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
     taken = np.array([[code != EMPTY for code in row] for row in decoded.state.board])
     opinion = second_opinion(picture, decoded.cells.window, taken)
     right = doubt.cell_chances(decoded, opinion)
-    murky = (right < SURE).mean() > (MURKY if found.chance > 0.5 else MURKY / 4)
-    believed = chances[chosen] > CERTAIN and (
-        game or GAMES[seen.view.game_logits.argmax()] == chosen
-    )
-    if not insisted and murky and not (believed and found.chance > 0.5) and not twins:
+    outlined = found.chance > 0.5 or not decoder(chosen).FRAMED
+    agreed = game or twins or GAMES[seen.view.game_logits.argmax()] == chosen
+    believed = outlined and agreed and (twins or chances[chosen] > CERTAIN)
+    if not insisted and not believed and (right < SURE).mean() > (MURKY if outlined else MURKY / 4):
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
     reading = Reading(
         decoded.state,

@@ -11,7 +11,7 @@ from gridsight.engine.grid import EMPTY, Cell, Rows
 from gridsight.vision import context, fitting, networks
 from gridsight.vision.cells import Cells, Extent, Flags, Indices, Sizes, classify, extent, widened
 from gridsight.vision.classes import GAMES, Holds
-from gridsight.vision.colours import NAMESAKES, cluster, letters, sorted_with_hues, with_selection
+from gridsight.vision.colours import NAMESAKES, cluster, letters, with_previews, with_selection
 from gridsight.vision.crops import Floats, Window, mapped, scaling
 from gridsight.vision.games import decoder
 from gridsight.vision.locate import PIECE, Spot, View
@@ -23,7 +23,7 @@ from gridsight.vision.votes import with_votes
 MOST_PIECES = 6  # places that are checked for a piece
 SUSPECT = 0.28  # a peak of the finder's that may be a piece, whatever the cell network says
 PASSES = 5  # of the cell network, while a grid runs out of its window
-FINDER_VOTE = 0.4  # on the game; it sees the whole screen, but coarsely
+FINDER_VOTE = 0.8  # on the game; it sees the whole screen, but coarsely
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,10 @@ class Sighting:
     def games(self) -> Floats:
         """The logit of each of GAMES."""
         board = self.board(self.extent)
-        holds: Indices = np.where(board.falling > 0.5, Holds.FALLING, board.holds.argmax(-1))
+        afloat = np.cumprod(board.taken[::-1] > 0.5, axis=0)[::-1] == 0
+        holds: Indices = np.where(
+            afloat & (board.falling > 0.5), Holds.FALLING, board.holds.argmax(-1)
+        )
         kinds, tiles = np.full(holds.shape, -1), np.isin(holds, (Holds.TILE, Holds.PREVIEW))
         kinds[tiles] = cluster(board.points[tiles], most=20).labels
         shapes = [piece.mask.shape for piece in self.pieces if piece.odds > 0]
@@ -177,7 +180,7 @@ class Sighting:
         points = np.concatenate([cells.points[tiles] for cells, tiles in grids])
         colours = np.concatenate([middles(picture, cells.window)[tiles] for cells, tiles in grids])
         small = np.concatenate([cells.holds[tiles, Holds.PREVIEW] > 0.5 for cells, tiles in grids])
-        kinds = sorted_with_hues(points, colours, small)
+        kinds = with_previews(points, colours, small)
         if selectable:
             kinds = with_selection(kinds, points, colours, grids[0][1])
         names, found, start = letters(kinds, colours, among), [], 0

@@ -6,8 +6,9 @@ import numpy as np
 
 from gridsight.vision import context
 from gridsight.vision.cells import Cells
-from gridsight.vision.classes import Holds
+from gridsight.vision.classes import GAMES, Holds
 from gridsight.vision.crops import mapped
+from gridsight.vision.games import decoder
 from gridsight.vision.locate import BOARD, View
 from gridsight.vision.sampling import DIFFERENT, samples
 
@@ -20,7 +21,10 @@ def with_votes(view: View, cells: Cells) -> Cells:
     x, y = mapped(np.linalg.inv(view.matrix) @ cells.window.matrix, columns, rows).astype(int)
     logits = view.maps[BOARD]
     found = logits[y.clip(0, logits.shape[0] - 1), x.clip(0, logits.shape[1] - 1)]
-    outputs[..., context.INSIDE] += np.clip(0.6 * found, -FINDER, FINDER) * (cells.visible > 0.5)
+    vote = np.clip(0.6 * found, -FINDER, FINDER) * (cells.visible > 0.5)
+    if not decoder(GAMES[int(view.game_logits[:-1].argmax())]).FRAMED:  # it marks only the tiles
+        vote *= cells.taken
+    outputs[..., context.INSIDE] += vote
     empty = (cells.inside > 0.5) & (cells.holds[..., Holds.EMPTY] > 0.95)
     if empty.sum() > 3:
         sampled = samples(view.picture, cells.window)

@@ -33,9 +33,10 @@ def cubes(seen: Sighting, board: Cells, tiles: Flags) -> tuple[list[str], Floats
     """Each cube's colour and its chance. One of another hue than its namesakes is doubtful."""
     odds = softmax(board.outputs[..., context.CUBE][tiles])
     names, chances = odds.argmax(1), odds.max(1)
-    if len(set(names) & set(RARE)) == 1:  # which of the two names it gets changes no move
-        chances = np.where(np.isin(names, RARE), odds[:, RARE].sum(1), chances)
     colours = np.median(samples(seen.view.picture, board.window)[tiles], axis=1)
+    rare = np.isin(names, RARE)
+    if rare.any() and hue_distances(colours[rare]).max() < 2 * HUE_STEP:  # one colour, so one name
+        names[rare], chances[rare] = np.bincount(names[rare]).argmax(), odds[rare][:, RARE].sum(1)
     strays = (names[:, None] == names) & (hue_distances(colours) > 4 * HUE_STEP)
     return [CUBES[name] for name in names], np.where(
         strays.sum(1) > np.bincount(names)[names] / 3, 0.5, chances

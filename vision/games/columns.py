@@ -45,6 +45,7 @@ def falling_piece(seen: Sighting, board: Cells, air: Floats) -> tuple[Sighting, 
     """It may lie between rows, so it gets a window of its own, and all is read again."""
     length = min(LONGEST, round(air.sum()))
     top = air.sum(1) @ (np.arange(len(air)) + 0.5) / air.sum() - length / 2
+    top = round(top) if abs(top - round(top)) < 0.2 else top
     window = board.window.part(top, int(air.sum(0).argmax()), length, 1)
     seen, board = seen.with_piece(board, window.padded())
     cells = seen.candidates[-1].part(1, 1, length, 1)
