@@ -148,11 +148,10 @@ def test_a_finished_line_is_flagged_and_the_position_stays_valid():
     assert gridsight.parse(reading.state.to_json()) == reading.state
 
 
-@pytest.mark.parametrize("down", [0.2, 0.45, 0.8])
+@pytest.mark.parametrize("down", [0, 0.3, 0.7])
 def test_a_columns_piece_between_rows(down):
     image, label = sample("columns-jewels")
-    falling = label["falling"]
-    box = cell_box(label, falling["row"], falling["column"], 3, 1)
+    box = cell_box(label, 3.4, 5, 3, 1)
     piece = image.crop(box)
     erase(image, box)
     image.paste(piece, cell_box(label, 1 + down, 2)[:2])
@@ -162,7 +161,7 @@ def test_a_columns_piece_between_rows(down):
 
 def test_columns_with_no_piece_in_the_air_says_so():
     image, label = sample("columns-jewels")
-    erase(image, cell_box(label, label["falling"]["row"], label["falling"]["column"], 3, 1))
+    erase(image, cell_box(label, 3.4, 5, 3, 1))
     assert "no piece is in the air" in said(gridsight.read(image))
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from gridsight.engine.columns import LONGEST, Falling, State, floating, runs
 from gridsight.engine.grid import counted, tiles
 from gridsight.vision.cells import SURE, Cells
-from gridsight.vision.crops import Floats
+from gridsight.vision.crops import Floats, Window
 from gridsight.vision.games import AGAIN, allowed
 from gridsight.vision.pieces import Piece, likeliest
+from gridsight.vision.sampling import DIFFERENT, samples
 from gridsight.vision.sighting import Decoded, Sighting
 
 FRAMED = True
@@ -41,12 +42,23 @@ def in_the_air(board: Cells) -> Floats:
     return np.asarray(air * (columns == column) * (np.abs(rows - row) < LONGEST), np.float32)
 
 
+def aligned(seen: Sighting, board: Cells, air: Floats, window: Window) -> Window:
+    """The window, moved up or down to where its tiles best match those that rest in the well."""
+    picture = seen.view.picture
+    resting = samples(picture, board.window)[(board.taken > 0.5) & (air < 0.1)]
+    if not len(resting):
+        return window
+    moved = [window.part(down, 0, window.rows, 1) for down in np.linspace(-0.5, 0.5, 11)]
+    misfits = [np.abs(samples(picture, one) - resting).mean((2, 3)).min(1).mean() for one in moved]
+    best = int(np.argmin(misfits + np.abs(np.arange(11) - 5) / 2))
+    return moved[best] if misfits[best] < 2 * DIFFERENT else window
+
+
 def falling_piece(seen: Sighting, board: Cells, air: Floats) -> tuple[Sighting, Cells, Piece]:
     """It may lie between rows, so it gets a window of its own, and all is read again."""
     length = min(LONGEST, round(air.sum()))
     top = air.sum(1) @ (np.arange(len(air)) + 0.5) / air.sum() - length / 2
-    top = round(top) if abs(top - round(top)) < 0.2 else top
-    window = board.window.part(top, int(air.sum(0).argmax()), length, 1)
+    window = aligned(seen, board, air, board.window.part(top, int(air.sum(0).argmax()), length, 1))
     seen, board = seen.with_piece(board, window.padded())
     cells = seen.candidates[-1].part(1, 1, length, 1)
     clear = abs(air.sum() - length) < 0.4 and cells.inside.min() > 0.5
