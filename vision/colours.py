@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-import cv2
 import numpy as np
 
 from gridsight.engine import limits
@@ -107,22 +106,6 @@ def with_previews(points: Floats, colours: Floats, small: Flags) -> Kinds:
     chance[~small], chance[small] = large.chance, chances.max(1)
     kept = np.unique(labels, return_inverse=True)[1]
     return Kinds(kept.clip(max=limits.COLOURS - 1), chance * (kept < limits.COLOURS))
-
-
-def with_selection(kinds: Kinds, points: Floats, colours: Floats, tiles: Flags) -> Kinds:
-    """Games light up the group under the pointer: one group, in the hue and likeness of a kind."""
-    means = averaging(kinds.labels)
-    hues, apart = hue_distances(means @ colours), squared_distances(means @ points, means @ points)
-    coloured = np.ptp(means @ colours, axis=1) > COLOURED
-    twins = (hues < HUE_STEP) & (apart < 2 * SAME_KIND) & np.outer(coloured, coloured)
-    for lit, plain in np.argwhere(twins & ~np.eye(len(means), dtype=bool)).tolist():
-        group = np.zeros(tiles.shape, np.uint8)
-        group[tiles] = kinds.labels == lit
-        if group.sum() > 1 and cv2.connectedComponents(group, connectivity=4)[0] == 2:
-            moved = points.copy()
-            moved[kinds.labels == lit] = means[plain] @ points
-            return cluster(moved)
-    return kinds
 
 
 def letters(kinds: Kinds, colours: Floats, among: int = len(NAMESAKES)) -> list[str]:

@@ -11,7 +11,7 @@ from gridsight.engine.grid import EMPTY, Cell, Rows
 from gridsight.vision import context, fitting, networks
 from gridsight.vision.cells import Cells, Extent, Flags, Indices, Sizes, classify, extent, widened
 from gridsight.vision.classes import GAMES, Holds
-from gridsight.vision.colours import NAMESAKES, cluster, letters, with_previews, with_selection
+from gridsight.vision.colours import NAMESAKES, cluster, letters, with_previews
 from gridsight.vision.crops import Floats, Window, mapped, scaling
 from gridsight.vision.games import decoder
 from gridsight.vision.locate import PIECE, Spot, View
@@ -170,10 +170,7 @@ class Sighting:
         return wanted_number(self.view, self.around.window.matrix)
 
     def lettered(
-        self,
-        grids: list[tuple[Cells, Flags]],
-        among: int = len(NAMESAKES),
-        selectable: bool = False,
+        self, grids: list[tuple[Cells, Flags]], among: int = len(NAMESAKES)
     ) -> list[tuple[Rows, Floats]]:
         """Sorts the flagged tiles of all grids into kinds: each grid's letters, with chances."""
         picture = self.view.picture
@@ -181,8 +178,6 @@ class Sighting:
         colours = np.concatenate([middles(picture, cells.window)[tiles] for cells, tiles in grids])
         small = np.concatenate([cells.holds[tiles, Holds.PREVIEW] > 0.5 for cells, tiles in grids])
         kinds = with_previews(points, colours, small)
-        if selectable:
-            kinds = with_selection(kinds, points, colours, grids[0][1])
         names, found, start = letters(kinds, colours, among), [], 0
         for _, tiles in grids:
             text, chances = np.full(tiles.shape, EMPTY), np.ones(tiles.shape, np.float32)

@@ -20,6 +20,7 @@ from gridsight.vision.sighting import Decoded, Sighting, cells_of
 
 FRAMED = True
 SLOT_PITCH = 0.3  # the usual distance between slots, in boards
+UNEVEN = 1.6  # one piece's cells over another's, from which one of them may be miscounted
 GEM = 0.8  # the least chance of a gem
 
 
@@ -98,6 +99,8 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     beside = [p for p in seen.pieces if not p.lies_on(board) and max(p.mask.shape) <= PIECE_SIDE]
     pieces, chance = likeliest(beside, SLOTS, partial(as_a_tray, board))
     slots, clear = in_slots(board, pieces) if pieces else ({}, True)
+    pitches = [piece.pitch for piece in pieces] or [1]
+    clear &= max(pitches) < UNEVEN * min(pitches)
     clear = clear and (len(slots) in (0, SLOTS) or used_slots_are_bare(seen, board, slots))
     tray = [slots.get(slot) for slot in range(SLOTS)]
     state = State(

@@ -103,6 +103,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         "the queue was not found: if the game shows the next balls, enter them": (
             not state.next and seen.suspects_a_piece(board)
         ),
+        "only one coming ball was found: check the next balls": len(state.next) == 1,
         "the colours of a double ball are hard to tell: check them": doubles,
     }
     return Decoded(
