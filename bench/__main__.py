@@ -18,15 +18,18 @@ RUNS = {
         ["follow", "delay", "idle", "speed"],
     ],
     "strength": [
-        ["blockblast", "strength"],
+        ["blockblast", "strength", "adventure"],
+        *(["blockblast", "score", "rate", "--rules", rules] for rules in ("woodoku", "1010")),
         ["samegame", "standard", "clear", "--against", "playouts", "nested"],
-        ["lines", "strength", "survival", "--seconds", "0.02"],
-        ["lines", "time", "specials"],
+        ["samegame", "rules"],
+        ["lines", "survival", "--seconds", "0.02"],
+        ["lines", "strength", "specials"],
+        ["lines", "scoring", "--seconds", "0.003"],
         ["columns", "strength"],
-        ["collapse", "strength", *REAL_LEVELS],
+        ["collapse", "strength", "moves", *REAL_LEVELS],
         ["collapse", "chances", "--seconds", "0.03"],
     ],
-    "reading": [["reading", "drawn", "clones"]],
+    "reading": [["reading", "drawn", "clones"], ["follow", "accuracy"]],
 }
 
 

@@ -78,6 +78,19 @@ class Cells:
     def looks(self) -> Floats:
         return self.outputs[..., context.KIND.stop :]
 
+    @cached_property
+    def spans(self) -> tuple[list[list[Floats]], list[Floats]]:
+        """For rows and for columns: each span's log odds by length and start, and by length alone.
+
+        The cells of one row err together, so a row has one vote.
+        """
+        logits, scores = self.outputs[..., context.INSIDE].clip(-9, 9), []
+        for lines in logits, logits.T:
+            weights = (networks.sigmoid(lines) ** 2).mean(0) ** 2 + 1e-9
+            sums = np.concatenate([[0], np.cumsum(lines @ weights / weights.sum())])
+            scores.append([sums[count:] - sums[:-count] for count in range(1, len(sums))])
+        return scores, [np.array([np.logaddexp.reduce(at) for at in axis]) for axis in scores]
+
     def part(self, top: int, left: int, rows: int, columns: int) -> "Cells":
         cut = np.s_[top : top + rows, left : left + columns]
         rows, columns = self.visible[cut].shape
@@ -140,15 +153,8 @@ class Extent:
 
 
 def extent(cells: Cells, sizes: Sizes = lambda rows, columns: 0) -> Extent | None:
-    """The likeliest rectangle of cells. Those of one row err together, so a row has one vote."""
-    logits, scores = cells.outputs[..., context.INSIDE].clip(-9, 9), []
-    for lines in logits, logits.T:
-        weights = (networks.sigmoid(lines) ** 2).mean(0) ** 2 + 1e-9
-        sums = np.concatenate([[0], np.cumsum(lines @ weights / weights.sum())])
-        scores.append(
-            [sums[count:] - sums[:-count] for count in range(1, len(sums))]
-        )  # by length, then start
-    down, across = (np.array([np.logaddexp.reduce(starts) for starts in axis]) for axis in scores)
+    """The likeliest rectangle of cells; None if the game has no board that small."""
+    scores, (down, across) = cells.spans
     prior = np.array([[sizes(r + 1, c + 1) for c in range(len(across))] for r in range(len(down))])
     odds = down[:, None] + across + prior
     if odds.max() == -np.inf:

@@ -1,4 +1,4 @@
-"""An upright sRGB image, and the work on it that readers share."""
+"""An upright sRGB image, and the smaller copies made of it."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
@@ -18,7 +18,7 @@ class Picture:
         self._memory: dict[Hashable, Any] = {}
 
     def once(self, work: Callable[..., T], *arguments: Hashable) -> T:
-        """`work(self, *arguments)`, remembered, so that trying five games does not cost five."""
+        """`work(self, *arguments)`, remembered, so that many crops share one smaller copy."""
         key = (work, *arguments)
         if key not in self._memory:
             self._memory[key] = work(self, *arguments)

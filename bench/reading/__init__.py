@@ -1,1 +1,1 @@
-"""The readers: their speed, and their accuracy on pictures that we make."""
+"""The reader: its speed, and its accuracy on pictures that we make."""

@@ -14,12 +14,9 @@ RULES = Rules(
 )
 deal = RULES.deal
 
-# Of Block Blast itself.
-SIDE, SHAPES, OBSERVED = BLOCK_BLAST.side, BLOCK_BLAST.shapes, BLOCK_BLAST.chances
-
 __all__ = [
-    "BLOCK", "BLOCK_BLAST", "BY_SIDE", "DEALERS", "FAMILIES", "GOALS", "OBSERVED", "PRESETS",
-    "RULES", "SHAPES", "SIDE", "SLOTS",
+    "BLOCK", "BLOCK_BLAST", "BY_SIDE", "DEALERS", "FAMILIES", "GOALS", "PRESETS", "RULES",
+    "SLOTS",
     "Move", "Piece", "Preset", "State",
     "deal", "fits", "from_json", "full_lines", "line_points", "moves", "placeable", "play",
     "shape_name", "trimmed",

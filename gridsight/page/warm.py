@@ -1,4 +1,4 @@
-"""Loading the readers and compiling the solvers before a visitor needs them.
+"""Loading the reader and compiling the solvers before a visitor needs them.
 
 Numba compiles in Python and holds the GIL for many seconds, which would make the page crawl. So a
 child process, this module run as a program, fills the cache on disk, and the server only loads it.

@@ -4,12 +4,11 @@ from random import Random
 import pytest
 
 from gridsight.engine.blockblast import (
+    BLOCK_BLAST,
     DEALERS,
     FAMILIES,
-    OBSERVED,
     PRESETS,
     RULES,
-    SHAPES,
     Move,
     State,
     deal,
@@ -111,9 +110,9 @@ def test_the_game_is_over_only_when_no_piece_fits():
 
 
 def test_the_shapes_and_their_chances_are_the_referees(shared):
-    assert len(SHAPES) == 41
+    assert len(BLOCK_BLAST.shapes) == 41
     assert pytest.approx({s: n / 978 for s, n in tool("refereed.blockblast").WEIGHTS.items()}) == (
-        OBSERVED
+        BLOCK_BLAST.chances
     )
 
 
@@ -121,7 +120,7 @@ def test_the_shapes_and_their_chances_are_the_referees(shared):
 def test_blind_dealers_keep_to_their_chances(dealer, share):
     rng = Random(1)
     dealt = Counter(piece for _ in range(4000) for piece in DEALERS[dealer](State(CHEQUERED), rng))
-    assert set(dealt) == set(SHAPES)
+    assert set(dealt) == set(BLOCK_BLAST.shapes)
     assert dealt[BIG] / 12000 == pytest.approx(share, rel=0.15)
 
 
