@@ -66,7 +66,7 @@ def falling_shares(view: View, board: Grid) -> Floats:
 
 
 class CellsTask(Task):
-    steps, batch = 14000, 10
+    steps, batch = 13500, 10
     network: Cells
 
     def __init__(self) -> None:
