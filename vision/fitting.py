@@ -175,16 +175,20 @@ def board_window(view: View, spot: Spot, exact_pitch: bool) -> tuple[Window, Fit
 
 
 def piece_windows(view: View, spots: list[Spot], board: Window) -> list[Window]:
-    """Each piece lies in the board's plane, with cells of its own size."""
+    """Each piece lies in the board's plane, with cells of the board's shape and its own size."""
     if not spots:
         return []
     to_board, frames = np.linalg.inv(board.matrix) @ view.matrix, []
-    sizes = np.array([(s.width / s.pitch[0], s.height / s.pitch[1]) for s in spots]).clip(1, 8)
+    sides = []
     for spot in spots:
         own = to_board @ scaling(spot.x, spot.y, *spot.pitch)
         x, y = mapped(own, 0, 0)
-        frames.append(board.matrix @ scaling(x, y, *steps(own, 0, 0)))
-    windows = []
+        across, down = steps(own, 0, 0)
+        side = math.sqrt(across * down)
+        frames.append(board.matrix @ scaling(x, y, side, side))
+        cells = spot.width / spot.pitch[0], spot.height / spot.pitch[1]
+        sides.append((cells[0] * across / side, cells[1] * down / side))
+    windows, sizes = [], np.clip(sides, 1, 8)
     for frame, size, seen in zip(
         frames, sizes, phases(view, frames, *sizes.max(0) + 1), strict=True
     ):

@@ -9,12 +9,13 @@ import cv2
 import numpy as np
 
 from gridsight.vision import context
-from gridsight.vision.cells import SURE, WHOLE, Cells, Flags, widened
+from gridsight.vision.cells import SURE, Cells, Flags, widened
 from gridsight.vision.crops import Window, mapped, steps
 from gridsight.vision.locate import Spot
 from gridsight.vision.networks import softmax
 from gridsight.vision.pooling import look_the_same
 
+ROOM = 0.45  # of the cells round a piece must show, or it may go on beyond the picture
 LONGEST = 7  # tiles of a queue
 # The log odds of a piece, fitted on painted pictures: for the finder's logit, its tiles' mean
 # logit, the logarithm of their number, and a constant.
@@ -43,7 +44,7 @@ class Piece:
         logit = cells.outputs[..., context.INSIDE][tiles].clip(-6, 8).mean()
         features = math.log(peak / (1.001 - peak)), logit, math.log(tiles.sum()), 1
         beside = cv2.dilate(tiles.astype(np.uint8), np.ones((3, 3))) > 0
-        whole = cells.visible[tiles].min() > WHOLE and not cells.covered[beside].any()
+        whole = cells.visible[beside].min() > ROOM and not cells.covered[beside].any()
         chance = np.where(tiles, cells.inside, 1 - cells.inside).min()
         trusted = whole and not has_stray_twin(cells, tiles)
         mask = tiles[np.ix_(*(range(min(at), max(at) + 1) for at in np.nonzero(tiles)))]

@@ -44,8 +44,11 @@ UNLIKE_THE_GAME = "the board does not look like this game's: check it, or leave 
 def game_chances(seen: Sighting) -> tuple[dict[str, float], dict[str, Extent | None]]:
     """Each game's chance, which falls as its sizes fit the grid worse, and its board's extent."""
     extents = {game: seen.extent_for(decoder(game).sizes) for game in OURS}
-    misfits = [found.misfit if found else np.inf for found in extents.values()]
-    chances = softmax(np.asarray(seen.games - np.array([*misfits, 0]) / 2, np.float32))
+    fits = [
+        decoder(game).sizes(found.rows, found.columns) - found.misfit / 2 if found else -np.inf
+        for game, found in extents.items()
+    ]
+    chances = softmax(np.asarray(seen.games + np.array([*fits, 0]), np.float32))
     return dict(zip(GAMES, chances.tolist(), strict=True)), extents
 
 
@@ -95,7 +98,8 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
             chances[chosen] = sum(chances[name] for name in TWINS)
     found, insisted = extents[chosen], bool(game and hint.box)
     foreign = chances[NONE] > (SURE_GAME if game else 0.5) or not seen.fit.is_a_grid
-    foreign |= not game and not twins and softmax(seen.games)[GAMES.index(chosen)] < UNLIKE
+    agreed = game or twins or GAMES[seen.view.game_logits.argmax()] == chosen
+    foreign |= not agreed and softmax(seen.games)[GAMES.index(chosen)] < UNLIKE
     if not found or (not insisted and (foreign or found.misfit > MISFIT)):
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
     decoded: Decoded[Any] = decoder(chosen).decode(seen, seen.board(found))
@@ -109,7 +113,6 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
     opinion = second_opinion(picture, decoded.cells.window, taken)
     right = doubt.cell_chances(decoded, opinion)
     outlined = found.chance > 0.5 or not decoder(chosen).FRAMED
-    agreed = game or twins or GAMES[seen.view.game_logits.argmax()] == chosen
     believed = outlined and agreed and (twins or chances[chosen] > CERTAIN)
     if not insisted and not believed and (right < SURE).mean() > (MURKY if outlined else MURKY / 4):
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)

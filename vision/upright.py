@@ -48,6 +48,9 @@ def upright(picture: Picture, hint: Hint) -> Upright:
         return Upright(views[0], seen[0], 1)
     views |= {turns: View(picture, turned(picture, turns)) for turns in (1, 2, 3)}
     if chances()[0] < PLAINLY:
-        seen |= {turns: sight(views[turns], hint) for turns in (1, 2, 3)}
-    turns = int(chances().argmax()) * (chances()[0] < 0.1)
+        likely = [turns for turns in (1, 2, 3) if chances()[turns] > 0.02]
+        seen |= {turns: sight(views[turns], hint) for turns in likely}
+    turns = max(seen, key=lambda turns: chances()[turns]) if chances()[0] < 0.1 else 0
+    if turns == 2 and (found := seen[2]) and not found.framed:  # likelier, its tiles fall upward
+        return Upright(views[0], seen[0], 0)
     return Upright(views[turns], seen[turns], float(chances()[turns]))

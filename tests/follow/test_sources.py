@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -125,7 +126,8 @@ def test_a_folder_is_followed_until_ctrl_c(tmp_path):
         shots.setdefault(len(film.truth), pixels)
     (tmp_path / "in").mkdir()
     command = [*COMMAND, "follow", tmp_path / "in", "--json", "--out", tmp_path / "review"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         try:
             answers = []
             for number, pixels in shots.items():

@@ -57,7 +57,12 @@ def test_solve_finds_the_game_and_draws_on_its_sample(game, tmp_path):
 def test_every_sample_is_read_as_labelled_and_with_no_doubt(shot):
     (answer,) = records(call("read", "--json", shot))
     assert mismatch(json.loads(shot.with_suffix(".json").read_text()), answer) is None
-    assert answer["doubtful"] == answer["warnings"] == []
+    assert answer["doubtful"] == []
+    if shot.stem == "samegame-fresh":  # a full board, which Collapse could show too
+        assert answer["other_games"] == ["collapse"]
+        assert all("may be Collapse" in warning for warning in answer["warnings"])
+    else:
+        assert answer["warnings"] == []
 
 
 def test_typed_text_from_standard_input_gets_sentences():

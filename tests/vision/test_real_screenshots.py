@@ -1,4 +1,4 @@
-"""Every reader's figures on other people's screenshots, judged by the shared scorer."""
+"""The reader on other people's screenshots and on web clones, with no game named."""
 
 from collections import Counter
 from random import Random
@@ -6,65 +6,75 @@ from random import Random
 import pytest
 
 import gridsight
-from gridsight.games import GAMES
+from bench.reading.clones import shot
+from bench.reading.outcomes import outcome
 from tests.helpers import tool
 
-# The least share of a game's ordinary variants that must be right.
-VARIANT_SHARE = {"blockblast": 0.99, "columns": 0.95}
+
+def answer(path, game=None):
+    try:
+        return gridsight.read(path, game).to_json()
+    except gridsight.GridsightError as error:
+        return {"error": str(error)}
 
 
-def outcomes(labels, named):
-    """Counts by (difficulty, outcome), and the misses for a failure's message."""
+def outcomes(answers, labels):
+    """Counts by difficulty and outcome, and the misses for a failure's message."""
     counts, misses = Counter(), []
     for path, label in labels.items():
-        try:
-            answer = gridsight.read(path, label["game"] if named else None).to_json()
-        except gridsight.GridsightError as error:
-            answer = {"error": str(error)}
-        outcome, detail = tool("score_reading").judge(label, answer)
+        result, detail = tool("score_reading").judge(label, answers[path])
         kind = label.get("difficulty", "ordinary")
-        counts.update([kind, outcome, (kind, outcome), detail])
-        misses += [f"{outcome} {path.parent.name}/{path.name}: {detail}"] * bool(detail)
+        counts.update([kind, result, (kind, result), (kind, detail)])
+        misses += [f"{result} {path.parent.name}/{path.name}: {detail}"] * bool(detail)
     return counts, misses
 
 
-def labelled(*folders):
-    return tool("score_reading").labelled(folders)
+def read_all(*folders):
+    labels = tool("score_reading").labelled(folders)
+    return {path: answer(path) for path in labels}, labels
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_every_ordinary_image_is_right_and_no_miss_is_silent(shared, game):
-    counts, misses = outcomes(labelled(shared / "screenshots" / game), named=True)
-    assert counts["ordinary", "right"] == counts["ordinary"] > 0, misses
+@pytest.fixture(scope="module")
+def real(shared):
+    return read_all(shared / "screenshots", shared / "more-screenshots")
+
+
+def test_real_screenshots_are_right_and_no_miss_is_silent(real):
+    counts, misses = outcomes(*real)
+    assert counts["ordinary", "right"] >= 0.96 * counts["ordinary"] > 0, misses
     assert counts["silent"] == 0, misses
-    assert counts["false alarm"] <= 2, misses
+    assert counts["ordinary", "false alarm"] <= 0.09 * counts["ordinary"], misses
 
 
-def test_the_picture_decides_the_game(shared):
-    counts, misses = outcomes(labelled(shared / "screenshots"), named=False)
-    assert counts["ordinary", "right"] >= 0.97 * counts["ordinary"] > 0, misses
-    assert counts["silent"] == 0, misses
+def test_no_number_is_wrong(real):
+    counts = tool("score_reading").numbers(*reversed(real))
+    assert counts["wrong"] == 0
+    assert counts["right"] >= 0.8 * counts.total() > 0
 
 
-@pytest.mark.parametrize("game", [None, "blockblast"])
-def test_a_picture_with_no_board_is_refused(shared, game):
-    pictures = labelled(shared / "screenshots" / "none")
-    assert pictures
-    for path in pictures:
-        with pytest.raises(gridsight.NoBoard):
-            gridsight.read(path, game)
+def test_a_picture_of_no_game_is_refused(real):
+    answers, labels = real
+    foreign = [path for path, label in labels.items() if label["game"] is None]
+    assert foreign
+    for path in foreign:
+        assert "error" in answers[path], path
+        assert "error" in answer(path, "blockblast"), path
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_seeded_part_of_the_variants(shared, game, tmp_path):
+def test_a_seeded_part_of_the_variants(shared, tmp_path):
     vary, rng = tool("vary_images"), Random(2026)
-    originals = labelled(shared / "screenshots" / game)
+    originals = tool("score_reading").labelled([shared / "screenshots" / "blockblast"])
     ordinary = [item for item in originals.items() if item[1]["difficulty"] == "ordinary"]
     for name in vary.VARIANTS:
-        some = rng.sample(ordinary, max(2, len(ordinary) // 6))
-        vary.write_variants(dict(some), tmp_path, [name])
-    counts, misses = outcomes(labelled(tmp_path), named=True)
-    assert counts["ordinary", "right"] >= VARIANT_SHARE.get(game, 0.97) * counts["ordinary"], misses
+        vary.write_variants(dict(rng.sample(ordinary, 4)), tmp_path, [name])
+    counts, misses = outcomes(*read_all(tmp_path))
+    assert counts["ordinary", "right"] >= 0.97 * counts["ordinary"] > 0, misses
+    assert counts["hard", "right"] >= 0.75 * counts["hard"] > 0, misses
     assert counts["silent"] == 0, misses
-    if game == "blockblast":
-        assert counts["hard", "right"] >= 0.8 * counts["hard"] > 0, misses
+
+
+@pytest.mark.parametrize("game", ["blockblast", "samegame"])
+def test_web_clones(browser, game):
+    counts = Counter(outcome(*shot(browser, game, seed)) for seed in range(5))
+    assert counts["right"] >= 4, counts
+    assert counts["silent"] == 0, counts

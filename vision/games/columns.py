@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridsight.engine.columns import LONGEST, Falling, State, floating, runs
+from gridsight.engine.errors import NoBoard
 from gridsight.engine.grid import counted, tiles
 from gridsight.vision.cells import SURE, Cells
 from gridsight.vision.crops import Floats, Window
@@ -99,6 +100,8 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         falling = Falling(int(np.clip(x, 0, len(rows[0]) - 1)), row, texts["falling"])
         length = count if row > 0 else LONGEST
     state = State(rows, falling, texts.get("next"), length=len(texts.get("next", "")) or length)
+    if state.piece is None and len(state.letters) < 2 and not seen.marked:
+        raise NoBoard("no Columns game was found: send a screenshot of the whole board in play")
     warnings = list(rule_warnings(state))
     if state.falling and not coming and seen.suspects_a_piece(board):
         warnings.append("no next piece was found: enter it if the game shows one")

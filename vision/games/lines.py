@@ -14,7 +14,7 @@ from gridsight.vision.classes import SPECIAL_BALLS, Holds
 from gridsight.vision.crops import Floats
 from gridsight.vision.games import AGAIN, allowed
 from gridsight.vision.pieces import Piece, likeliest
-from gridsight.vision.sampling import samples
+from gridsight.vision.sampling import DIFFERENT, samples
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
 
 FRAMED = True
@@ -48,28 +48,30 @@ def without_lines(state: State) -> tuple[State, list[Cell], list[str]]:
     return gone, cells, [f"{where}: they are left out; {AGAIN}"]
 
 
-def halves(double: Floats, plain: dict[str, Floats]) -> str:
-    """A double ball's colours: those of the plain balls whose samples are nearest on each side."""
-    found, left = "", np.arange(len(double)) % 4 < 2
+def halves(double: Floats, plain: dict[str, Floats]) -> tuple[str, bool]:
+    """A double ball's colours, by the plain balls nearest on each side, and whether they fit."""
+    found, fit, left = "", True, np.arange(len(double)) % 4 < 2
     for side in left, ~left:
         apart = {x: np.abs(ball - double)[side].mean() for x, ball in plain.items()}
         found += min(set(apart).union("ab") - set(found), key=lambda x: apart.get(x, np.inf))
-    return "".join(sorted(found))
+        fit &= apart.get(found[-1], np.inf) < 2 * DIFFERENT
+    return "".join(sorted(found)), fit
 
 
 def with_specials(
     seen: Sighting, grids: list[Cells], holds: list[Indices], texts: list[Rows]
-) -> tuple[list[Rows], dict[str, str]]:
-    """Each grid's text with its special balls, and the digit of each pair of colours."""
-    doubles, done = dict[str, str](), []
+) -> tuple[list[Rows], dict[str, str], bool]:
+    """Each grid's text with its special balls, each double's digit, and whether those are clear."""
+    doubles, done, clear = dict[str, str](), [], True
     for cells, own, text in zip(grids, holds, texts, strict=True):
         codes = {cell: SPECIAL_BALLS[Holds(own[cell])] for cell in cells_of(own > Holds.PREVIEW)}
         for cell in cells_of(own == Holds.DOUBLE_BALL):
             board, grid = (samples(seen.view.picture, c.window) for c in (grids[0], cells))
-            pair = halves(grid[cell], {x: board[at] for at, x in tiles(texts[0]).items()})
+            pair, fit = halves(grid[cell], {x: board[at] for at, x in tiles(texts[0]).items()})
+            clear &= fit
             codes[cell] = doubles.setdefault(pair, str(min(9, len(doubles) + 1)))
         done.append(with_tiles(text, codes))
-    return done, doubles
+    return done, doubles, clear
 
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
@@ -81,7 +83,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     holds[1:] = [np.where(own > Holds.PREVIEW, own, Holds.TILE) for own in holds[1:]]
     plain = [np.isin(own, (Holds.TILE, Holds.PREVIEW)) for own in holds]
     named = seen.lettered(list(zip(grids, plain, strict=True)), State.colors)
-    (rows, *rest), doubles = with_specials(seen, grids, holds, [text for text, _ in named])
+    (rows, *rest), doubles, told = with_specials(seen, grids, holds, [text for text, _ in named])
     arrivals = tuple(((r, c), rows[r][c]) for r, c in cells_of(holds[0] == Holds.PREVIEW))
     listed, arriving = "".join(rest[0] if rest else ""), "".join(x for _, x in arrivals)
     if listed and previews == 1 and arriving not in listed:  # a pointer, more likely than a ball
@@ -104,7 +106,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
             not state.next and seen.suspects_a_piece(board)
         ),
         "only one coming ball was found: check the next balls": len(state.next) == 1,
-        "the colours of a double ball are hard to tell: check them": doubles,
+        "the colours of a double ball are hard to tell: check them": not told,
     }
     return Decoded(
         replace(state, colors=len(state.letters)),
