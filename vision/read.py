@@ -100,6 +100,7 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
     foreign = chances[NONE] > (SURE_GAME if game else 0.5) or not seen.fit.is_a_grid
     agreed = game or twins or GAMES[seen.view.game_logits.argmax()] == chosen
     foreign |= not agreed and softmax(seen.games)[GAMES.index(chosen)] < UNLIKE
+    foreign |= not twins and chances[chosen] < min(UNLIKE, chances[NONE] / 10)
     if not found or (not insisted and (foreign or found.misfit > MISFIT)):
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
     decoded: Decoded[Any] = decoder(chosen).decode(seen, seen.board(found))

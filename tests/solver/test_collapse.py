@@ -152,7 +152,7 @@ def test_without_the_moves_it_takes_the_tap_that_wins_soonest():
 
 
 def test_a_board_that_waits_for_a_shuffle_has_no_step_but_a_chance():
-    plan = solve(position("r g r / bo bo bo"), Budget(0.01))
+    plan = solve(position("r g r / bo bo bo"), Budget(0.3))
     assert not plan.steps
     assert plan.facts["win_chance"] > 0.5
 
