@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from gridsight.engine.grid import counted
+from gridsight.engine.grid import EMPTY, counted
 from gridsight.vision.cells import SURE, WHOLE, Extent
 from gridsight.vision.crops import Floats
-from gridsight.vision.sampling import Opinion
+from gridsight.vision.pooling import SIDE
+from gridsight.vision.sampling import DIFFERENT, Opinion
 from gridsight.vision.sighting import Decoded, Sighting
 
 ALIGNED = 0.7  # the least coherence of a lattice that is trusted
@@ -28,6 +29,24 @@ def cell_chances(decoded: Decoded[Any], opinion: Opinion) -> Floats:
     return np.asarray(np.minimum(decoded.chances, most), np.float32)
 
 
+def is_clipped(decoded: Decoded[Any]) -> bool:
+    """Do the top row's tiles differ from their kind in their upper edge alone?
+
+    A banner that hides whole rows passes for the screen's own header, but for this.
+    """
+    codes = np.array([list(row) for row in decoded.state.board])
+    looks = decoded.cells.looks.reshape(*codes.shape, SIDE, -1)
+    misfits = [
+        np.abs(looks[1:][codes[1:] == code] - look).mean(2).min(0)
+        for code, look in zip(codes[0], looks[0], strict=True)
+        if code != EMPTY and (codes[1:] == code).any()
+    ]
+    if len(misfits) < 2:
+        return False
+    upper, *lower = np.median(misfits, axis=0)
+    return bool(upper > max(DIFFERENT, 4 * np.mean(lower)))
+
+
 def board_warnings(
     seen: Sighting, found: Extent, decoded: Decoded[Any], framed: bool
 ) -> Iterator[str]:
@@ -39,7 +58,7 @@ def board_warnings(
     misplaced = framed and (found.chance < SURE or found.misfit > 2 or seen.fit.merit < FIRM)
     if board.visible.min() < WHOLE or (not seen.marked and slivers.sum() > 2):
         yield "the board is cut off: send a screenshot that shows all of it"
-    elif covered or (not seen.marked and hiding.sum() > 1):
+    elif covered or (not seen.marked and (hiding.sum() > 1 or is_clipped(decoded))):
         what = counted(covered, "cell") if covered else "an edge of the board"
         yield (
             f"{what} may be covered by a dragged piece, a button, a banner or an effect: "

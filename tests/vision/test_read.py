@@ -100,6 +100,13 @@ def test_a_banner_over_the_top_rows_is_flagged(name):
     assert "covered" in said(gridsight.read(image, label["game"]))
 
 
+@pytest.mark.parametrize("name", ["samegame-fresh", "lines-classic", "collapse-quarry"])
+def test_a_banner_that_hides_a_whole_row_is_flagged(name):
+    image, label = sample(name)
+    image.paste("#f2f2f4", cell_box(label, -1, 0, 2.2, len(label["board"][0])))
+    assert {"covered", "hidden:"} & set(said(gridsight.read(image, label["game"])).split())
+
+
 @each_game
 def test_a_cut_through_the_bottom_row_is_flagged(name):
     image, label = sample(name)

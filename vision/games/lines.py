@@ -105,6 +105,9 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         "the queue was not found: if the game shows the next balls, enter them": (
             not state.next and seen.suspects_a_piece(board)
         ),
+        "the board is not square, so an edge may be hidden: check it": (
+            not seen.marked and 0 < abs(len(rows) - len(rows[0])) < 3
+        ),
         "only one coming ball was found: check the next balls": len(state.next) == 1,
         "the colours of a double ball are hard to tell: check them": not told,
     }
