@@ -13,6 +13,7 @@ from gridsight.vision.crops import (
     Matrix,
     crop,
     finder_size,
+    halved,
     mapped,
     planes,
     scaling,
@@ -34,6 +35,7 @@ MAPS, UNIT = 10, 4
 
 REACH = 0.95  # how far from a board its pieces and its score are sought, in boards
 CLOSER = 0.6  # a second look is taken if it would show less than this share of the first
+DETAIL = 4  # levels by which a pixel differs from those round it
 FAINT = 0.08  # the least peak that is worth a closer look
 
 
@@ -50,11 +52,24 @@ class Spot:
     mask: Floats | None = None  # of a board, over the whole map
 
 
-def turned(picture: Picture, turns: int) -> Matrix:
-    """From a unit square to the picture, which lies `turns` quarter turns anticlockwise."""
+def content(picture: Picture) -> Matrix:
+    """From a unit square to the picture or, on a plain desktop, to the part with any detail."""
+    times = max(0, int(np.log2(max(picture.width, picture.height) / 256)))
+    small = picture.once(halved, times)
+    detail = cv2.absdiff(small, cv2.blur(small, (5, 5))).max(2) > DETAIL
+    x, y, width, height = np.multiply(cv2.boundingRect(detail.astype(np.uint8)), 2**times).tolist()
+    if not 0 < width * height < CLOSER**2 * picture.width * picture.height:
+        return scaling(0, 0, picture.width, picture.height)
+    margin = 0.1 * max(width, height)
+    x0, y0 = max(x - margin, 0), max(y - margin, 0)
+    x1, y1 = min(x + width + margin, picture.width), min(y + height + margin, picture.height)
+    return scaling(x0, y0, x1 - x0, y1 - y0)
+
+
+def turned(square: Matrix, turns: int) -> Matrix:
+    """The same part of a picture that lies `turns` quarter turns anticlockwise."""
     quarter = np.array([[0, 1, 0], [-1, 0, 1], [0, 0, 1]], np.float64)
-    whole = scaling(0, 0, picture.width, picture.height)
-    return np.asarray(whole @ np.linalg.matrix_power(quarter, turns))
+    return np.asarray(square @ np.linalg.matrix_power(quarter, turns))
 
 
 class View:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gridsight.vision.crops import Floats
-from gridsight.vision.locate import View, turned
+from gridsight.vision.crops import Floats, scaling
+from gridsight.vision.locate import View, content, turned
 from gridsight.vision.networks import softmax
 from gridsight.vision.picture import Picture
 from gridsight.vision.reading import Hint
@@ -34,7 +34,8 @@ def sight(view: View, hint: Hint) -> Sighting | None:
 
 def upright(picture: Picture, hint: Hint) -> Upright:
     """A size that the user gives counts rows and columns as the picture lies."""
-    views = {0: View(picture, turned(picture, 0))}
+    whole = scaling(0, 0, picture.width, picture.height) if hint.box else content(picture)
+    views = {0: View(picture, whole)}
     seen = {0: sight(views[0], hint)}
 
     def chances() -> Floats:
@@ -46,7 +47,7 @@ def upright(picture: Picture, hint: Hint) -> Upright:
 
     if hint.size or chances()[0] > PLAINLY:
         return Upright(views[0], seen[0], 1)
-    views |= {turns: View(picture, turned(picture, turns)) for turns in (1, 2, 3)}
+    views |= {turns: View(picture, turned(whole, turns)) for turns in (1, 2, 3)}
     if chances()[0] < PLAINLY:
         likely = [turns for turns in (1, 2, 3) if chances()[turns] > 0.02]
         seen |= {turns: sight(views[turns], hint) for turns in likely}
