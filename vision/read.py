@@ -26,7 +26,7 @@ TWINS = UNCOUNTED, COUNTED = "samegame", "collapse"  # a full board of plain til
 MISFIT = 12.0  # log odds: a grid that fits a game's sizes worse than this is not that game's
 SURE_GAME, CERTAIN, POSSIBLE, UNLIKE = 0.95, 0.99, 0.02, 0.001  # chances of a game
 MURKY = 0.25  # with a larger share of doubtful cells, only a certain game is believed
-SURE_TURN = 0.98
+SURE_TURN, SURE_FULL_TURN = 0.98, 0.999  # a full board shows no gravity to bear its turn out
 
 WHOLE_BOARD = "send a screenshot that shows the whole board"
 NO_BOARD = (
@@ -105,8 +105,9 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
     decoded: Decoded[Any] = decoder(chosen).decode(seen, seen.board(found))
     others = [n for n in OURS if n != chosen and (chances[n] > POSSIBLE or n in twins) and not game]
+    full = decoded.cells.taken.min() > 0.5 and not decoder(chosen).FRAMED
     doubts = {
-        ON_ITS_SIDE: level.chance < SURE_TURN,
+        ON_ITS_SIDE: level.chance < (SURE_FULL_TURN if full else SURE_TURN),
         TWO_BOARDS: not hint.box and has_second_board(level.view),
         UNLIKE_THE_GAME: not twins and chances[chosen] < UNLIKE,
     }

@@ -46,7 +46,7 @@ def upright(picture: Picture, hint: Hint) -> Upright:
         return softmax(PRIOR + np.sum(votes, 0))
 
     if hint.size or chances()[0] > PLAINLY:
-        return Upright(views[0], seen[0], 1)
+        return Upright(views[0], seen[0], 1 if hint.size else float(chances()[0]))
     views |= {turns: View(picture, turned(whole, turns)) for turns in (1, 2, 3)}
     if chances()[0] < PLAINLY:
         likely = [turns for turns in (1, 2, 3) if chances()[turns] > 0.02]

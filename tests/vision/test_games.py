@@ -89,6 +89,14 @@ def test_a_piece_cut_by_the_pictures_edge_is_flagged():
     assert "tray" in said(gridsight.read(image.crop((0, 0, image.width, y0 + 0.85 * (y1 - y0)))))
 
 
+def test_a_square_with_no_seams_is_flagged():
+    image, _ = sample("blockblast-classic")
+    for part in gridsight.read(image).parts.values():
+        erase(image, around(part))
+    image.paste((20, 200, 220), (277, 1030, 373, 1126))
+    assert "tray is unclear" in said(gridsight.read(image))
+
+
 def test_a_full_line_is_flagged():
     image, label = sample("blockblast-classic")
     for column in range(8):

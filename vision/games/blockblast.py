@@ -11,7 +11,7 @@ from gridsight.engine.blockblast import BY_SIDE, SLOTS, State, full_lines
 from gridsight.engine.grid import Cell, Rows
 from gridsight.engine.limits import PIECE_SIDE
 from gridsight.vision.cells import SURE, WHOLE, Cells, Flags
-from gridsight.vision.crops import Floats
+from gridsight.vision.crops import Floats, crop, scaling
 from gridsight.vision.games import AGAIN
 from gridsight.vision.locate import TRAY_COVER
 from gridsight.vision.pieces import Piece, likeliest
@@ -82,6 +82,14 @@ def used_slots_are_bare(seen: Sighting, board: Cells, slots: dict[int, Piece]) -
     return True
 
 
+def is_plain_square(seen: Sighting, piece: Piece) -> bool:
+    """With no seams, nothing shows how many blocks a square has."""
+    (rows, columns), window = piece.mask.shape, piece.cells.window
+    whole = window.matrix @ scaling(0, 0, columns, rows)
+    inner = crop(seen.view.picture, whole @ scaling(0.15, 0.15, 0.7 / 32, 0.7 / 32), 32, 32)
+    return rows == columns > 1 and bool(np.ptp(inner, axis=(0, 1)).max() < DIFFERENT / 2)
+
+
 def tray_warnings(seen: Sighting, board: Cells, tray: Sequence[Piece], sure: bool) -> Iterator[str]:
     below = board.window.part(board.window.rows, 0, 3, board.window.columns)
     if (seen.view.chances(TRAY_COVER) > 0.4).sum() > 4:
@@ -101,6 +109,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     slots, clear = in_slots(board, pieces) if pieces else ({}, True)
     pitches = [piece.pitch for piece in pieces] or [1]
     clear &= max(pitches) < UNEVEN * min(pitches)
+    clear &= not pieces or not all(is_plain_square(seen, piece) for piece in pieces)
     clear = clear and (len(slots) in (0, SLOTS) or used_slots_are_bare(seen, board, slots))
     tray = [slots.get(slot) for slot in range(SLOTS)]
     state = State(
