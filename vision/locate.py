@@ -56,7 +56,8 @@ def content(picture: Picture) -> Matrix:
     """From a unit square to the picture or, on a plain desktop, to the part with any detail."""
     times = max(0, int(np.log2(max(picture.width, picture.height) / 256)))
     small = picture.once(halved, times)
-    detail = cv2.absdiff(small, cv2.blur(small, (5, 5))).max(2) > DETAIL
+    differences = cv2.absdiff(small, cv2.blur(small, (5, 5)))
+    detail = cv2.inRange(differences, np.zeros(3), np.full(3, float(DETAIL))) == 0
     x, y, width, height = np.multiply(cv2.boundingRect(detail.astype(np.uint8)), 2**times).tolist()
     if not 0 < width * height < CLOSER**2 * picture.width * picture.height:
         return scaling(0, 0, picture.width, picture.height)

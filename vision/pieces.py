@@ -67,10 +67,11 @@ class Piece:
 
 def with_room(cells: Cells, peak: float) -> Window:
     """A wider window, if a likely piece reaches the edge of this one."""
+    wider = widened(cells.window, cells.inside > 0.5, 1)
+    if wider is cells.window:
+        return wider
     piece = Piece.of(cells, peak)
-    if piece.odds < -2 or max(piece.mask.shape) >= LONGEST:
-        return cells.window
-    return widened(cells.window, cells.inside > 0.5, 1)
+    return cells.window if piece.odds < -2 or max(piece.mask.shape) >= LONGEST else wider
 
 
 def other_pitches(spots: list[Spot], candidates: list[Cells], around: Cells) -> list[Spot]:

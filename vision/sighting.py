@@ -84,6 +84,8 @@ class Sighting:
     def reaching(self) -> Flags:
         """The cells that show the board to go on. Where its edges do not matter, only tiles do."""
         inside = self.around.inside > 0.5
+        if not inside[[0, -1]].any() and not inside[:, [0, -1]].any():
+            return inside
         rows, columns = inside.sum(1), inside.sum(0)
         lines = (rows > 0.4 * rows.max())[:, None] & (columns > 0.4 * columns.max())
         tiles = self.around.inside * self.around.taken > 0.7
