@@ -6,6 +6,7 @@ lattice is the pair of waves that agrees best with all those places, straight or
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,12 @@ CLOSE = 0.02  # the share of a periodogram's peak that square cells may cost
 WEAK = 0.6  # the merit under which other pitches are tried
 OTHER_SCALES = 0.67, 1.5, 0.45, 2.2  # for a pitch that the finder misjudged
 LARGEST = 40  # cells a side
+
+
+@lru_cache(64)
+def fourier(count: int, first: float, last: float) -> Waves:
+    places = np.linspace(first, last, count)
+    return np.asarray(np.exp(-2j * np.pi * np.outer(FREQUENCIES, places)))
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ class Phases:
         Given the expected cells' width over their height, square cells win a close call.
         """
         sums = (self.waves[0].sum(0), self.x[0]), (self.waves[1].sum(1), self.y[:, 0])
-        spectra = np.array([np.exp(-2j * np.pi * np.outer(FREQUENCIES, at)) @ w for w, at in sums])
+        spectra = np.array([fourier(len(at), at[0], at[-1]) @ wave for wave, at in sums])
         scores = np.abs(spectra) * (1 - trust * np.log(FREQUENCIES) ** 2) + 1e-9
         best = scores.argmax(1)
         if aspect:

@@ -40,7 +40,8 @@ def averaging(looks: Floats) -> Floats:
     """The matrix that takes the mean over each cell and those that look the same."""
     norms = (looks**2).sum(1)
     apart = norms[:, None] + norms - 2 * looks @ looks.T
-    nearest = np.argsort(apart, axis=1)[:, :NEAREST]
+    count = min(NEAREST, len(looks))
+    nearest = np.argpartition(apart, count - 1, axis=1)[:, :count]
     same = look_the_same(looks[nearest], looks[:, None])
     links = np.eye(len(looks), dtype=np.float32)
     links[np.nonzero(same)[0], nearest[same]] = 1

@@ -22,6 +22,7 @@ from gridsight.vision.votes import with_votes
 
 MOST_PIECES = 6  # places that are checked for a piece
 SUSPECT = 0.28  # a peak of the finder's that may be a piece, whatever the cell network says
+FULL_TRAY = 3  # so many clear pieces leave no place for a faint one
 PASSES = 5  # of the cell network, while a grid runs out of its window
 FINDER_VOTE = 0.8  # on the game; it sees the whole screen, but coarsely
 
@@ -65,6 +66,8 @@ class Sighting:
     @classmethod
     def on(cls, view: View, board: Window, fit: fitting.Fit, marked: bool) -> "Sighting":
         spots = view.peaks(PIECE, MOST_PIECES)
+        if len(spots) > FULL_TRAY and spots[FULL_TRAY - 1].strength > 0.65:
+            spots = [spot for spot in spots if spot.strength > 0.35]
         peaks = [spot.strength for spot in spots]
         windows = [one.padded() for one in (board, *fitting.piece_windows(view, spots, board))]
         for attempt in range(PASSES):
