@@ -65,6 +65,11 @@ class Cells:
         return 1 - self.holds[..., Holds.EMPTY] - self.holds[..., Holds.PREVIEW]
 
     @cached_property
+    def resting(self) -> Flags:
+        """The tiles that stand in an unbroken stack on the floor."""
+        return np.cumprod(self.taken[::-1] > 0.5, axis=0)[::-1] > 0
+
+    @cached_property
     def near_tiles(self) -> Flags:
         """The tiles in plain sight, and the cells that touch them."""
         tiles = (self.inside * self.taken > 0.5) & ~self.covered

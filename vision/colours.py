@@ -9,7 +9,7 @@ from gridsight.engine import limits
 from gridsight.vision.cells import Flags, Indices
 from gridsight.vision.context import SAME_KIND
 from gridsight.vision.crops import Floats
-from gridsight.vision.networks import sigmoid, softmax
+from gridsight.vision.networks import sigmoid, softmax, squared_distances
 from gridsight.vision.sampling import cone
 
 HUE_STEP = 0.06  # chroma × radians of hue, from which tiles begin to be of two kinds
@@ -27,11 +27,6 @@ NAMESAKES = (
 class Kinds:
     labels: Indices
     chance: Floats  # that each tile is like those of its kind, and unlike all others
-
-
-def squared_distances(points: Floats, others: Floats) -> Floats:
-    squares = (points**2).sum(1)[:, None] + (others**2).sum(1) - 2 * points @ others.T
-    return np.asarray(squares, np.float32)
 
 
 def averaging(labels: Indices) -> Floats:

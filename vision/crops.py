@@ -26,6 +26,11 @@ def scaling(x: float, y: float, across: float, down: float) -> Matrix:
     return np.array([[across, 0, x], [0, down, y], [0, 0, 1]], np.float64)
 
 
+def quarter_turn(width: float) -> Matrix:
+    """Where np.rot90 takes the points of something `width` wide."""
+    return np.array([[0, 1, 0], [-1, 0, width], [0, 0, 1]], np.float64)
+
+
 def mapped(
     matrix: Matrix, x: NDArray[np.generic] | float, y: NDArray[np.generic] | float
 ) -> NDArray[np.float64]:

@@ -16,6 +16,7 @@ from gridsight.vision.crops import (
     halved,
     mapped,
     planes,
+    quarter_turn,
     scaling,
     steps,
 )
@@ -69,8 +70,7 @@ def content(picture: Picture) -> Matrix:
 
 def turned(square: Matrix, turns: int) -> Matrix:
     """The same part of a picture that lies `turns` quarter turns anticlockwise."""
-    quarter = np.array([[0, 1, 0], [-1, 0, 1], [0, 0, 1]], np.float64)
-    return np.asarray(square @ np.linalg.matrix_power(quarter, turns))
+    return np.asarray(square @ np.linalg.matrix_power(quarter_turn(1), turns))
 
 
 class View:

@@ -39,3 +39,8 @@ def sigmoid(logits: Floats) -> Floats:
 def softmax(logits: Floats) -> Floats:
     odds = np.exp(logits - logits.max(-1, keepdims=True))
     return np.asarray(odds / odds.sum(-1, keepdims=True), np.float32)
+
+
+def squared_distances(points: Floats, others: Floats) -> Floats:
+    squares = (points**2).sum(1)[:, None] + (others**2).sum(1) - 2 * points @ others.T
+    return np.asarray(squares, np.float32)

@@ -17,7 +17,7 @@ from gridsight.vision.pooling import look_the_same
 
 ROOM = 0.45  # of the cells round a piece must show, or it may go on beyond the picture
 LONGEST = 7  # tiles of a queue
-# The log odds of a piece, fitted on painted pictures: for the finder's logit, its tiles' mean
+# The log odds of a piece, with weights set by hand: for the finder's logit, its tiles' mean
 # logit, the logarithm of their number, and a constant.
 ODDS = np.array([1.4, 0.45, 0.3, -0.3])
 
@@ -78,8 +78,10 @@ def other_pitches(spots: list[Spot], candidates: list[Cells], around: Cells) -> 
     """The finder may have misjudged the cells of a likely piece that reads badly."""
     again = []
     for spot, cells in zip(spots, candidates, strict=True):
+        if spot.strength <= 0.45:
+            continue
         piece = Piece.of(cells, spot.strength)
-        if spot.strength > 0.45 and piece.chance < SURE and not piece.lies_on(around):
+        if piece.chance < SURE and not piece.lies_on(around):
             again += [
                 replace(spot, pitch=(spot.pitch[0] * x, spot.pitch[1] * x)) for x in (0.7, 1.3)
             ]

@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 from gridsight.vision import context
 from gridsight.vision.classes import Holds
 from gridsight.vision.crops import BORDER, CELL, Floats
+from gridsight.vision.networks import squared_distances
 from gridsight.vision.picture import Pixels
 
 SIDE = 4  # pixels a cell
 NEAREST, ROUNDS = 12, 3
-TYPICAL, WORST = (
-    6,
-    14,
-)  # levels by which two such cells differ at most: as a root mean square, anywhere
+# The levels by which two such cells differ at most: as a root mean square, and anywhere.
+TYPICAL, WORST = 6, 14
 SHARED = slice(context.GEM, context.KIND.stop)
 TILE, FALLING = context.HOLDS.start + Holds.TILE, context.HOLDS.start + Holds.FALLING
 
@@ -38,8 +37,7 @@ def look_the_same(first: Floats, second: Floats) -> NDArray[np.bool_]:
 
 def averaging(looks: Floats) -> Floats:
     """The matrix that takes the mean over each cell and those that look the same."""
-    norms = (looks**2).sum(1)
-    apart = norms[:, None] + norms - 2 * looks @ looks.T
+    apart = squared_distances(looks, looks)
     count = min(NEAREST, len(looks))
     nearest = np.argpartition(apart, count - 1, axis=1)[:, :count]
     same = look_the_same(looks[nearest], looks[:, None])

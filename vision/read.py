@@ -92,7 +92,7 @@ def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading
     twins = TWINS if chosen in TWINS and suits_both_twins(seen.board(seen.extent)) else ()
     if twins and not game:  # their tiles can look alike, but only Collapse counts moves
         share = chances[COUNTED] / sum(chances[name] for name in TWINS)
-        counted = share > POSSIBLE and seen.number() is not None
+        counted = share > POSSIBLE and seen.number is not None
         chosen = COUNTED if counted and share > 0.5 else UNCOUNTED
         if counted == (share > 0.5):
             chances[chosen] = sum(chances[name] for name in TWINS)

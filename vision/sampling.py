@@ -8,6 +8,7 @@ import numpy as np
 from gridsight.engine.grid import Cell
 from gridsight.vision.cells import Flags
 from gridsight.vision.crops import Floats, Window, crop, mapped, scaling
+from gridsight.vision.networks import squared_distances
 from gridsight.vision.picture import Picture
 from gridsight.vision.reading import Evidence
 
@@ -77,8 +78,7 @@ def second_opinion(picture: Picture, window: Window, taken: Flags) -> Opinion:
             differing = (np.abs(sampled[tone] - usual).max(-1) > DIFFERENT).mean(-1)
             ratios[tone] = np.minimum(ratios[tone], differing)
     points = cone(tints)
-    norms = (points**2).sum(1)
-    apart = norms[:, None] + norms - 2 * points @ points.T
+    apart = squared_distances(points, points)
     np.fill_diagonal(apart, np.inf)
     nearest = taken.ravel()[apart.argmin(1)].reshape(taken.shape)
     return Opinion(window, tints, ratios, (ratios >= FILLED) == taken, nearest == taken)

@@ -145,9 +145,8 @@ class Sighting:
     def games(self) -> Floats:
         """The logit of each of GAMES."""
         board = self.board(self.extent)
-        afloat = np.cumprod(board.taken[::-1] > 0.5, axis=0)[::-1] == 0
         holds: Indices = np.where(
-            afloat & (board.falling > 0.5), Holds.FALLING, board.holds.argmax(-1)
+            ~board.resting & (board.falling > 0.5), Holds.FALLING, board.holds.argmax(-1)
         )
         kinds, tiles = np.full(holds.shape, -1), np.isin(holds, (Holds.TILE, Holds.PREVIEW))
         kinds[tiles] = cluster(board.points[tiles], most=20).labels
@@ -171,6 +170,7 @@ class Sighting:
         pieces = zip(map(Piece.of, self.candidates, self.peaks), self.peaks, strict=False)
         return any(peak > SUSPECT and not piece.lies_on(board) for piece, peak in pieces)
 
+    @cached_property
     def number(self) -> int | None:
         return wanted_number(self.view, self.around.window.matrix)
 

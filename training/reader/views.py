@@ -5,16 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gridsight.vision.crops import Matrix, Window, mapped, scaling
+from gridsight.vision.crops import Matrix, Window, mapped, quarter_turn, scaling
 from gridsight.vision.picture import Picture, Pixels
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Grid, Scene
 from training.reader.pictures import Stored
-
-
-def quarter_turn(width: float) -> Matrix:
-    """Where np.rot90 takes the points of something `width` wide."""
-    return np.array([[0, 1, 0], [-1, 0, width], [0, 0, 1]], np.float64)
 
 
 @dataclass

@@ -123,4 +123,4 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         warnings.append(f"a line is full, so it may be clearing: {AGAIN}")
     parts = {f"piece {slot}": piece.cells.window for slot, piece in slots.items()}
     chances = np.maximum(board.taken, 1 - board.taken)
-    return Decoded(state, board, chances, (), tuple(warnings), parts, seen.number())
+    return Decoded(state, board, chances, (), tuple(warnings), parts, seen.number)

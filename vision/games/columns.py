@@ -33,8 +33,7 @@ def as_the_next(pieces: Sequence[Piece]) -> float:
 
 def in_the_air(board: Cells) -> Floats:
     """How much of each cell the falling piece fills. A tile over an empty cell is part of it."""
-    resting = np.cumprod(board.taken[::-1] > 0.5, axis=0)[::-1]
-    air = board.taken * (1 - resting)
+    air = board.taken * (1 - board.resting)
     if air.sum(0).max() < LONGEST / 2:  # it may all but touch its stack
         air = np.maximum(air, board.falling * (board.falling.sum(0) > LONGEST / 2))
     column = air.sum(0).argmax()

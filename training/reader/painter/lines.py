@@ -3,6 +3,7 @@
 import numpy as np
 
 from gridsight.vision.classes import SPECIAL_BALLS, Holds
+from gridsight.vision.context import run_starts
 from training.reader.painter.canvas import Lettering, Sprite, over, resized
 from training.reader.painter.chance import Chance, Colour, distance
 from training.reader.painter.floors import Floor, cell_size, staged
@@ -17,14 +18,8 @@ DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 
 def break_runs(chance: Chance, kinds: Indices, length: int, colours: int) -> None:
     """Recolours tiles until no `length` alike lie in a line."""
-    rows, columns = kinds.shape
     for _ in range(30):
-        padded = np.pad(kinds, length, constant_values=-1)
-        starts = np.zeros(kinds.shape, bool)
-        for down, across in DIRECTIONS:
-            shifts = ((length + n * down, length + n * across) for n in range(1, length))
-            alike = [padded[r : r + rows, c : c + columns] == kinds for r, c in shifts]
-            starts |= np.all(alike, 0) & (kinds >= 0)
+        starts = run_starts(kinds, length)
         if not starts.any():
             return
         kinds[starts] = chance.arrays.integers(colours, size=starts.sum())
