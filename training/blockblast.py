@@ -19,8 +19,8 @@ from gridsight.solver.blockblast.bitboard_type import Bitboard
 from gridsight.solver.blockblast.choice import Workspace, cheapest, entry, new_workspace
 from gridsight.solver.blockblast.features import Numbers
 from gridsight.solver.blockblast.geometry import Words, geometry_of
-from gridsight.solver.blockblast.goals import Stakes, goal_stakes
-from gridsight.solver.blockblast.lookahead import Reals, awkwardness, play_tray, sample_trays
+from gridsight.solver.blockblast.goals import Objective, Reals, goal_objective
+from gridsight.solver.blockblast.lookahead import play_tray, proposal, sample_trays
 from gridsight.solver.blockblast.network import FORECASTS, GAIN, RISK, WIDTH, Layers, Weights
 from gridsight.solver.blockblast.risk import find_stuck, stuck_chance
 from gridsight.solver.blockblast.search import PLACES
@@ -31,12 +31,12 @@ from training import layers
 from training.loop import Samples, Tensors, Trainer, main
 
 GAMES = 512
-TRAYS = 4  # sampled for each board
-SHORTLIST = 12
+TRAYS = 8  # sampled for each board
+SHORTLIST = 8
 BREADTH = 5
-STRAY = 0.3  # how often a game goes on from any entry of the shortlist, not from the best
-DARING = np.linspace(-0.5, 0.7, GAMES)  # the power of the peril by which each game picks its way
-WORST_SURPRISE = 25.0  # a sample this many times its forecast pulls no harder for being more
+EXPLORATION = 0.3  # how often a game goes on from any entry of the shortlist, not from the best
+DANGER_POWERS = np.linspace(-0.5, 0.7, GAMES)  # how much each game seeks danger
+GRADIENT_CLIP = 25.0  # a sample this many times its forecast pulls no harder for being more
 RANKED = 128  # shortlists in a batch, from which the linear model learns
 
 
@@ -75,9 +75,9 @@ def play_round(
     empty: Bitboard,
     boards: Words,
     trays: Words,
-    strays: Reals,
+    draws: Reals,
     breadth: int,
-    stakes: Stakes,
+    objective: Objective,
     weights: Weights,
     work: Workspace,
     out: tuple[Floats, Reals, Words, Numbers, Floats, Floats],
@@ -88,19 +88,21 @@ def play_round(
     for i in range(len(boards)):
         board, found = read(empty, boards[i]), 0
         find_stuck(board, work.stuck)
-        risks[i] = stuck_chance(work.stuck, stakes.chances)
+        risks[i] = stuck_chance(work.stuck, objective.chances)
         for j in range(TRAYS):
-            found = play_tray(board, trays[i, j], breadth, stakes, weights, work, results[i, j])
+            found = play_tray(board, trays[i, j], breadth, objective, weights, work, results[i, j])
             if found:
                 best = cheapest(work.costs, found)
-                node = entry(work, int(strays[i] / STRAY * found) if strays[i] < STRAY else best)
+                node = entry(
+                    work, int(draws[i] / EXPLORATION * found) if draws[i] < EXPLORATION else best
+                )
                 following[i, j, 0], following[i, j, 1] = node.board[0], node.board[1]
         for k in range(found):
             node = entry(work, k)
             # The search ranks plans without a clear apart, where a dry tray costs.
-            if node.lines or not stakes.dry:
+            if node.lines or not objective.dry:
                 list_linear(read(empty, node.board), patterns[i, k])
-                gains[i, k], costs[i, k] = node.gain * stakes.gain, work.costs[k]
+                gains[i, k], costs[i, k] = node.gain * objective.gain, work.costs[k]
 
 
 class BlockTrainer(Trainer):
@@ -112,13 +114,16 @@ class BlockTrainer(Trainer):
 
     def __init__(self, rules: str, goal: str) -> None:
         self.geometry = geometry = geometry_of(rules)
-        self.file, self.layout = network.weights_file(geometry, goal), network.layout(geometry)
-        self.stakes = stakes = goal_stakes(geometry, goal)
-        self.breadth = PLACES if stakes.dry else BREADTH  # a missed clear would cost the combo
+        self.file, self.layout = (
+            network.weights_file(geometry, goal),
+            network.layout(geometry),
+        )
+        self.objective = objective = goal_objective(geometry, goal)
+        self.breadth = PLACES if objective.dry else BREADTH  # a missed clear would cost the combo
         self.work = new_workspace(geometry, SHORTLIST)
         self.boards = np.zeros((GAMES, 2), np.uint64)
-        self.worth = np.array([stakes.death, stakes.death, stakes.later_dry], np.float32)
-        self.least_peril = 0.3 if stakes.later_gain else 1e-5
+        self.worth = np.array([objective.death, objective.death, objective.later_dry], np.float32)
+        self.least_danger = 0.3 if objective.later_gain else 1e-5
 
     def first_weights(self, rng: np.random.Generator) -> Arrays:
         """A random network, and a linear model that dislikes blocks and ragged lines."""
@@ -140,11 +145,11 @@ class BlockTrainer(Trainer):
         }
 
     def play(self, weights: Arrays, rng: np.random.Generator) -> Samples:
-        geometry, boards, stakes = self.geometry, self.boards, self.stakes
+        geometry, boards, objective = self.geometry, self.boards, self.objective
         own = network.for_kernels(geometry, weights)
         shown, linear, usual = evaluate(geometry, boards, own, self.work.layers)
-        kinds, odds = sample_trays(
-            awkwardness(geometry, boards, stakes), stakes.chances, TRAYS, rng
+        kinds, ratios = sample_trays(
+            proposal(geometry, boards, objective), objective.chances, TRAYS, rng
         )
         results, risks, following, patterns, gains, costs = out = (
             np.zeros((GAMES, TRAYS, FORECASTS), np.float32),
@@ -154,12 +159,12 @@ class BlockTrainer(Trainer):
             np.zeros((GAMES, SHORTLIST), np.float32),
             np.full((GAMES, SHORTLIST), np.inf, np.float32),
         )
-        trays, strays = geometry.known[kinds], rng.random(GAMES)
-        play_round(geometry, boards, trays, strays, self.breadth, stakes, own, self.work, out)
+        trays, draws = geometry.known[kinds], rng.random(GAMES)
+        play_round(geometry, boards, trays, draws, self.breadth, objective, own, self.work, out)
         self.boards = following[np.arange(GAMES), self.next_trays(results, rng)]
-        # Only the difference from a usual result is weighted, so the odds add little noise.
+        # Only the difference from a usual result is weighted, so the weights add little noise.
         usual = usual[:, :FORECASTS] * [0.5, 0.5, 0.5, 1]
-        targets = usual + (odds[..., None] * (results - usual[:, None])).mean(axis=1)
+        targets = usual + (ratios[..., None] * (results - usual[:, None])).mean(axis=1)
         targets[:, RISK] = risks
         # The linear model should like each end of a shortlist half as much as the one before.
         liked = np.isfinite(costs) * 0.5 ** (costs[:, None, :] < costs[:, :, None]).sum(axis=2)
@@ -176,12 +181,12 @@ class BlockTrainer(Trainer):
         }
 
     def next_trays(self, results: Floats, rng: np.random.Generator) -> NDArray[np.int64]:
-        """Each game goes on by a tray that was placed; most prefer one that leaves more peril.
+        """Each game goes on by a tray that was placed; most prefer one that leaves more danger.
 
         Deaths are so rare that the boards which lead to them would hardly be seen otherwise.
         """
-        peril = results[..., :GAIN] @ self.worth + self.least_peril
-        chances = peril ** DARING[:, None] * (results[..., RISK] == 0)
+        danger = results[..., :GAIN] @ self.worth + self.least_danger
+        chances = danger ** DANGER_POWERS[:, None] * (results[..., RISK] == 0)
         return np.asarray((chances / rng.exponential(size=chances.shape)).argmax(axis=1))
 
     def network(self, weights: Tensors, shown: Tensor) -> Tensor:
@@ -203,15 +208,15 @@ class BlockTrainer(Trainer):
     def loss(self, weights: Tensors, batch: Tensors) -> Tensor:
         """Poisson's loss for the chances and squares for the gain: both are least at the mean.
 
-        A chance's error is taken relative to the board's whole peril, so that safe boards, among
+        A chance's error is taken relative to the board's whole danger, so that safe boards, among
         which nearly all choices lie, count as much as desperate ones.
         """
         raw, targets = self.network(weights, batch["shown"]), batch["targets"]
         logs, worth = raw[:, :GAIN], torch.from_numpy(self.worth)
         chances = logs.detach().clamp(max=1).exp()
-        share = worth / (chances @ worth + self.least_peril)[:, None]
-        slopes = (share * (chances - targets[:, :GAIN])).clamp(min=-WORST_SURPRISE)
-        misses = (raw[:, GAIN] - targets[:, GAIN]).square() * self.stakes.later_gain / 8
+        share = worth / (chances @ worth + self.least_danger)[:, None]
+        slopes = (share * (chances - targets[:, :GAIN])).clamp(min=-GRADIENT_CLIP)
+        misses = (raw[:, GAIN] - targets[:, GAIN]).square() * self.objective.later_gain / 8
         return ((slopes * logs).sum(1) + misses).mean() + self.ranking_loss(weights, batch)
 
     def ranking_loss(self, weights: Tensors, batch: Tensors) -> Tensor:

@@ -2,16 +2,28 @@
 
 import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
-from bench.report import Z
-from gridsight.engine.blockblast import BLOCK, PRESETS, SLOTS, State, deal
-from gridsight.engine.grid import EMPTY, Rows
-from gridsight.solver.blockblast.plans import ranked
-from gridsight.solver.budget import Budget
+import numpy as np
 
+from bench.report import Z
+from gridsight.engine.blockblast import BLOCK, SLOTS, State, deal
+from gridsight.engine.grid import EMPTY, Rows
+from gridsight.solver.blockblast.bitboard import read
+from gridsight.solver.blockblast.bitboard_type import Bitboard
+from gridsight.solver.blockblast.choice import Candidate
+from gridsight.solver.blockblast.geometry import Words, geometry_of, words
+from gridsight.solver.blockblast.goals import Reals, objective_of
+from gridsight.solver.blockblast.lookahead import proposal, sample_trays
+from gridsight.solver.blockblast.risk import find_stuck, stuck_chance
+from gridsight.solver.compiled import kernel
+
+Chooser = Callable[[State], Candidate]
 AS_TILES = str.maketrans("10", BLOCK + EMPTY)
+POPULATION = 200  # games side by side
+BURN_IN = 6  # trays, until the games have forgotten that they began on an empty board
 
 
 def rows_of(board: int, side: int) -> Rows:
@@ -19,18 +31,67 @@ def rows_of(board: int, side: int) -> Rows:
     return tuple(cells[start : start + side] for start in range(0, side**2, side))
 
 
-def risks_run(rules: str, goal: str, budget: Budget, seed: int) -> Iterator[tuple[float, bool]]:
-    """Each tray of game after game: the exact risk that it had, and whether it killed.
+def dealer_chances(state: State) -> Reals:
+    geometry = geometry_of(state.rules)
+    uniform = np.full(geometry.kinds, 1 / geometry.kinds)
+    return {"observed": geometry.observed, "uniform": uniform}[state.dealer]
 
-    As with screenshots, the player is not told the combo.
-    """
-    rng, side = Random(seed), PRESETS[rules].side
-    board, risk = 0, 0.0
+
+@kernel
+def exact_risk(empty: Bitboard, board: Words, chances: Reals) -> float:
+    stuck = np.zeros((empty.kinds, empty.kinds), np.uint64)
+    find_stuck(read(empty, board), stuck)
+    return stuck_chance(stuck, chances)
+
+
+def risk_after(state: State, chosen: Candidate) -> float:
+    """The chance that the state's own dealer ends the game with the tray after this one."""
+    if chosen.pieces < SLOTS or not chosen.risk:  # every dealer has the same shapes
+        return 0.0
+    return exact_risk(geometry_of(state.rules), words(chosen.board), dealer_chances(state))
+
+
+def game(start: State, choose: Chooser, rng: Random) -> Iterator[tuple[State, Candidate]]:
+    """Each tray of a game, up to the one that ends it. As with screenshots, no combo is known."""
+    state = start
     while True:
-        state = deal(State(rows_of(board, side), goal=goal, dealer="observed", rules=rules), rng)
-        best = ranked(state, budget, wanted=1)[0]
-        yield risk, best.pieces < SLOTS
-        board, risk = (0, 0.0) if best.pieces < SLOTS else (best.board, best.risk)
+        state = deal(state, rng)
+        yield state, (chosen := choose(state))
+        if chosen.pieces < SLOTS:
+            return
+        state = replace(start, board=rows_of(chosen.board, len(start.board)))
+
+
+def splitting(start: State, choose: Chooser, rng: np.random.Generator) -> Iterator[float]:
+    """Estimates of the mean risk, one for each tray of a weighted population of `survive` games.
+
+    After each tray the population is resampled: games in danger are split into lighter copies, and
+    safe ones are thinned out. So crises, which make most of the mean, are seen all the time.
+    """
+    geometry, objective, chances = (
+        geometry_of(start.rules),
+        objective_of(start),
+        dealer_chances(start),
+    )
+    boards, weights = [0] * POPULATION, np.ones(POPULATION)
+    while True:
+        factors = proposal(geometry, np.array([words(board) for board in boards]), objective)
+        kinds, ratios = sample_trays(factors, chances, 1, rng)
+        trays = (tuple(geometry.pieces[kind] for kind in tray) for tray in kinds[:, 0])
+        ends = [
+            choose(replace(start, board=rows_of(board, geometry.side), pieces=tray))
+            for board, tray in zip(boards, trays, strict=True)
+        ]
+        weights = weights * ratios[:, 0] / (weights @ ratios[:, 0])
+        risks = np.array([risk_after(start, end) for end in ends])
+        yield float(weights @ risks)
+        dangers = risks + np.abs([end.future for end in ends]) / objective.death
+        # Half of the population is shared out by weight alone, so that no weight grows large.
+        shares = weights * (1 + dangers / (weights @ dangers))
+        marks = (np.arange(POPULATION) + rng.random()) / POPULATION  # systematic resampling
+        kept = np.searchsorted(shares.cumsum(), marks * shares.sum())
+        boards = [ends[i].board if ends[i].pieces == SLOTS else 0 for i in kept]  # or begin anew
+        weights = weights[kept] / shares[kept]
 
 
 def gamma_quantile(mean: float, variance: float, z: float) -> float:
@@ -46,3 +107,8 @@ def sum_interval(batches: Sequence[float]) -> tuple[float, float]:
     worst = max(*batches, 1.0)
     upper = gamma_quantile(total + worst, variance + worst**2, Z)
     return gamma_quantile(total, variance, -Z), upper
+
+
+def count_interval(events: int) -> tuple[float, float]:
+    """Of the mean of a Poisson count."""
+    return gamma_quantile(events, events, -Z), gamma_quantile(events + 1, events + 1, Z)

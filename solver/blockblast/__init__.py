@@ -1,4 +1,4 @@
-"""Block Blast: an exhaustive search of the tray, judged by a learnt forecast and the exact risk."""
+"""Block Blast: a search of the tray, judged by a value network, the exact risk and a lookahead."""
 
 from gridsight.solver.blockblast.plans import solve
 

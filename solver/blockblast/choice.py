@@ -1,4 +1,4 @@
-"""From the shortlist to the finalists: the network's forecast first, then the exact risk."""
+"""From the shortlist to the candidates: the network's forecast first, then the exact risk."""
 
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gridsight.solver.blockblast.bitboard import read
 from gridsight.solver.blockblast.bitboard_type import Bitboard, high, low
 from gridsight.solver.blockblast.geometry import CELLS, Geometry, Words
-from gridsight.solver.blockblast.goals import Stakes
+from gridsight.solver.blockblast.goals import Objective
 from gridsight.solver.blockblast.network import (
     DRY,
     FORECASTS,
@@ -26,7 +26,7 @@ from gridsight.solver.compiled import kernel, routine, step
 from gridsight.solver.weights import Floats
 
 
-class Finalist(NamedTuple):
+class Candidate(NamedTuple):
     """One way to play the tray."""
 
     cost: float
@@ -43,7 +43,7 @@ class Finalist(NamedTuple):
         return self.high << 64 | self.low
 
 
-FINALIST = np.dtype(list(zip(Finalist._fields, ["f8"] * 3 + ["u8"] * 3 + ["i8"] * 2, strict=True)))
+CANDIDATE = np.dtype({"names": Candidate._fields, "formats": ["f8"] * 3 + ["u8"] * 3 + ["i8"] * 2})
 
 
 class Workspace(NamedTuple):
@@ -72,24 +72,24 @@ def entry(work: Workspace, index: int) -> Node:
 
 
 @step
-def future_cost(ahead: Floats, stakes: Stakes) -> float:
+def future_cost(ahead: Floats, objective: Objective) -> float:
     """The cost of a forecast, apart from the next tray's risk."""
-    losses = stakes.death * ahead[LATER] + stakes.later_dry * ahead[DRY]
-    return float(losses - stakes.later_gain * ahead[GAIN])
+    losses = objective.death * ahead[LATER] + objective.later_dry * ahead[DRY]
+    return float(losses - objective.later_gain * ahead[GAIN])
 
 
 @routine
-def appraise(
-    empty: Bitboard, count: int, stakes: Stakes, weights: Weights, work: Workspace
+def evaluate_shortlist(
+    empty: Bitboard, count: int, objective: Objective, weights: Weights, work: Workspace
 ) -> None:
     """Give each entry of the shortlist its forecast and its cost."""
     for i in range(count):
         node, ahead = entry(work, i), work.forecasts[i]
         board = read(empty, node.board)
         forecast(board, weights, work.layers, ahead)
-        now = target_cost(board, read(empty, node.targets), stakes) - stakes.gain * node.gain
-        now += 0.0 if node.lines else stakes.dry
-        work.costs[i] = now + stakes.death * ahead[RISK] + future_cost(ahead, stakes)
+        now = target_cost(board, read(empty, node.targets), objective) - objective.gain * node.gain
+        now += 0.0 if node.lines else objective.dry
+        work.costs[i] = now + objective.death * ahead[RISK] + future_cost(ahead, objective)
 
 
 @routine
@@ -102,16 +102,16 @@ def cheapest(costs: NDArray[np.float64], count: int) -> int:
 
 
 @step
-def examine(board: Bitboard, stuck: Words, finalist: Any) -> None:
+def record_risk(board: Bitboard, stuck: Words, candidate: Any) -> None:
     find_stuck(board, stuck)
-    finalist.high, finalist.low = high(board), low(board)
-    finalist.risk = stuck_chance(stuck, board.observed)
-    finalist.unfit = board.all_kinds & ~fitting(board, board.all_kinds)
+    candidate.high, candidate.low = high(board), low(board)
+    candidate.risk = stuck_chance(stuck, board.observed)
+    candidate.unfit = board.all_kinds & ~fitting(board, board.all_kinds)
 
 
 @step
-def pick_finalists(
-    empty: Bitboard, count: int, wanted: int, stakes: Stakes, work: Workspace, out: Nodes
+def pick_candidates(
+    empty: Bitboard, count: int, wanted: int, objective: Objective, work: Workspace, out: Nodes
 ) -> int:
     """Work out the exact risk of the `wanted` cheapest ends, and of others that it could save."""
     found, best = 0, np.inf
@@ -119,13 +119,14 @@ def pick_finalists(
         i = cheapest(work.costs, count)
         if work.costs[i] == np.inf:
             break
-        node, without_risk = entry(work, i), work.costs[i] - stakes.death * work.forecasts[i, RISK]
+        node = entry(work, i)
+        without_risk = work.costs[i] - objective.death * work.forecasts[i, RISK]
         board = read(empty, node.board)
         if found < wanted or without_risk < best:
-            examine(board, work.stuck, out[found])
-            cost = without_risk + stakes.death * stuck_chance(work.stuck, stakes.chances)
+            record_risk(board, work.stuck, out[found])
+            cost = without_risk + objective.death * stuck_chance(work.stuck, objective.chances)
             out[found].cost, out[found].moves = cost, node.moves
-            out[found].future = future_cost(work.forecasts[i], stakes)
+            out[found].future = future_cost(work.forecasts[i], objective)
             found, best = found + 1, min(best, cost)
         elif work.costs[i] > best + 0.5 * (work.costs[i] - without_risk):
             break
@@ -143,7 +144,7 @@ def decide(
     tray: Words,
     breadth: int,
     wanted: int,
-    stakes: Stakes,
+    objective: Objective,
     weights: Weights,
     work: Workspace,
     out: Nodes,
@@ -154,14 +155,14 @@ def decide(
     for slot in range(len(tray)):
         pieces -= tray[slot, CELLS] == 0
     while pieces:
-        count = search(board, targets, tray, pieces, breadth, stakes, weights.linear, work.tree)
+        count = search(board, targets, tray, pieces, breadth, objective, weights.linear, work.tree)
         if count:
             break
         pieces -= 1
     for i in range(len(out)):
         out[i].cost, out[i].future, out[i].moves, out[i].pieces = 0.0, 0.0, 0, pieces
     if not pieces:
-        examine(board, work.stuck, out[0])
+        record_risk(board, work.stuck, out[0])
         return 1
-    appraise(empty, count, stakes, weights, work)
-    return pick_finalists(empty, count, wanted, stakes, work, out)
+    evaluate_shortlist(empty, count, objective, weights, work)
+    return pick_candidates(empty, count, wanted, objective, work, out)

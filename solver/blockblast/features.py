@@ -1,6 +1,6 @@
 """What the two evaluations see of a board: the numbers of the patterns that it shows.
 
-The network sees lines, 3×3 windows and each shape's outlook. The linear model sees lines, three
+The network sees lines, 3×3 windows and each shape's mobility. The linear model sees lines, three
 counts and the boxes. A column counts as the row that it becomes when transposed.
 """
 
@@ -20,12 +20,12 @@ Index = np.uint64  # unsigned, which spares a lookup its test for negative indic
 WINDOW = 512  # the patterns of 3×3 cells
 COUNTS = 3
 
-# A shape's *outlook*: how many places it has, whether two copies fit, and what it can clear.
+# A shape's *mobility*: how many places it has, whether two copies fit, and what it can clear.
 # Counts are told apart more finely where they are small, since the last place matters most.
 ROOM_STEPS = (1, 2, 3, 4, 6, 8, 11, 14, 18, 23, 30)
 ROOM = np.searchsorted(ROOM_STEPS, np.arange(129), side="right")
 CLEAR_CLASSES = 6  # one region at 0, 1, 2 or more places; two at once; three or more
-OUTLOOKS = (len(ROOM_STEPS) + 1) * 2 * CLEAR_CLASSES
+MOBILITIES = (len(ROOM_STEPS) + 1) * 2 * CLEAR_CLASSES
 
 
 @step
@@ -96,7 +96,7 @@ def fits_twice(found: Bitboard, shape: Words) -> bool:
 
 
 @step
-def outlook(board: Bitboard, gaps: Gaps, shape: Words) -> int:
+def mobility(board: Bitboard, gaps: Gaps, shape: Words) -> int:
     found = places(board, shape)
     one, two, three = clearing(gaps, shape)
     clears = max(min(count(found & one), 3), 4 * bool(found & two), 5 * bool(found & three))
@@ -105,7 +105,7 @@ def outlook(board: Bitboard, gaps: Gaps, shape: Words) -> int:
 
 @routine
 def list_patterns(board: Bitboard, row_of: Numbers, shown: Numbers) -> None:
-    """Write the network's row for each pattern: lines, then windows, then outlooks."""
+    """Write the network's row for each pattern: lines, then windows, then mobilities."""
     side, windows, turned = board.side, board.side - 2, transposed(board)
     for i in range(side):
         shown[i] = row_of[line_pattern(board, i)]
@@ -116,6 +116,6 @@ def list_patterns(board: Bitboard, row_of: Numbers, shown: Numbers) -> None:
             shown[2 * side + windows * r + c] = row_of[Index(start) + window(board, r, c)]
     gaps = gaps_of(board)
     for kind in range(board.kinds):
-        start = line_patterns(side) + WINDOW * windows**2 + OUTLOOKS * kind
-        pattern = start + outlook(board, gaps, board.known[kind])
+        start = line_patterns(side) + WINDOW * windows**2 + MOBILITIES * kind
+        pattern = start + mobility(board, gaps, board.known[kind])
         shown[2 * side + windows**2 + kind] = row_of[Index(pattern)]

@@ -56,11 +56,6 @@ class Geometry:
         self.box_corners = self.bits(product(range(0, side, BOX), range(0, side, BOX)))
         self.antidiagonal = Mask(self.bits((i, side - 1 - i) for i in range(side)) >> side - 1)
         self.reach = (PIECE_SIDE - 1) * (side + 1)  # the last bit that a piece can have
-        # Gains are in *lines*: what one line pays at the present combo.
-        scoring = self.preset.scoring
-        self.pays = np.array(scoring.clears) / scoring.clears[1]
-        self.growth = float(scoring.multiplies)  # the gain of a line, as it adds to the combo
-        self.vanishing = (not scoring.pays_cleared_cells) / scoring.clears[1]  # a cell's loss
 
     def bits(self, cells: Iterable[Cell]) -> Mask:
         return Mask(sum(1 << self.side * r + c for r, c in cells))

@@ -9,7 +9,7 @@ from gridsight.engine.blockblast import FAMILIES, State, shape_name
 from gridsight.engine.blockblast.rules import board_bits
 from gridsight.engine.core import Plan, Step
 from gridsight.engine.grid import counted
-from gridsight.solver.blockblast.choice import Finalist
+from gridsight.solver.blockblast.choice import Candidate
 from gridsight.solver.blockblast.geometry import Geometry, geometry_of
 
 PHRASES = 3
@@ -75,7 +75,7 @@ def achievements(geometry: Geometry, plan: Plan[State]) -> Iterator[str]:
 
 
 def prospects(
-    geometry: Geometry, plan: Plan[State], end: Finalist, rivals: list[Finalist]
+    geometry: Geometry, plan: Plan[State], end: Candidate, rivals: list[Candidate]
 ) -> Iterator[str]:
     """What the board is left with: first where it beats a rival's, then what is good anyway."""
     start, board = board_bits(plan.start.board), end.board
@@ -101,7 +101,7 @@ def prospects(
         yield "leaves room for every shape"
 
 
-def reason(plan: Plan[State], end: Finalist, rivals: list[Finalist]) -> str:
+def reason(plan: Plan[State], end: Candidate, rivals: list[Candidate]) -> str:
     """What the plan does, to follow "This plan"; empty for a plan with no step."""
     if not plan.steps:
         return ""

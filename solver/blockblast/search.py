@@ -26,7 +26,7 @@ from gridsight.solver.blockblast.bitboard import (
 from gridsight.solver.blockblast.bitboard_type import Bitboard, count, first
 from gridsight.solver.blockblast.features import linear_cost
 from gridsight.solver.blockblast.geometry import BOX, CELLS, GEMS, TURNED, Words
-from gridsight.solver.blockblast.goals import Stakes
+from gridsight.solver.blockblast.goals import Objective
 from gridsight.solver.compiled import routine, step
 from gridsight.solver.weights import Floats
 
@@ -48,6 +48,7 @@ Nodes = NDArray[Any]
 STACK = 2 + (SLOTS + SLOTS - 1) * PLACES
 
 DRY_LAST = 1e3  # keeps plans that clear nothing behind all others on the shortlist
+SAME_KEY = 1e-4  # keys differ by less where only a tie-break tells two plans apart
 STREAK_GOES_ON = 0.4  # about how often the next tray can start with a clear
 
 
@@ -88,25 +89,37 @@ def admit(shortlist: Shortlist, key: float) -> int:
     return entry
 
 
+@step
+def listed(shortlist: Shortlist, key: float, board: Bitboard, targets: Bitboard) -> int:
+    """The index of the node with this end and all but the same key; −1 if there is none."""
+    for i in range(len(shortlist.keys)):
+        if abs(shortlist.keys[i] - key) < SAME_KEY:
+            node = shortlist.nodes[shortlist.entries[i]]
+            if read(board, node.board) == board and read(board, node.targets) == targets:
+                return int(shortlist.entries[i])
+    return -1
+
+
 @routine
-def target_cost(board: Bitboard, targets: Bitboard, stakes: Stakes) -> float:
+def target_cost(board: Bitboard, targets: Bitboard, objective: Objective) -> float:
     cost, side = 0.0, board.side
     while targets:
         r, c = divmod(first(targets), side)
         gaps = min(count(~board & board.row << side * r), count(~board & board.column << c))
         if board.boxes:
             gaps = min(gaps, count(~board & board.box << side * (r - r % BOX) + c - c % BOX))
-        cost += stakes.gem + stakes.gem_gap * gaps
+        cost += objective.gem + objective.gem_gap * gaps
         targets &= targets - 1
     return cost
 
 
 @step
-def clear_gain(node: Node, vanished: Bitboard, lines: int, last: bool, stakes: Stakes) -> float:
-    """What a clear pays, and what it adds to the combo. A large one is best made last."""
-    pay = vanished.pays[lines] * (1 + 0.001 * node.lines) - vanished.vanishing * count(vanished)
-    streaks = (not node.quiet) + STREAK_GOES_ON * last * stakes.later_gain
-    return float(pay + vanished.growth * lines + stakes.streak * streaks)
+def clear_gain(
+    node: Node, vanished: Bitboard, lines: int, last: bool, objective: Objective
+) -> float:
+    pay = objective.pays[node.lines, lines] - objective.unpaid_cell * count(vanished)
+    streaks = (not node.quiet) + STREAK_GOES_ON * last * objective.later_gain
+    return float(pay + objective.streak * streaks)
 
 
 @step
@@ -173,7 +186,7 @@ def expand(
     tray: Words,
     last: bool,
     breadth: int,
-    stakes: Stakes,
+    objective: Objective,
     weights: Floats,
     tree: Tree,
 ) -> int:
@@ -184,15 +197,16 @@ def expand(
     at_rest = bool(node.used) or not full_regions(before)[0]
     gaps = gaps_of(before if at_rest else empty)
     must_clear = empty  # cells of which a clear must take one, or another order covers it
-    if node.used and node.quiet and not stakes.streak:
+    if node.used and node.quiet and not objective.streak:
         must_clear = filled(empty, tray[last_move(node)[0]], last_move(node)[1])
     for slot in range(SLOTS):
         if node.used >> slot & 1 or repeats_a_slot(tray, node.used, slot):
             continue
         shape = tray[slot]
+        placed = node.gain + objective.cell * popcount(shape[CELLS])
         clears = clearing(gaps, shape)[0] if at_rest else empty.every
         found = places(before, shape) & worth_trying(node, tray, slot, clears)
-        if last and stakes.dry and not node.lines and out.keys[0] < DRY_LAST / 2:
+        if last and objective.dry and not node.lines and out.keys[0] < DRY_LAST / 2:
             found &= clears  # the shortlist is full of plans that clear
         quiet = found & ~clears
         if not last and count(quiet) > breadth:
@@ -201,7 +215,7 @@ def expand(
         while found:
             place = first(found)
             found &= found - 1
-            cells, gain, lines = filled(empty, shape, place), node.gain, 0
+            cells, gain, lines = filled(empty, shape, place), placed, 0
             board, targets = before | cells, read(empty, node.targets)
             if shape[GEMS]:
                 targets |= moved(empty, shape[GEMS], place)
@@ -210,18 +224,21 @@ def expand(
                 if must_clear and not must_clear & gone:
                     continue
                 board, targets = board & ~gone, targets & ~gone
-                gain += clear_gain(node, cells & gone, lines, last, stakes)
-                gain += 0.0 if board else stakes.emptying
+                gain += clear_gain(node, cells & gone, lines, last, objective)
+                gain += 0.0 if board else objective.emptying
             if last:
                 across = transposed(board) if lines else turned_with(turned, shape, place)
                 key = linear_cost(board, across, weights)
-                key -= gain * stakes.gain * weights[len(weights) - 1]
-                key += DRY_LAST * ((node.lines + lines == 0) & (stakes.dry > 0))
+                key -= gain * objective.gain * weights[len(weights) - 1]
+                key += DRY_LAST * ((node.lines + lines == 0) & (objective.dry > 0))
                 if key < out.keys[0] and targets:
-                    key += target_cost(board, targets, stakes) / 2
+                    key += target_cost(board, targets, objective) / 2
                 if key >= out.keys[0]:
                     continue
-                child = out.nodes[admit(out, key)]
+                index = listed(out, key, board, targets)
+                if index >= 0 and out.nodes[index].gain >= gain:
+                    continue
+                child = out.nodes[index if index >= 0 else admit(out, key)]
             else:
                 top += 1
                 child = tree.stack[top]
@@ -240,7 +257,7 @@ def search(
     tray: Words,
     pieces: int,
     breadth: int,
-    stakes: Stakes,
+    objective: Objective,
     weights: Floats,
     tree: Tree,
 ) -> int:
@@ -257,12 +274,14 @@ def search(
         write(root.board, board)
         write(root.targets, targets)
         root.gain, root.moves, root.lines, root.used = 0.0, 0, 0, 0
-        root.quiet = not stakes.streaking
+        root.quiet = not objective.streaking
         while top:
             stack[0] = stack[top]
             last = popcount(np.uint64(stack[0].used)) + 1 == pieces
             below = int(top) - 1
-            top = np.int64(expand(board.empty, below, tray, last, breadth, stakes, weights, tree))
+            top = np.int64(
+                expand(board.empty, below, tray, last, breadth, objective, weights, tree)
+            )
         for i in range(len(out.keys)):
             if out.keys[i] < np.inf:
                 out.entries[found] = out.entries[i]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gridsight.engine.blockblast import FAMILIES
 from gridsight.engine.blockblast.shapes import FAMILY_OF
-from gridsight.solver.blockblast.features import COUNTS, OUTLOOKS, WINDOW, Numbers
+from gridsight.solver.blockblast.features import COUNTS, MOBILITIES, WINDOW, Numbers
 from gridsight.solver.blockblast.geometry import Geometry
 
 Indices = NDArray[np.int64]
@@ -35,9 +35,9 @@ def window_classes(along: int) -> Indices:
     return np.asarray(np.min(images, axis=0))
 
 
-def outlook_classes(geometry: Geometry) -> Indices:
+def mobility_classes(geometry: Geometry) -> Indices:
     families = np.array([list(FAMILIES).index(FAMILY_OF[piece]) for piece in geometry.pieces])
-    return np.ravel(OUTLOOKS * families[:, None] + np.arange(OUTLOOKS))
+    return np.ravel(MOBILITIES * families[:, None] + np.arange(MOBILITIES))
 
 
 def numbered(*groups: Indices) -> Numbers:
@@ -53,7 +53,7 @@ def numbered(*groups: Indices) -> Numbers:
 @cache
 def network_rows(geometry: Geometry) -> Numbers:
     side = geometry.side
-    return numbered(line_classes(side), window_classes(side - 2), outlook_classes(geometry))
+    return numbered(line_classes(side), window_classes(side - 2), mobility_classes(geometry))
 
 
 @cache

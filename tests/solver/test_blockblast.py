@@ -8,6 +8,7 @@ from threading import Event
 
 import numpy as np
 import pytest
+from numpy.random import default_rng
 
 from gridsight.engine.blockblast import (
     GOALS,
@@ -25,9 +26,10 @@ from gridsight.engine.blockblast import (
 from gridsight.engine.blockblast.rules import board_bits
 from gridsight.engine.grid import neighbours, tiles, without
 from gridsight.solver.blockblast import plans, solve
-from gridsight.solver.blockblast.choice import FINALIST, Finalist, decide, new_workspace
+from gridsight.solver.blockblast.choice import CANDIDATE, Candidate, decide, new_workspace
 from gridsight.solver.blockblast.geometry import geometry_of, words
-from gridsight.solver.blockblast.goals import stakes_of
+from gridsight.solver.blockblast.goals import objective_of
+from gridsight.solver.blockblast.lookahead import Sampler
 from gridsight.solver.blockblast.network import shipped, weights_file
 from gridsight.solver.blockblast.search import PLACES
 from gridsight.solver.budget import Budget
@@ -81,11 +83,11 @@ def played(goal, rules="blockblast", count=150):
 
 
 def ends_of(state, breadth):
-    geometry, out = geometry_of(state.rules), np.zeros(9000, FINALIST)
+    geometry, out = geometry_of(state.rules), np.zeros(9000, CANDIDATE)
     position = words(board_bits(state.board)), words(0), plans.tray_words(state)
-    tools = stakes_of(state), shipped(geometry, state.goal), new_workspace(geometry, len(out))
+    tools = objective_of(state), shipped(geometry, state.goal), new_workspace(geometry, len(out))
     count = decide(geometry, *position, breadth, len(out), *tools, out)
-    return sorted(Finalist._make(one).board for one in out[:count].tolist())
+    return sorted(Candidate._make(one).board for one in out[:count].tolist())
 
 
 @every_preset
@@ -153,7 +155,7 @@ def test_risk_and_unfit_shapes_are_those_of_the_board_that_the_plan_leaves(rules
 def test_a_turned_or_mirrored_board_has_the_same_forecast(rules):
     def future(rows):
         state = State(rows, (DOT, None, None), goal="score")
-        ends = plans.finalists_of(state, stakes_of(state), PLACES, plans.FINALISTS)
+        ends = plans.candidates_of(state, objective_of(state), PLACES, plans.CANDIDATES)
         return [end.future for end in ends[:3]]
 
     side = PRESETS[rules].side
@@ -223,7 +225,7 @@ def test_neither_points_nor_targets_buy_a_real_chance_of_death():
         safest = solve(replace(state, goal="survive"), QUICK).facts["risk"]
         for targets in (frozenset(), frozenset(tiles(state.board))):
             plan = solve(replace(state, goal="score", combo=50, targets=targets), QUICK)
-            assert plan.facts["risk"] <= safest + plans.DARING
+            assert plan.facts["risk"] <= safest + plans.RISK_MARGIN
 
 
 @pytest.mark.parametrize("goal", GOALS)
@@ -252,22 +254,6 @@ def test_a_gem_on_a_piece_is_put_where_it_clears():
         assert "clears 1 gem" in plan.facts["reason"]
 
 
-@every_preset
-def test_the_last_tray_of_a_level_takes_the_most_gems(rules):
-    gains = set()
-    for seed in range(25):
-        state, rng = crowded(seed, rules), Random(seed)
-        tray = (*state.pieces[:2], ("#####",) * 5)
-        carried = tuple(frozenset(list(tiles(piece or ()))[-1:]) for piece in tray)
-        targets = frozenset(rng.sample(sorted(tiles(state.board)), 6))
-        state = replace(state, pieces=tray, targets=targets, piece_targets=carried)
-        most = max(placed for placed, *_ in brute_force(state))
-        fewest = min(gems for placed, _, gems in brute_force(state) if placed == most)
-        assert solve(state, QUICK).end.gems == fewest, state.to_text()
-        gains.add(state.gems - fewest)
-    assert len(gains) > 2
-
-
 def test_woodoku_clears_a_box():
     plan = solve(
         State(board("###......", "###......", "#........", side=9), (("##",), None, None)), QUICK
@@ -275,16 +261,34 @@ def test_woodoku_clears_a_box():
     assert (plan.end.board, plan.points) == (PRESETS["woodoku"].empty, 18)
 
 
-@pytest.mark.parametrize("rules", ["woodoku", "1010"])
-def test_the_order_of_a_last_tray_earns_the_most_points(rules):
-    """In Woodoku that takes the streak, and the cells that are not paid as they vanish at once."""
-    richest = []
-    for seed in range(15):
-        state = replace(crowded(seed, rules), pieces=(("##",), ("#####",) * 5, DOT))
-        ways = [(one, two) for one in moves(state) for two in moves(play(state, one).state)]
-        richest.append(max(RULES.replay(state, way).points for way in ways))
-        assert solve(state, QUICK).points == richest[-1], state.to_text()
-    assert len(set(richest)) > 2
+@cache
+def richest(state):
+    """The most (pieces placed, gems collected, points) by the plain engine, in that order."""
+    ways = [(0, 0, 0)]
+    for step in (play(state, move) for move in moves(state)):
+        placed, gems, points = richest(step.state)
+        ways.append((placed + 1, gems + state.gems - step.state.gems, points + step.points))
+    return max(ways)
+
+
+@every_preset
+@pytest.mark.parametrize("gems", [0, 6])
+def test_a_last_tray_takes_the_most_gems_and_then_the_most_points(rules, gems):
+    """That takes the pieces' sizes, the rising combo, Woodoku's streak and its unpaid cells."""
+    found = set()
+    for seed in range(40):
+        state, rng = crowded(seed, rules), Random(seed)
+        tray = (*rng.sample(state.preset.shapes, 2), ("#####",) * 5)
+        carried = tuple(frozenset(list(tiles(piece))[-1:] if gems else ()) for piece in tray)
+        targets = frozenset(rng.sample(sorted(tiles(state.board)), gems))
+        combo = rng.choice([None, 0, 4, 9, 1000]) if state.preset.scoring.has_combo else None
+        state = replace(state, pieces=tray, combo=combo, targets=targets, piece_targets=carried)
+        plan = solve(state, QUICK)
+        if not plan.facts["complete"]:
+            result = len(plan.steps), state.gems - plan.end.gems, plan.points
+            assert result == richest(state), state.to_text()
+            found.add(result)
+    assert len(found) > 10
 
 
 def holes(rows):
@@ -321,7 +325,7 @@ def test_reasons_are_true_and_alternatives_differ():
 
 def test_the_cache_answers_again_and_stays_bounded(monkeypatch):
     monkeypatch.setattr(plans, "SOLVED", type(plans.SOLVED)())
-    monkeypatch.setattr(plans, "REMEMBERED", 3)
+    monkeypatch.setattr(plans, "CACHED", 3)
     first = solve(crowded(0), QUICK)
     assert solve(crowded(0), QUICK) is first
     for seed in range(1, 6):
@@ -338,7 +342,7 @@ def test_threads_get_the_answers_that_one_gets():
 
 
 def test_looking_ahead_corrects_the_costs_and_can_be_stopped(monkeypatch):
-    monkeypatch.setattr("gridsight.solver.blockblast.lookahead.ENOUGH", 60)
+    monkeypatch.setattr("gridsight.solver.blockblast.lookahead.MOST_TRAYS", 60)
     state, stop = played("survive")[20].start, Event()
     stop.set()
     stopped = plans.ranked(state, Budget(3600, stop=stop))
@@ -347,6 +351,46 @@ def test_looking_ahead_corrects_the_costs_and_can_be_stopped(monkeypatch):
     assert {one.board for one in deep} == {one.board for one in stopped}
     assert not {one.cost for one in deep} & {one.cost for one in stopped}
     assert deep == plans.ranked(state, Budget(3600, threads=2))
+
+
+@cache
+def in_trouble():
+    """Full trays that can be placed, on boards that they leave in danger."""
+    states = (replace(crowded(seed), goal="survive") for seed in range(200))
+    return [state for state in states if 0.01 < solve(state, QUICK).facts["risk"] < 0.5]
+
+
+def test_a_race_finds_better_plans_than_the_network_alone():
+    """By the judgement of other trays than the race saw."""
+    geometry, losses = geometry_of("blockblast"), []
+    weights, work = shipped(geometry, "survive"), new_workspace(geometry, 8)
+    for state in in_trouble():
+        objective = objective_of(state)
+        ends = plans.candidates_of(state, objective, PLACES, plans.LOOKED_AT)
+        chosen = plans.ranked(state, QUICK)[0]
+        rivals = [ends[0], next(end for end in ends if end.board == chosen.board)]
+        if rivals[0] != rivals[1]:
+            errors = Sampler(geometry, rivals, objective, weights, 5).errors(
+                1000, default_rng(1), work
+            )
+            costs = [end.cost for end in rivals] + errors / 1000
+            losses.append(costs[1] / costs[0] - 1)
+    assert len(losses) >= 3
+    assert np.mean(losses) < 0
+
+
+def test_only_danger_starts_a_race_and_a_stop_ends_it():
+    def corrected(state, budget):
+        ends = plans.candidates_of(state, objective_of(state), PLACES, plans.LOOKED_AT)
+        return plans.ranked(state, budget)[0].cost not in {end.cost for end in ends}
+
+    stopped = Budget(0.001, stop=Event())
+    stopped.stop.set()
+    assert any(corrected(state, QUICK) for state in in_trouble())
+    assert not any(corrected(state, stopped) for state in in_trouble())
+    ordinary = [plan.start for plan in played("survive")]
+    raced = [sum(corrected(state, Budget(time)) for state in ordinary) for time in (0.001, 0.01)]
+    assert raced[0] < min(raced[1], len(ordinary) / 5)
 
 
 @every_preset
