@@ -38,6 +38,7 @@ class Answer:
     state: State
     reading: "Reading[Any] | None" = None  # None for a typed position
     plan: Plan[Any] | None = None
+    assumed: str = ""  # of what was counted on from earlier pictures
 
     @property
     def sure(self) -> bool:
@@ -51,6 +52,7 @@ class Answer:
         typed = [*self.state.warnings, *(self.plan.facts.get("warnings", []) if self.plan else [])]
         unseen = {"box": None, "doubtful": [], "warnings": typed}
         position = self.reading.to_json() if self.reading else self.state.to_json() | unseen
+        position |= {"assumed": self.assumed} if self.assumed else {}
         if not self.plan:
             return {"file": self.file, **position}
         if not self.reading:
@@ -91,3 +93,8 @@ def doubts(record: Json) -> list[str]:
     more = f" and {len(cells) - 4} more" if len(cells) > 4 else ""
     unsure = [f"unsure of {'; '.join(cells[:4])}{more}: check the board"] if cells else []
     return [*record["warnings"], *unsure]
+
+
+def caveats(record: Json) -> list[str]:
+    """Its doubts, and what it assumes."""
+    return [*doubts(record), *filter(None, [record.get("assumed")])]

@@ -76,11 +76,12 @@ def follow(source: str, out: Path | None, as_json: bool, **flags: Any) -> None:
 
 
 def conclude(review: "Review", as_json: bool) -> None:
+    if not review.entries:
+        return
     page = review.write_page()
     for entry in () if as_json else review.mistakes:
         click.echo(f"Position {entry.number}, at {entry.clock}: {entry.cost}")
-    if review.entries:
-        output.note(f"Saved the review of {counted(len(review.entries), 'position')}: {page}")
+    output.note(f"Saved the review of {counted(len(review.entries), 'position')}: {page}")
 
 
 def opened(source: str, request: Request) -> Iterator["Advice | tuple[str, GridsightError]"]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gridsight import api
-from gridsight.answers import Answer, doubts, failure, summary
+from gridsight.answers import Answer, caveats, failure, summary
 from gridsight.engine.grid import Json
 from gridsight.files import printable
 
@@ -34,8 +34,8 @@ def report_failure(file: str, error: Exception, as_json: bool) -> None:
 
 def print_position(answer: Answer) -> None:
     click.echo(answer.state.to_text())
-    for doubt in doubts(answer.to_json()):
-        click.echo(f"warning: {doubt}")
+    for caveat in caveats(answer.to_json()):
+        click.echo(f"warning: {caveat}")
 
 
 def print_plan(answer: Answer, most: int | None = None) -> None:

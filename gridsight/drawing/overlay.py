@@ -24,6 +24,7 @@ from gridsight.vision.reading import Reading
 STEP_COLOURS: tuple[RGB, ...] = ((240, 228, 66), (86, 180, 233), (240, 105, 20))
 # Marks are drawn in this order, across all steps, so that no outline covers a number.
 LAYERS = (Ghost, Area, Arrow, Ring, PartBadge, Badge, Caption)
+UNSURE = "Unsure of this reading: check the board"
 
 
 def draw_plan(
@@ -33,8 +34,9 @@ def draw_plan(
     crop: bool,
     longest: int,
     advice: bool = True,
+    note: str = "",
 ) -> scene.Scene:
-    """Without `advice`, the steps are moves that were played, and nothing is said of the plan."""
+    """Without `advice`, nothing is said of the plan. `note` is a further caption."""
     game, count = GAMES[plan.start.game], len(plan.steps)
     if step is not None and not 0 <= step <= count:
         raise IndexError(f"there is no step {step}: give 0 to {count}, which is the final board")
@@ -46,7 +48,8 @@ def draw_plan(
         cause = game.headline(plan) if count else game.summary(plan)[0].partition(":")[0]
         painter.captions += [cause.rstrip(".")] if cause else []
     if isinstance(source, Reading) and plan.start.board == source.state.board and not first:
-        painter.doubt(source)
+        painter.doubt(source.doubtful)
+    painter.captions += filter(None, ["" if sure else UNSURE, note])
     painter.write_captions()
     view = painter.tileset.scene
     if len(shown) > 1 and is_crowded(plan):
@@ -208,12 +211,10 @@ class Painter:
         centre = ((x0 + x1) / 2, y0 - 0.24 * self.pitch)
         pen.label(self.pixels, centre, str(number), 0.66 * self.pitch, pen.DARK, colour)
 
-    def doubt(self, reading: Reading[Any]) -> None:
-        for r, c in reading.doubtful:
+    def doubt(self, cells: Collection[Cell]) -> None:
+        for r, c in cells:
             corner = self.lattice.point(r + 0.24, c + 0.24)
             pen.label(self.pixels, corner, "?", 0.42 * self.pitch, pen.DARK, pen.WHITE)
-        if not reading.sure:
-            self.captions.append("Unsure of this reading: check the board")
 
     def write_captions(self) -> None:
         """Stacked above the board; on one line where the picture has no room for more."""

@@ -43,7 +43,7 @@ class Adviser:
         plan = api.solve(state, seconds=seconds, threads=request.threads, seed=request.seed)
         earlier = remainder(self.tracker.hint, position)
         self.tracker.hint = earlier if earlier and earlier.points >= plan.points else plan
-        return Answer(file, state, position.reading, self.tracker.hint)
+        return Answer(file, state, position.reading, self.tracker.hint, position.assumed)
 
 
 def remainder(plan: Plan[Any] | None, position: Position) -> Plan[Any] | None:
@@ -54,6 +54,8 @@ def remainder(plan: Plan[Any] | None, position: Position) -> Plan[Any] | None:
     done = len(played.steps)
     if done >= len(plan.steps) or plan.before(done) != played.end:
         return None
+    if played.end.to_json() | {"board": ()} != position.state.to_json() | {"board": ()}:
+        return None  # the player has chosen other rules
     try:
         rest = rules.replay(position.state, (step.move for step in plan.steps[done:]))
     except IllegalMove:  # a doubtful cell was read otherwise

@@ -48,6 +48,8 @@ class Succession(Generic[S]):
         self.game = GAMES[game]
         spellings = (o.key for o in self.game.options if o.stands_for in self.counters)
         self.counter_options = {*self.counters, *spellings}
+        # Options that hold for one position, and are no choice of rules.
+        self.transient = self.counter_options | {o.key for o in self.game.options if not o.lasts}
 
     def expected(self, state: S) -> Mapping[Cell, str]:
         """The cells that chance leaves as they are."""
@@ -110,6 +112,10 @@ class Succession(Generic[S]):
         positions = [end.to_json() for end in ends]
         values = {key: {position.get(key) for position in positions} for key in self.counters}
         return {key: found.pop() if len(found) == 1 else None for key, found in values.items()}
+
+    def assumption(self, state: S) -> str:
+        """What to say of counters that were counted on, where a move can go unseen."""
+        return ""
 
     def carried(self, end: S, seen: S) -> Json:
         """Keys other than the counters that `end` knows better than the picture."""

@@ -1,6 +1,6 @@
 """The tracker: readings in order → positions that know what no single picture shows."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -34,6 +34,7 @@ class Position:
     runs: tuple[Run, ...]  # its own run last, after those of the positions before it
     tallies: bool = False  # the score is what the moves should have paid
     rewound: bool = False  # it follows from an earlier position than the last
+    assumed: str = ""  # what its counters rest on, where no picture bears that out
 
     @property
     def state(self) -> State:
@@ -83,18 +84,21 @@ class Tracker:
 
     def accept(self, position: Position) -> Position:
         game, reading = position.state.game, position.reading
-        counters = succession_of(game).counter_options
-        lasting = {k: value for k, value in self.request.options.items() if k not in counters}
+        transient = succession_of(game).transient
+        lasting = {k: value for k, value in self.request.options.items() if k not in transient}
         self.settings[game] = self.settings.get(game, {}) | lasting
         self.request = replace(self.request, options=lasting)
         self.last = replace(position, reading=replace(reading, image=reading.image[:0].copy()))
         return position
 
-    def correct(self, state: State, score: int | None) -> None:
-        """Go on from a state that the player has set, or checked, by hand."""
+    def correct(self, state: State, score: int | None, doubtful: Collection[Cell]) -> None:
+        """Go on from a state that the player has edited. `doubtful` is what they left unchecked."""
         if self.last:
-            reading = replace(self.last.reading, state=state, score=score, doubtful=(), warnings=())
-            self.last = Position(reading, "start", (*self.last.runs[1:], (Turn(state, score),)))
+            reading = replace(
+                self.last.reading, state=state, score=score, doubtful=tuple(doubtful), warnings=()
+            )
+            turn = Turn(state, score, frozenset(doubtful))
+            self.last = Position(reading, "start", (*self.last.runs[1:], (turn,)))
 
     def sighted(self, read: Read) -> Reading[Any]:
         """Read a picture. Unless that goes on from the last, try the last one's game and grid.
@@ -191,17 +195,18 @@ def continuation(
     if not before.doubtful:
         reading = settled(succession, reading, ends)
     known = completed(reading.state, count.counters)
+    assumed = succession.assumption(known) if known != reading.state else ""
     with suppress(BadPosition):
         known = succession.game.rules.from_json(
             known.to_json() | succession.carried(ends[0], known)
         )
     state = with_options(known, options)
     if any(options.get(key) is not None for key in succession.counter_options):
-        past = ()  # the player's word overrules what the past implies
+        past, assumed = (), ""  # the player's word overrules what the past implies
     turn = replace(turn, state=state, doubtful=frozenset(reading.doubtful))
     link: Link = "same" if same else "follows"
     own = (*past, turn)[-RUN_LENGTH:]
-    return Position(replace(reading, state=state), link, (own,), count.tallies)
+    return Position(replace(reading, state=state), link, (own,), count.tallies, assumed=assumed)
 
 
 def taken(ways: list[Plan[Any]], hint: Plan[Any] | None) -> Plan[Any] | None:

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from gridsight.answers import read_as
-from gridsight.engine.errors import BadFile, NoBoard
+from gridsight.engine.errors import BadFile, BadPosition, NoBoard
 from gridsight.follow.games import succession_of
 from gridsight.follow.motion import differs, thumbnail, watched_area
 from gridsight.follow.succession import Seen
@@ -116,9 +116,13 @@ class Watcher:
         held, self.held, self.animated = self.held, None, False
         try:
             reading = tracker.sighted(partial(read_as, frame.pixels))
+            position = tracker.weigh(reading)
         except (NoBoard, BadFile):
             return
-        position = tracker.weigh(reading)
+        except BadPosition:  # the options do not fit it: once they have fitted, it is a misreading
+            if self.found:
+                return
+            raise
         if position.link != "same" and (stone := self.stepping_stone(reading, position)):
             yield self.without_score(stone)
             position, held = tracker.weigh(reading), None

@@ -29,6 +29,7 @@ class Option:
     bounds: tuple[int, int] = (0, 999)  # of a number's field on the page
     flag: str = ""  # on the command line, where --key would clash
     ask: bool = False  # the plan depends on it, so the page asks after each screenshot
+    lasts: bool = True  # to the next picture; one that names a picture's colours does not
     or_file: bool = False  # the command line also takes a JSON file, and passes its contents
     stands_for: str = ""  # another option that this spells as the screen does; the page shows this
     current: Callable[[Any], object] | None = None  # its value in a State, if no position holds it

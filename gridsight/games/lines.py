@@ -147,7 +147,13 @@ GAME = Game(
         SCORING,
         Option("colors", "Colours", "How many colours are dealt.", 6, bounds=(2, COLOURS)),
         Option("line", "Line", "How many balls make a line.", State.line, bounds=LINES),
-        Option("doubles", "Double colours", "Digits for double-colour balls: 1=ab 2=cd.", ""),
+        Option(
+            "doubles",
+            "Double colours",
+            "Digits for double-colour balls: 1=ab 2=cd.",
+            "",
+            lasts=False,
+        ),
     ),
     settings=(
         Option(

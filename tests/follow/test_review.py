@@ -57,3 +57,13 @@ def test_every_game_is_reviewed(tmp_path, name):
     judged = [entry for entry in entries if entry.played]
     assert len(entries) == len(states) > len(judged) > 0
     assert all(entry.cost for entry in judged)
+
+
+def test_an_earlier_review_is_replaced_only_when_there_is_a_position(tmp_path):
+    states = [state for state, _ in random_game("blockblast", 1, 2)]
+    reviewed(tmp_path, states)
+    earlier = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    Review(tmp_path, "a recording with no game in it")
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == earlier
+    reviewed(tmp_path, states[:1])
+    assert [path.name for path in (tmp_path / "pictures").iterdir()] == ["0001-best.jpg"]

@@ -7,7 +7,7 @@ import pytest
 
 import gridsight
 from gridsight.answers import Request
-from gridsight.follow.advice import Adviser
+from gridsight.follow.advice import Adviser, remainder
 from gridsight.follow.tracker import Tracker
 from tests.follow.readings import blocks, misread, random_game, reading_of, take
 
@@ -157,3 +157,54 @@ def test_a_board_that_is_no_longer_found_is_read_where_it_was():
     tracker = Tracker(Request())
     take(tracker, first)
     assert tracker.take(only_when_told).link == "follows"
+
+
+def test_a_count_that_a_hidden_tap_would_spoil_says_so_and_one_on_the_screen_shows_the_tap():
+    before = gridsight.parse({"game": "collapse", "board": ["rrg", "bys"]})
+    after = gridsight.parse({"game": "collapse", "board": ["ybg", "bys"]})
+
+    def second(state):
+        tracker = Tracker(Request(options={"moves": 9}))
+        assert not take(tracker, reading_of(before)).assumed
+        return take(tracker, replace(reading_of(state), state=state))
+
+    counted = second(after)
+    assert (counted.state.moves, counted.assumed) == (8, "8 moves left, if no tap went unseen")
+    assert second(before).assumed.startswith("9 moves")  # a refill can bring the same cubes
+    once, twice = (second(replace(after, moves=moves)) for moves in (8, 7))
+    assert (once.link, len(once.played.steps), once.assumed) == ("follows", 1, "")
+    assert (twice.link, twice.played, twice.state.moves) == ("gap", None, 7)
+    assert second(replace(before, moves=8)).link == "follows"
+    assert second(replace(after, board=(("t", "b", "g"), after.board[1]))).link == "gap"
+
+
+@pytest.mark.parametrize("coming", ["abc", "bbb"])
+def test_three_alike_that_vanish_as_they_land_are_a_move(coming):
+    well = {"game": "columns", "board": ["......"] * 12 + ["ab...."]}
+    before, after = (
+        gridsight.parse(well | {"falling": {"column": 2, "row": 0, "tiles": piece}, "next": coming})
+        for piece in ("aaa", coming)
+    )
+    tracker = Tracker(Request())
+    take(tracker, reading_of(before))
+    assert take(tracker, reading_of(before, rename=1)).link == "same"
+    position = take(tracker, reading_of(after, rename=2))
+    assert (position.link, position.state.removed) == ("follows", 3)
+
+
+def test_gems_that_the_player_marked_stay_on_their_pieces():
+    tray = {"pieces": [["#"], ["##"], None], "piece_targets": [[[0, 0]], [[0, 1]]]}
+    before, tracker = gridsight.parse({"board": ["........"] * 8} | tray), Tracker(Request())
+    take(tracker, reading_of(before))
+    tracker.correct(before, None, ())
+    after = BLOCKS.play(before, next(BLOCKS.moves(before))).state
+    assert take(tracker, reading_of(after)).state == after
+
+
+def test_a_plan_for_other_rules_is_not_kept():
+    start, tracker = gridsight.parse("samegame\naabbaacc"), Tracker(Request())
+    plan = Adviser(tracker).answer("", take(tracker, reading_of(start))).plan
+    position = take(tracker, reading_of(plan.before(1)))
+    assert remainder(plan, position).steps == plan.steps[1:]
+    popstar = replace(position.reading, state=replace(position.state, rules="popstar"))
+    assert remainder(plan, replace(position, reading=popstar)) is None

@@ -31,7 +31,7 @@ DEALT = replace(LAST, pieces=(("##",),) * 3)
 def watch(monkeypatch):
     """watch((seconds, state or None, score), ...) gives the rests, and the count of readings."""
 
-    def run(*scenes):
+    def run(*scenes, **options):
         def read(pixels, *_, **__):
             _, state, score = scenes[pixels[-1, -1, 0]]
             if state is None:
@@ -39,7 +39,7 @@ def watch(monkeypatch):
             return reading_of(state, score)
 
         monkeypatch.setattr(gridsight.api, "read", read)
-        watcher, rests, index, looks = Watcher(Tracker(Request())), [], 0, {}
+        watcher, rests, index, looks = Watcher(Tracker(Request(options=options))), [], 0, {}
         for number, (seconds, state, _) in enumerate(scenes):
             noise = np.random.default_rng(looks.setdefault(state, number))
             pixels = noise.integers(0, 256, (8, 8, 3), np.uint8).repeat(9, 0).repeat(9, 1)
@@ -96,3 +96,11 @@ def test_a_position_that_is_left_while_the_score_counts_still_comes_out(watch):
         DEALT.pieces,
         5,
     )
+
+
+def test_a_frame_that_the_options_do_not_fit_ends_only_a_game_that_has_not_begun(watch):
+    larger = gridsight.parse({"board": ["." * 9] * 9, "pieces": [["#"]]})
+    rests, _ = watch((1, START, 10), (2, larger, 10), (1, PLACED, 11), rules="blockblast")
+    assert boards(rests) == [START.board, PLACED.board]
+    with pytest.raises(gridsight.BadPosition, match="9×9"):
+        watch((1, larger, 10), rules="blockblast")

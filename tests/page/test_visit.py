@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import gridsight
+from gridsight.drawing import overlay
 from gridsight.engine import limits
 from gridsight.engine.grid import EMPTY
 from gridsight.games import GAMES
@@ -143,6 +144,10 @@ def test_the_moves_left_are_asked_for_and_count_down_whatever_is_played(monkeypa
     do(visit, "option", key="moves", value=9)
     showing(monkeypatch, visit, second[0])
     assert (visit.draft.state.moves, shown(visit)["asked"]) == (8, [])
+    assert shown(visit)["notices"] == ["8 moves left, if no tap went unseen."]
+    assert "unseen" in json.loads(shown(visit)["answer"])["assumed"]
+    do(visit, "option", key="moves", value=7)
+    assert not shown(visit)["notices"]
     showing(monkeypatch, visit, later[0])
     assert shown(visit)["asked"]
 
@@ -182,6 +187,39 @@ def test_an_unsure_reading_promises_nothing_until_the_player_has_checked_it(monk
     do(visit, "confirm")
     assert "Risk" in " ".join(shown(visit)["summary"])
     assert not shown(visit)["notices"]
+
+
+def test_doubts_outlast_an_option_and_played_moves(monkeypatch):
+    visit, (state, _) = Visit(), next(blocks(0))
+    showing(monkeypatch, visit, state, doubtful=((7, 7),))
+    do(visit, "option", key="goal", value="survive")
+    showing(monkeypatch, visit, state, doubtful=((7, 7),))
+    assert visit.draft.doubtful == [(7, 7)]
+    shown(visit)
+    do(visit, "played", slide=1)
+    assert "unsure" in shown(visit)["notices"][0]
+    assert "Risk" not in " ".join(shown(visit)["summary"])
+
+
+def test_the_picture_of_an_unsure_reading_says_so_by_itself(monkeypatch):
+    labels, visit = [], Visit()
+    monkeypatch.setattr(overlay.pen, "label", lambda _pixels, _at, text, *_: labels.append(text))
+    showing(monkeypatch, visit, next(blocks(0))[0], warnings=("a piece is covered",))
+    shown(visit)
+    assert overlay.UNSURE in labels
+    labels.clear()
+    do(visit, "confirm")
+    shown(visit)
+    assert labels and overlay.UNSURE not in labels
+
+
+def test_the_names_of_double_colours_are_of_one_picture():
+    visit = visiting(sample("lines"))
+    do(visit, "option", key="doubles", value="1=ab")
+    do(visit, "option", key="scoring", value="gnome")
+    assert visit.draft.state.doubles
+    visit.take(*sample("lines", 1))
+    assert (visit.draft.state.doubles, visit.draft.state.scoring) == ((), "gnome")
 
 
 def test_the_longest_unused_visits_are_forgotten_when_memory_is_short(monkeypatch):

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from gridsight.engine.collapse import NEW_ROCKET, OBSTACLES, State, standing
+from gridsight.engine.collapse import NEW_ROCKET, OBSTACLES, SPECIALS, State, standing
 from gridsight.engine.collapse.dealing import open_to_the_top
 from gridsight.engine.collapse.items import life
 from gridsight.engine.collapse.state import changed
-from gridsight.engine.grid import Cell, Json
+from gridsight.engine.grid import Cell, Json, counted
 from gridsight.follow.succession import Seen, Succession
 
 
@@ -19,6 +19,19 @@ class Collapse(Succession[State]):
 
     def look(self, tile: str) -> str:
         return OBSTACLES[tile].name if tile in OBSTACLES else tile
+
+    def shows(self, seen: Seen[State], end: State) -> bool:
+        """A refill brings no special, and a count on the screen tells how many taps there were."""
+        refilled = set(open_to_the_top(end.board)) - seen.loose
+        return (
+            super().shows(seen, end)
+            and not any(seen.state.board[r][c] in SPECIALS for r, c in refilled)
+            and (None in (end.moves, seen.state.moves) or end.moves == seen.state.moves)
+        )
+
+    def assumption(self, state: State) -> str:
+        """A tap among new cubes leaves a board that the refill alone could have left."""
+        return f"{counted(state.moves or 0, 'move')} left, if no tap went unseen"
 
     def carried(self, end: State, seen: State) -> Json:
         """The damage that obstacles have taken, which a picture may not show."""

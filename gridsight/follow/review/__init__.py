@@ -3,10 +3,11 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from gridsight import api
-from gridsight.answers import doubts
+from gridsight.answers import caveats
 from gridsight.drawing.overlay import draw_plan
 from gridsight.engine.core import Plan
 from gridsight.engine.errors import CannotWrite
@@ -48,15 +49,23 @@ class Review:
         self.last: Advice | None = None
         with writing(folder):
             check_ours(folder)
-            for old in filter(drawn_by_us, (folder / PICTURES).glob("[0-9]*-*.jpg")):
+            folder.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=folder).close()
+
+    def replace_earlier(self) -> None:
+        """Not before there is a position: a source with none must not cost the last review."""
+        with writing(self.folder):
+            for old in filter(drawn_by_us, (self.folder / PICTURES).glob("[0-9]*-*.jpg")):
                 old.unlink()
         self.write_page()
-        save(folder / ANSWERS, b"")
+        save(self.folder / ANSWERS, b"")
 
     def add(self, advice: Advice) -> None:
         answer, position, record = advice.answer, advice.rest.position, advice.to_json()
         assert answer.plan
-        if self.last and position.played:
+        if not self.last:
+            self.replace_earlier()
+        elif position.played:
             self.judge(self.last, position.played, advice)
         number, game = len(self.entries) + 1, GAMES[answer.state.game]
         status = ", ".join(f"{key} {value}" for key, value in game.status(answer.state).items())
@@ -66,7 +75,7 @@ class Review:
             status,
             self.score_at(advice),
             danger(answer.plan) if answer.sure else None,
-            [*filter(None, [BREAKS.get(position.link)]), *doubts(record)],
+            [*filter(None, [BREAKS.get(position.link)]), *caveats(record)],
             api.explain(answer.plan)[: None if game.together else 1] or game.summary(answer.plan),
             self.drawn(advice, answer.plan, f"{number:04}-best", True),
         )

@@ -21,6 +21,7 @@ from gridsight.page.hints.shot import Shot
 from gridsight.vision.reading import Reading
 
 BOARD = ""  # the key of the main grid; the others are the parts'
+UNCHECKED = "this goes on from a reading that was unsure: check the board"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,8 @@ class Draft:
     fault: str = ""  # why they refuse `position`
     rooms: Mapping[str, Grid] = field(default_factory=dict)  # parts, as the player drew them
     checked: frozenset[Cell] = frozenset()  # cells that the player has set
-    given: frozenset[str] = frozenset()  # options that the player has set
+    given: Mapping[str, object] = field(default_factory=dict)  # options that the player has set
+    inherited: tuple[str, ...] = ()  # warnings of the draft from which it was played
     confirmed: bool = False  # the player has said that the reading is right
     unfinished: bool = False  # it waits for tiles or pieces that only the player can see
 
@@ -54,7 +56,13 @@ class Draft:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return self.reading.warnings if self.reading and not self.confirmed else ()
+        return () if self.confirmed else self.reading.warnings if self.reading else self.inherited
+
+    @property
+    def assumed(self) -> str:
+        """What the tracker has assumed, until the player gives the counters or agrees."""
+        settled = self.confirmed or self.given.keys() & succession_of(self.game.name).counters
+        return self.shot.answer.assumed if self.shot and not settled else ""
 
     @property
     def sure(self) -> bool:
@@ -104,10 +112,9 @@ class Draft:
             if value in self.game.rules.siblings:  # each has a board of its own size
                 draft = draft.resized(*size(self.game.rules.new({key: value}, Random(0)).board))
             position = {k: v for k, v in draft.position.items() if k != key}
-            if value is None:
-                draft = draft.changed(position, given=draft.given - {key})
-            else:
-                draft = draft.changed(position | {key: value}, given=draft.given | {key})
+            given = {k: v for k, v in draft.given.items() if k != key}
+            chosen = {} if value is None else {key: value}
+            draft = draft.changed(position | chosen, given=given | chosen)
         return draft
 
     def resized(self, rows: int, columns: int) -> "Draft":
@@ -132,7 +139,9 @@ class Draft:
         for part in game.parts(state):
             position = game.with_part(position, part.key, part.cells)
         due = succession_of(game.name).chance_is_due(state)
-        return Draft.of(state, given=self.given, unfinished=due).changed(position)
+        inherited = () if self.sure else (UNCHECKED,)
+        draft = Draft.of(state, given=self.given, inherited=inherited, unfinished=due)
+        return draft.changed(position)
 
 
 def padded(cells: Grid, rows: int, columns: int) -> list[list[str]]:

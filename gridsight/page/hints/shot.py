@@ -10,6 +10,7 @@ from gridsight.answers import Answer, Request, read_as, understood
 from gridsight.drawing import scene
 from gridsight.drawing.repaint import Tileset
 from gridsight.engine.grid import Json, tiles
+from gridsight.follow.tracker import Position
 from gridsight.games import GAMES
 from gridsight.page import pictures
 from gridsight.solver.budget import cores
@@ -54,8 +55,9 @@ class Shot:
     parts: Mapping[str, Lattice] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, upload: Upload, request: Request, reading: Reading[Any]) -> "Shot":
-        answer = Answer(upload.name, reading.state, lightened(reading))
+    def of(cls, upload: Upload, request: Request, position: Position) -> "Shot":
+        reading = position.reading
+        answer = Answer(upload.name, reading.state, lightened(reading), assumed=position.assumed)
         return cls(upload, request, answer, reading.lattice, reading.parts)
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import Any
 
 import gridsight
 from gridsight.answers import summary
-from gridsight.drawing.overlay import backdrop, draw_plan
+from gridsight.drawing.overlay import UNSURE, backdrop, draw_plan
 from gridsight.engine.core import Plan
 from gridsight.engine.grid import Json
 from gridsight.page import pictures
@@ -52,11 +52,13 @@ class Slides:
 
     def draw(self, slide: int) -> Json:
         state, reading = self.draft.state, self.draft.reading
-        # The page shows doubts itself, as they go away one by one while the player corrects.
+        # The page marks doubtful cells itself, as they go away while the player corrects. But the
+        # picture also floats and is saved without the page, so it says that there are doubts.
         source = replace(reading, doubtful=(), warnings=()) if reading else state
         if self.plan and self.plan.steps:
             step, sure = self.steps[slide], self.draft.sure
-            scene = draw_plan(source, self.plan, step, True, pictures.LONGEST, advice=sure)
+            note = self.draft.assumed if sure else UNSURE
+            scene = draw_plan(source, self.plan, step, True, pictures.LONGEST, sure, note)
         else:
             scene = backdrop(source, Plan(state, ()), 0, True, pictures.LONGEST).scene
         return pictures.picture(scene.pixels, {**scene.parts, BOARD: scene.lattice})

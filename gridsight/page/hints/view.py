@@ -124,14 +124,16 @@ def summary(draft: Draft, plan: Plan[Any] | None) -> list[str]:
 
 
 def notices(draft: Draft) -> list[str]:
-    if draft.confirmed or not draft.shot:
+    if draft.confirmed:
         return []
     if not (reading := draft.reading):
-        return [sentence(guess) for guess in draft.shot.answer.state.warnings]
+        guesses = draft.shot.answer.state.warnings if draft.shot else ()
+        return [sentence(text) for text in (*guesses, *draft.warnings)]
     replaced = reading.other_games and doubt_of_game(reading)  # those games get buttons instead
     warnings = [text for text in reading.warnings if text != replaced]
     unsure = f"unsure of {counted(len(draft.doubtful), 'marked cell')}: tap any that is wrong"
-    return [sentence(text) for text in (*warnings, *([unsure] if draft.doubtful else []))]
+    texts = (*warnings, unsure if draft.doubtful else "", draft.assumed)
+    return [sentence(text) for text in texts if text]
 
 
 def value(draft: Draft, option: Option) -> object:
@@ -165,9 +167,11 @@ def option_view(option: Option, current: object) -> Json:
 def answer(draft: Draft, plan: Plan[Any] | None) -> Json:
     """What `gridsight solve --json` prints, with the player's corrections."""
     shot = draft.shot
-    record = Answer(shot.upload.name if shot else "", draft.state, None, plan).to_json()
+    record = Answer(
+        shot.upload.name if shot else "", draft.state, None, plan, draft.assumed
+    ).to_json()
     if not (shot and shot.lattice and draft.reading):
-        return record
+        return record | {"warnings": [*record["warnings"], *draft.warnings]}
     score = {} if draft.reading.score is None else {"score": draft.reading.score}
     seen = {
         "box": shot.lattice.box,

@@ -119,7 +119,7 @@ class Visit:
     def open_live(self, position: Position, data: bytes) -> None:
         """With a plan that comes at once, and then stays."""
         plan = Adviser(self.tracker).answer(WINDOW, position).plan
-        self.open_shot(Shot.of(Upload(WINDOW, data), Request(), position.reading))
+        self.open_shot(Shot.of(Upload(WINDOW, data), Request(), position))
         if self.search:
             self.search.stop.set()
         self.search, self.alternative = Search(position.state, (), plan), 0
@@ -151,19 +151,19 @@ class Visit:
     def note_choices(self) -> None:
         """The options that the player has set last to the game's next screenshots."""
         if (draft := self.draft) and not draft.fault and draft is not self.tracked:
-            lasting = draft.given.difference(succession_of(draft.state.game).counters)
-            known = draft.state.to_json()
+            transient = succession_of(draft.state.game).transient
             self.tracker.settings[draft.state.game] = {
-                key: known[key]
-                for key in lasting.intersection(known)
-                if known[key] not in draft.game.rules.siblings  # a picture shows these rules
+                key: value
+                for key, value in draft.given.items()
+                if key not in transient and value not in draft.game.rules.siblings  # a size tells
             }
 
     def tell_tracker(self) -> None:
         """What the player has changed, and what they were advised, since its last position."""
         draft = self.draft
         if draft and draft is not self.tracked and not draft.fault:
-            self.tracker.correct(draft.state, draft.reading.score if draft.reading else None)
+            score = draft.reading.score if draft.reading else None
+            self.tracker.correct(draft.state, score, draft.doubtful)
             self.tracked = draft
         if self.slides and self.slides.draft is draft:
             self.tracker.hint = self.slides.plan
@@ -205,11 +205,11 @@ class Visit:
 
     def open_reading(self, upload: Upload, request: Request, reading: Reading[Any]) -> None:
         position = self.tracker.accept(self.tracker.weigh(reading))
-        self.open_shot(Shot.of(upload, request, position.reading))
+        self.open_shot(Shot.of(upload, request, position))
 
     def open_shot(self, shot: Shot) -> None:
         state = shot.answer.state
-        given = frozenset(self.tracker.settings.get(state.game, ()))
+        given = dict(self.tracker.settings.get(state.game, {}))
         self.tracked = Draft.of(state, shot=shot, given=given)
         self.drafts.clear()
         self.open(self.tracked)
@@ -244,7 +244,7 @@ class Visit:
     def do_remember(self, choices: dict[str, Json]) -> None:
         """Take the options that the browser has kept from an earlier visit."""
         for name, game in GAMES.items():
-            lasting = {option.key for option in game.options} - succession_of(name).counter_options
+            lasting = {option.key for option in game.options} - succession_of(name).transient
             kept = {key: value for key, value in choices.get(name, {}).items() if key in lasting}
             self.tracker.settings.setdefault(name, kept)
 

@@ -9,9 +9,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, Response
 
-from gridsight import api
 from gridsight.answers import Request, read_as
 from gridsight.cli import options
+from gridsight.drawing.overlay import draw_plan
 from gridsight.files import encoded
 from gridsight.follow.advice import Adviser, with_history
 from gridsight.follow.tracker import Tracker
@@ -81,7 +81,7 @@ async def answer(http: HttpRequest) -> Response:
         assert answer.plan
         if "application/json" in http.headers.get("accept", "").split(",")[0]:
             return JSONResponse(with_history(answer, position))
-        picture = api.overlay(position.reading, answer.plan, crop=crop, longest=LONGEST)
-        return Response(encoded(picture, ".jpg"), media_type="image/jpeg")
+        view = draw_plan(position.reading, answer.plan, None, crop, LONGEST, note=answer.assumed)
+        return Response(encoded(view.image(), ".jpg"), media_type="image/jpeg")
 
     return await run_in_threadpool(work)

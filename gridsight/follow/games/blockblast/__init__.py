@@ -53,7 +53,10 @@ class BlockBlast(Succession[State]):
 
     def carried(self, end: State, seen: State) -> Json:
         """Gems that the player has marked, where the picture shows none."""
-        return {} if seen.gems or not end.targets else {"targets": end.to_json()["targets"]}
+        if seen.gems:
+            return {}
+        keys = ("targets", "piece_targets") if same_tray(end, seen) else ("targets",)
+        return {key: cells for key, cells in end.to_json().items() if key in keys}
 
     def midway(self, before: State | None, seen: Seen[State]) -> bool:
         """The next tray is still to come; or a piece is in the player's hand."""
