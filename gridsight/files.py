@@ -29,6 +29,7 @@ WRITERS: dict[str, dict[str, Any]] = {  # by suffix; PNG's higher levels take se
     ".webp": {"format": "WEBP", "quality": 90},
 }
 SOFTWARE = "Gridsight"  # in the EXIF of our pictures, so that we replace no others unasked
+TOO_LARGE = f"the file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy"
 REMEDIES = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "free some space, or choose another place"),
     **dict.fromkeys(
@@ -63,7 +64,7 @@ def bounded(file: BinaryIO) -> bytes:
     if not data:
         raise BadFile("the file is empty: save or send it again")
     if len(data) > limits.IMAGE_BYTES:
-        raise BadFile(f"the file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy")
+        raise BadFile(TOO_LARGE)
     return data
 
 

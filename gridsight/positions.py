@@ -120,7 +120,7 @@ def guessed_game(position_in: Callable[[Notation], Json]) -> Game[Any]:
 
 def own_options(game: Game[Any], options: Json) -> Json:
     """Those that are given and are this game's. Other games' pass, so that a mixed batch works."""
-    keys = {g.name: {o.key for o in (*g.options, *g.cell_lists)} for g in GAMES.values()}
+    keys = {g.name: {o.key for o in g.givens} for g in GAMES.values()}
     for key in options:
         if not any(key in own for own in keys.values()):
             known = ", ".join(sorted(keys[game.name]))

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from gridsight.answers import doubts
 from gridsight.engine.grid import Json, counted
 from gridsight.files import printable
-from gridsight.games import GAMES
+from gridsight.games import title_of
 from gridsight.templates import rendered
 
 REPORTS = ("results.csv", "index.html")
@@ -32,6 +32,7 @@ class Row:
     picture: str = ""  # its path in the output
     step_pictures: str = ""  # paths, with spaces between them
     closeup: str = field(default="", metadata={"csv": False})  # the board alone, for the sheet
+    title: str = field(default="", metadata={"csv": False})  # of the game
 
     @classmethod
     def of(cls, record: Json, label: str = "") -> "Row":
@@ -52,6 +53,7 @@ class Row:
             record["overlay"],
             " ".join(record["step_pictures"]),
             record.get("closeup", ""),
+            title_of(record),
         )
 
     @property
@@ -64,7 +66,7 @@ class Row:
         if not self.game:
             return ""
         points = f", {counted(self.points or 0, 'point')}" if self.status == "solved" else ""
-        return f"{GAMES[self.game].title}: {counted(self.moves or 0, 'move')}{points}"
+        return f"{self.title}: {counted(self.moves or 0, 'move')}{points}"
 
     @property
     def urgency(self) -> tuple[bool, int]:

@@ -24,6 +24,8 @@ from gridsight.vision.reading import Reading
 STEP_COLOURS: tuple[RGB, ...] = ((240, 228, 66), (86, 180, 233), (240, 105, 20))
 # Marks are drawn in this order, across all steps, so that no outline covers a number.
 LAYERS = (Ghost, Area, Arrow, Ring, PartBadge, Badge, Caption)
+WIDE = 16  # columns: among more, an outline alone is hard to find on a phone
+DIAMOND = 0.5 + 0.2 * np.array([(-1, 0), (0, 1), (1, 0), (0, -1)])  # in a cell
 UNSURE = "Unsure of this reading: check the board"
 
 
@@ -67,11 +69,14 @@ def painted(
         marks = [(i, mark) for i, mark in marks if getattr(mark, "role", "act") == "act"]
     if game.together and shown and dimmed:
         painter.dim_board()
+    elif marks and painter.lattice.columns > WIDE:
+        painter.spotlight([mark for _, mark in marks])
     marks.sort(
         key=lambda item: (LAYERS.index(type(item[1])), getattr(item[1], "role", "") == "act")
     )
     for index, mark in marks:
         painter.draw(mark, index + 1, STEP_COLOURS[index % 3 if game.together else 0])
+    painter.gems(plan.before(shown[0] if shown else len(plan.steps)))
     return painter
 
 
@@ -142,6 +147,18 @@ class Painter:
         """So that a piece that is to come cannot be taken for blocks that are there."""
         pen.tint(self.pixels, [np.array(self.lattice.corners)], pen.DARK, 0.55)
 
+    def spotlight(self, marks: Sequence[Mark]) -> None:
+        """Dim all cells but those that are marked."""
+        areas = [mark.cells for mark in marks if isinstance(mark, Area)]
+        paths = [mark.path for mark in marks if isinstance(mark, Arrow)]
+        if others := set(np.ndindex(self.lattice.size)).difference(*areas, *paths):
+            pen.tint(
+                self.pixels,
+                pen.outlines(self.lattice, [(r, c) for r, c in others], 0),
+                pen.DARK,
+                0.6,
+            )
+
     def area(self, area: Area, colour: RGB) -> None:
         if area.role == "hit":
             ends = np.array([[[0.3, 0.3], [0.7, 0.7]], [[0.3, 0.7], [0.7, 0.3]]])
@@ -210,6 +227,21 @@ class Painter:
             pen.stroke(self.pixels, [frame], colour, 0.05 * self.pitch)
         centre = ((x0 + x1) / 2, y0 - 0.24 * self.pitch)
         pen.label(self.pixels, centre, str(number), 0.66 * self.pitch, pen.DARK, colour)
+
+    def gems(self, state: State) -> None:
+        """The marked cells, on the board and in its parts: the plan is for these."""
+        grids = [(self.lattice, self.game.marked(state))] + [
+            (self.parts[part.key], list(part.marked))
+            for part in self.game.parts(state)
+            if part.marked
+            and part.key in self.parts
+            and self.parts[part.key].size == size(part.cells)
+        ]
+        for lattice, cells in grids:
+            for cell in cells:
+                diamond = [lattice.points(*(DIAMOND + cell).T)]
+                pen.stroke(self.pixels, diamond, pen.WHITE, 0.04 * lattice.pitch)
+                pen.tint(self.pixels, diamond, pen.WHITE, 1)
 
     def doubt(self, cells: Collection[Cell]) -> None:
         for r, c in cells:

@@ -17,6 +17,17 @@ SPELLINGS = {squashed(word): game for game in GAMES.values() for word in (game.n
 SIBLINGS = {n: game for game in GAMES.values() for n in game.rules.siblings if n not in GAMES}
 SPELLINGS |= SIBLINGS
 GAME_CHOICES = (*GAMES, *SIBLINGS)
+TITLES = {name: game.title for name, game in GAMES.items()} | {
+    name: option.title_of(name)
+    for name, game in SIBLINGS.items()
+    for option in game.options
+    if name in option.choices
+}
+
+
+def title_of(position: Json) -> str:
+    """The title of a valid position's game, or of the sibling whose rules it has."""
+    return TITLES[position["rules"] if position.get("rules") in SIBLINGS else position["game"]]
 
 
 def game_named(name: object) -> Game[Any]:

@@ -26,7 +26,8 @@ NAMED = 5  # shapes in one sentence
 SHADED = ","  # the face of an empty cell in every other box
 GOAL_HELP = "Play for points, or only to stay alive."
 RULES_HELP = "The game: " + ", ".join(f"{p.name} is {p.side}×{p.side}" for p in PRESETS.values())
-PRESET = Option("rules", "Rules", f"{RULES_HELP}.", BLOCK_BLAST.name, tuple(PRESETS))
+TITLES = {name: preset.title for name, preset in PRESETS.items()}
+PRESET = Option("rules", "Rules", f"{RULES_HELP}.", BLOCK_BLAST.name, tuple(PRESETS), titles=TITLES)
 
 
 def regions_cleared(before: State, step: Step[State]) -> dict[str, tuple[Cell, ...]]:
@@ -122,8 +123,9 @@ def marks(before: State, step: Step[State]) -> Iterator[Mark]:
 
 def parts(state: State) -> tuple[Part, ...]:
     room, shapes = (PIECE_SIDE,) * 2, state.preset.shapes
+    gems = [tuple(sorted(cells)) for cells in state.piece_targets]
     return tuple(
-        Part(f"piece {i}", f"{SIDES[i].title()} piece", piece or (), room, shapes)
+        Part(f"piece {i}", f"{SIDES[i].title()} piece", piece or (), room, shapes, gems[i])
         for i, piece in enumerate(state.pieces or (None,) * SLOTS)
     )
 
@@ -132,10 +134,14 @@ def with_part(position: Json, key: str, cells: Grid) -> Json:
     tray = list(position.get("pieces") or [None] * SLOTS)
     slot, piece = int(key.removeprefix("piece ")), trimmed(cells)
     tray[slot] = piece and list(piece)
-    changed = {**position, "pieces": tray}
-    if carried := position.get("piece_targets"):  # another shape does not have the old one's gems
-        changed["piece_targets"] = [[] if i == slot else gems for i, gems in enumerate(carried)]
-    return changed
+    return with_marked(position | {"pieces": tray}, key, ())  # another shape, without the old gems
+
+
+def with_marked(position: Json, key: str, cells: Sequence[Cell]) -> Json:
+    gems = list(position.get("piece_targets") or [[]] * SLOTS)
+    gems[int(key.removeprefix("piece "))] = [list(cell) for cell in cells]
+    others = {k: value for k, value in position.items() if k != "piece_targets"}
+    return others | ({"piece_targets": gems} if any(gems) else {})
 
 
 def faces(state: State) -> Grid:
@@ -149,9 +155,13 @@ def faces(state: State) -> Grid:
     )
 
 
+def has_combo(state: State) -> bool:
+    return state.preset.scoring.has_combo
+
+
 def status(state: State) -> dict[str, str]:
     combo = "?" if state.combo is None else str(state.combo)
-    return {"Combo": combo} if state.preset.scoring.has_combo else {}
+    return {"Combo": combo} if has_combo(state) else {}
 
 
 GAME = Game(
@@ -177,8 +187,15 @@ GAME = Game(
             0,
             stands_for="combo",
             current=lambda state: state.banner,
+            applies=has_combo,
         ),
-        Option("cleared", "This tray has cleared", "This tray has already cleared a line.", False),
+        Option(
+            "cleared",
+            "This tray has cleared",
+            "This tray has already cleared a line.",
+            False,
+            applies=has_combo,
+        ),
     ),
     settings=(
         PRESET,
@@ -187,7 +204,8 @@ GAME = Game(
     ),
     parts=parts,
     with_part=with_part,
-    cell_lists=(Option("targets", "Gems", "Cells that the plan tries to clear.", ""),),
+    marker=Option("targets", "Gems", "Tap the blocks that hold a gem.", ""),
+    with_marked=with_marked,
     together=True,
     seen_keys={"pieces": True},
 )

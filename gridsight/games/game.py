@@ -1,6 +1,6 @@
 """What the table of games holds for each. Commands, pictures and the page ask only this."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, cast
@@ -29,10 +29,15 @@ class Option:
     bounds: tuple[int, int] = (0, 999)  # of a number's field on the page
     flag: str = ""  # on the command line, where --key would clash
     ask: bool = False  # the plan depends on it, so the page asks after each screenshot
+    applies: Callable[[Any], bool] = lambda _: True  # to a State: else the page has no field for it
     lasts: bool = True  # to the next picture; one that names a picture's colours does not
     or_file: bool = False  # the command line also takes a JSON file, and passes its contents
     stands_for: str = ""  # another option that this spells as the screen does; the page shows this
     current: Callable[[Any], object] | None = None  # its value in a State, if no position holds it
+    titles: Mapping[str, str] = field(default_factory=dict, hash=False)  # of choices, for people
+
+    def title_of(self, choice: str) -> str:
+        return self.titles.get(choice, choice.capitalize())
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class Part:
     cells: Grid  # () while it is empty or unknown
     room: tuple[int, int]  # the rows and columns that the editor offers
     presets: tuple[Grid, ...] = ()  # contents to pick from
+    marked: tuple[Cell, ...] | None = None  # its cells for the game's `marker`; None: it takes none
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,10 @@ class Game(Generic[S]):
     with_part: Callable[[Json, str, Grid], Json] = lambda position, _key, _cells: position
     # The cells that change when the editor sets one: a tile may cover several.
     stamp: Callable[[Grid, Cell, str], Mapping[Cell, str]] = lambda _, cell, code: {cell: code}
-    cell_lists: tuple[Option, ...] = ()  # keys whose cells the editor marks, such as "targets"
+    marker: Option | None = None  # the key that lists the cells which the editor marks, as gems
+    with_marked: Callable[[Json, str, Sequence[Cell]], Json] = lambda position, *_: (
+        position
+    )  # a part's
     together: bool = False  # all steps fit on one picture; otherwise it shows the first
     winnable: bool = False
     # How a reading is compared with a label.
@@ -76,6 +85,15 @@ class Game(Generic[S]):
     @property
     def name(self) -> str:
         return self.rules.name
+
+    @property
+    def givens(self) -> tuple[Option, ...]:
+        """All keys that the player can give."""
+        return (*self.options, *filter(None, [self.marker]))
+
+    def marked(self, state: S) -> list[Cell]:
+        """The board's marked cells."""
+        return [(r, c) for r, c in state.to_json().get(self.marker.key, ())] if self.marker else []
 
     # The other layers have a module of the game's name. They are slow to import, so that waits.
 

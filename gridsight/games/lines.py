@@ -30,6 +30,7 @@ SCORING = Option(
     "gnome (Five or More): 10, 18, 25, 31, 36.",
     State.scoring,
     tuple(SCORINGS),
+    titles={"balls": "1 a ball", "lines98": "Lines 98", "gnome": "GNOME"},
 )
 
 

@@ -27,6 +27,7 @@ RULE_SET = Option(
     "to 2000 for few tiles left.",
     State.rules,
     tuple(RULE_SETS),
+    titles={"colorblast": "ColorBlast", "popstar": "PopStar"},
 )
 MIN_GROUP = Option(
     "min_group",

@@ -4,12 +4,10 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from gridsight.engine import limits
 from gridsight.engine.errors import BadFile
-from gridsight.files import bounded
+from gridsight.files import TOO_LARGE, bounded
 
 STAND_IN = "application/x-too-large"  # the type of an empty file that is sent for a large one
-TOO_LARGE = f"the file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy"
 Named = tuple[str, bytes | BadFile]
 
 

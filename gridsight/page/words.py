@@ -6,7 +6,7 @@ import re
 from gridsight.engine.errors import GridsightError
 
 FLAGS = {"--game": "the game", "--box": "the grid's corners", "--size": "the rows and columns"}
-OUR_FAULT = "Something went wrong in Gridsight. Try again, or try another screenshot."
+OUR_FAULT = "Something went wrong in Gridsight. Try again, or with another position."
 
 
 def sentence(message: str) -> str:

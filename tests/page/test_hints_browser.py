@@ -15,6 +15,7 @@ from bench.browser import PHONE
 from gridsight.engine.limits import IMAGE_BYTES
 
 SHOTS = gridsight.sample_files("blockblast")
+BREAKABLE = str.maketrans("\u00a0", " ", "\u2060")
 SEND = """([kind, encoded]) => {
   const transfer = new DataTransfer();
   const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
@@ -100,7 +101,7 @@ def test_an_upload_shows_the_moves_with_no_click_and_no_scrolling(hints):
     for number, words in enumerate(gridsight.explain(plan), 1):
         press(hints, "Next move")
         expect(hints.locator(".sentence")).to_contain_text(f"Move {number} of 3")
-        expect(hints.locator(".sentence")).to_contain_text(words)
+        assert hints.locator(".sentence").inner_text().translate(BREAKABLE).endswith(words)
         pictures.add(hints.locator(".plan .stage img").get_attribute("src"))
     assert len(pictures) == 4
 
@@ -243,6 +244,8 @@ def test_i_played_these_leaves_only_the_new_pieces_to_enter(visitor, server):
     press(page, "Board")
     press(page, "◆ Mark gems")
     cell(page, 2, 3).click()
+    press(page, "Middle piece")
+    cell(page, 0, 1).click()
     after = answer(page)
     assert (after["board"], after["combo"], after["goal"]) == (
         list(end.board),
@@ -250,7 +253,20 @@ def test_i_played_these_leaves_only_the_new_pieces_to_enter(visitor, server):
         "survive",
     )
     assert (after["pieces"], after["targets"]) == ([["#"], ["##"], ["#", "#"]], [[2, 3]])
+    assert after["piece_targets"] == [[], [[0, 1]], []]
     assert len(after["plan"]["steps"]) == 3
+
+
+def test_a_field_that_has_the_focus_shows_the_next_positions_value(visitor, server):
+    page = visitor(**PHONE)
+    page.goto(server)
+    upload(page, SHOTS[0])
+    page.locator(".tally input").fill("4")
+    page.locator(".tally input").press("Enter")
+    assert answer(page)["combo"] == 5
+    upload(page, SHOTS[1])
+    expect(page.locator(".tally input")).to_be_focused()
+    expect(page.locator(".tally input")).to_have_value("")
 
 
 def test_a_long_plan_is_stepped_through_and_tiles_come_from_a_palette(visitor, server):

@@ -2,7 +2,6 @@
 
 import json
 import re
-from concurrent.futures import Future
 from dataclasses import replace
 from random import Random
 
@@ -12,8 +11,10 @@ from gridsight.engine import blockblast, collapse, samegame
 from gridsight.engine.core import Plan
 from gridsight.games import GAMES
 from gridsight.page.practice.coach import Coach
-from gridsight.page.practice.replies import FAULT, reply_to
+from gridsight.page.practice.replies import reply_to
 from gridsight.page.practice.verdict import AGREED, verdict_on
+from gridsight.page.search import Search
+from gridsight.page.words import OUR_FAULT
 
 
 class Scripted(Coach):
@@ -21,11 +22,10 @@ class Scripted(Coach):
 
     def __init__(self, *plans):
         super().__init__()
-        for plan in plans:
-            self.think(plan.start).set_result(plan)
+        self.searches = {plan.start: Search(plan.start, (), plan) for plan in plans}
 
     def think(self, state):
-        return self.plans.setdefault(state, Future())
+        return self.searches.setdefault(state, Search(state, ()))
 
 
 def judged(before, step, *plans):
@@ -94,7 +94,7 @@ def test_a_bad_request_gets_a_sentence(details):
     good = {"position": {"board": ["aab"]}, "move": {"tap": [0, 0]}}
     assert ask("play", "samegame", **good)["outcome"] == "over"
     error = ask("play", "samegame", **good | details)
-    assert error != FAULT and error.endswith(".")
+    assert error != OUR_FAULT and error.endswith(".")
 
 
 def test_a_hint_is_pending_until_there_is_a_plan_and_then_follows_it():

@@ -13,8 +13,7 @@ from gridsight.drawing import overlay
 from gridsight.engine import limits
 from gridsight.engine.grid import EMPTY
 from gridsight.games import GAMES
-from gridsight.page import inspection, visits
-from gridsight.page.hints import search
+from gridsight.page import inspection, search, visits
 from gridsight.page.hints.shot import KEPT
 from gridsight.page.hints.view import view
 from gridsight.page.hints.visit import SHOT_BYTES, UNDO_DEPTH, Visit
@@ -27,7 +26,7 @@ every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
 @pytest.fixture(autouse=True)
 def short_thinking(monkeypatch):
-    monkeypatch.setattr(search.Search, "of", lambda state: search.Search(state, (0.005,), None))
+    monkeypatch.setattr(search.Search, "of", lambda state: search.Search(state, (0.005,)))
 
 
 def do(visit, verb, **details):
@@ -176,6 +175,7 @@ def test_a_sibling_is_drawn_by_hand(name, side):
     do(visit, "draw", game=name)
     do(visit, "paint", key="", cell=[side - 1, side - 1], code="#")
     assert (visit.draft.state.rules, visit.draft.state.board[-1]) == (name, "." * (side - 1) + "#")
+    assert bool(shown(visit)["tally"]) == (name == "woodoku")  # 1010! has no combo
     do(visit, "option", key="rules", value="blockblast")
     assert (len(visit.draft.state.board), visit.draft.fault) == (8, "")
 
@@ -220,6 +220,31 @@ def test_the_names_of_double_colours_are_of_one_picture():
     assert visit.draft.state.doubles
     visit.take(*sample("lines", 1))
     assert (visit.draft.state.doubles, visit.draft.state.scoring) == ((), "gnome")
+
+
+def test_gems_stay_on_a_piece_as_it_is_redrawn_and_until_it_is_played():
+    visit = Visit()
+    do(visit, "draw", game="woodoku")
+    for key in ("piece 0", "piece 2"):
+        do(visit, "fill", key=key, cells=["...", ".##"])
+        do(visit, "mark", key=key, cell=[1, 2], on=True)
+    do(visit, "mark", key="piece 0", cell=[4, 4], on=True)  # no block is there
+    assert visit.draft.state.to_json()["piece_targets"] == [[[0, 1]], [], [[0, 1]]]
+    do(visit, "paint", key="piece 0", cell=[0, 2], code="#")
+    assert visit.draft.state.to_json()["piece_targets"] == [[[1, 1]], [], [[0, 1]]]
+    assert [grid["marked"] for grid in shown(visit)["editor"]["grids"]] == [
+        [],
+        [[1, 2]],
+        [],
+        [[1, 2]],
+    ]
+    do(visit, "played", slide=1)
+    state = visit.draft.state
+    assert (len(state.targets), state.gems) == (1, 2)
+    do(visit, "undo")
+    do(visit, "paint", key="piece 0", cell=[1, 2], code=EMPTY)
+    do(visit, "fill", key="piece 2", cells=["##"])
+    assert (visit.draft.state.gems, visit.draft.fault, visit.problem) == (0, "", "")
 
 
 def test_the_longest_unused_visits_are_forgotten_when_memory_is_short(monkeypatch):

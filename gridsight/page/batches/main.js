@@ -2,35 +2,34 @@
 
 import { el } from "../board/dom.js";
 import { Intake } from "../web/intake.js";
-import { box, button, icon } from "../web/kit.js";
+import { box, failure, primary, refill } from "../web/kit.js";
+import { counted } from "../web/words.js";
 
 class Chooser {
   constructor(limits) {
     this.intake = new Intake(limits, {
-      onSent: (count) => this.say(`Uploading ${count} ${count === 1 ? "file" : "files"}…`, ""),
+      onSent: (count) => this.say(`Uploading ${counted(count, "file")}…`, ""),
       onRefused: (sentence) => this.say("", sentence),
       onDrag: (over) => this.element.classList.toggle("dragging", over),
     });
     this.status = el("p", { class: "quiet", role: "status" });
-    this.alert = el("p", { role: "alert" });
-    this.notice = box("notice bad", icon("warning"), this.alert);
+    this.problem = box("problem");
     const hero = box(
       "hero",
       el("h2", {}, "Many screenshots at once"),
       el("p", {}, `Up to ${limits.files}, of any of the games. You get a table and a ZIP.`),
       box(
         "row",
-        button("upload", "Choose screenshots", () => this.intake.chooser.click(), "primary"),
+        primary("Choose screenshots", () => this.intake.chooser.click(), { icon: "upload" }),
       ),
       this.status,
     );
-    this.element = box("chooser stack", hero, this.notice, this.intake.element);
+    this.element = box("chooser stack", hero, this.problem, this.intake.element);
   }
 
   say(uploading, refusal) {
     this.status.textContent = uploading || "The work starts as soon as they are here.";
-    this.alert.textContent = refusal;
-    this.notice.hidden = !refusal;
+    refill(this.problem, refusal, (text) => text && failure(text));
     this.element.classList.toggle("waiting", Boolean(uploading));
   }
 

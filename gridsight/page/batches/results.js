@@ -7,7 +7,7 @@ const VERDICTS = { solved: "✓ Solved", unsure: "? Unsure", failed: "✕ Failed
 
 function row({ name, status, notes, thumbnail, views }, open) {
   const picture = thumbnail && el("img", { src: thumbnail, alt: "", onclick: () => open("Hints") });
-  const buttons = views.map((view) => button(null, view, () => open(view)));
+  const buttons = views.map((view) => button(view, () => open(view)));
   const words = [el("b", {}, name), ...notes.map((note) => el("p", {}, note))];
   return el(
     "tr",

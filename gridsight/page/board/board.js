@@ -180,3 +180,15 @@ export class Board {
     this.element.setAttribute("aria-activedescendant", this.cell(at).id);
   }
 }
+
+/** The mark of cells that hold a gem, or whatever else a game's list of cells stands for. */
+export const gemMark = (cells) => ({ kind: "badge gem", cells, text: "◆" });
+
+/** Tiles with no board behind them: a piece, a queue. The CSS variable --pitch sizes them. */
+export function looseTiles(cells, sprites, label, marks = []) {
+  const board = new Board({ label });
+  board.draw(cells, sprites);
+  board.mark("own", marks);
+  board.element.classList.add("loose");
+  return board.element;
+}

@@ -12,9 +12,11 @@ export function el(tag, attributes = {}, ...children) {
   return element;
 }
 
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 export const sameCell = (a, b) => a?.[0] === b?.[0] && a?.[1] === b?.[1];
 
-export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** Animate an element; resolves when that ends or is cut short, and at once if motion is off. */
 export function tween(element, keyframes, timing) {

@@ -7,9 +7,9 @@ import streamlit as st
 
 from gridsight.page import assets
 from gridsight.page.hints.phone import phone_view
-from gridsight.page.hints.search import Search
 from gridsight.page.hints.view import view
 from gridsight.page.hints.visit import Visit
+from gridsight.page.search import Search
 from gridsight.page.uploads import arrived
 
 STYLES = (

@@ -1,9 +1,9 @@
 // Marking a grid that was not found, by two opposite corners.
 
 import { el } from "../board/dom.js";
-import { box, button, iconButton, refill, svg } from "../web/kit.js";
+import { choiceField, sizeFields } from "../web/fields.js";
+import { box, button, iconButton, primary, refill, svg } from "../web/kit.js";
 import { Stage } from "../web/plane.js";
-import { choiceField, sizeFields } from "./fields.js";
 
 const PROMPTS = [
   "Tap the grid’s top left corner.",
@@ -25,9 +25,9 @@ export class Corners {
     this.stage.show(picture);
     this.prompt = el("p", { class: "prompt", role: "status" });
     this.fields = box("row fields");
-    this.go = button("check", "Read this grid", () => this.#submit(), "primary");
+    this.go = primary("Read this grid", () => this.#submit(), { icon: "check" });
     const cancel = iconButton("back", "Back", () => send("screen", { name: "plan" }));
-    const another = button("upload", "Another", () => intake.chooser.click());
+    const another = button("Another", () => intake.chooser.click(), { icon: "upload" });
     const side = box("side", this.prompt, this.fields, box("bar", cancel, this.go, another));
     this.element = box("corners", this.stage.element, side);
     this.#listen(this.stage.element);

@@ -12,11 +12,11 @@ from typing import Any
 from gridsight.engine import fields
 from gridsight.engine.core import Plan, State
 from gridsight.engine.errors import BadPosition
-from gridsight.engine.grid import EMPTY, Cell, Grid, Json, inside, size
+from gridsight.engine.grid import EMPTY, Cell, Grid, Json, inside, size, tiles
 from gridsight.follow.games import succession_of
 from gridsight.follow.succession import Seen, Turn
 from gridsight.games import GAMES
-from gridsight.games.game import Game
+from gridsight.games.game import Game, Part
 from gridsight.page.hints.shot import Shot
 from gridsight.vision.reading import Reading
 
@@ -71,8 +71,19 @@ class Draft:
     def grid(self, key: str) -> list[list[str]]:
         if key == BOARD:
             return [list(row) for row in self.position["board"]]
-        part = {part.key: part for part in self.game.parts(self.state)}[key]
+        part = self.part(key)
         return padded(self.rooms.get(key, part.cells), *part.room)
+
+    def part(self, key: str) -> Part:
+        return {part.key: part for part in self.game.parts(self.state)}[key]
+
+    def marks(self, key: str) -> list[Cell] | None:
+        """A grid's marked cells; None if it takes no marks."""
+        if key == BOARD:
+            marker = self.game.marker
+            return [(r, c) for r, c in self.position.get(marker.key, ())] if marker else None
+        (top, left), marked = corner(self.grid(key)), self.part(key).marked
+        return None if marked is None else [(top + r, left + c) for r, c in marked]
 
     def changed(self, position: Json, **others: Any) -> "Draft":
         try:
@@ -89,7 +100,8 @@ class Draft:
         for (r, c), tile in changes.items():
             cells[r][c] = tile
         checked = self.checked.union(changes if key == BOARD else ())
-        return replace(self, checked=checked).filled(key, cells)
+        draft = replace(self, checked=checked).filled(key, cells)
+        return draft.with_marks(key, marks) if (marks := self.marks(key)) else draft
 
     def filled(self, key: str, cells: Grid) -> "Draft":
         cells = padded(cells, *size(self.grid(key)))
@@ -99,8 +111,17 @@ class Draft:
         return self.changed(position, rooms={**self.rooms, key: cells})
 
     def marked(self, key: str, cell: Cell, on: bool) -> "Draft":
-        others = [own for own in self.position.get(key, []) if tuple(own) != cell]
-        return self.changed({**self.position, key: [*others, list(cell)] if on else others})
+        others = [own for own in self.marks(key) or () if own != cell]
+        return self.with_marks(key, [*others, cell] if on else others)
+
+    def with_marks(self, key: str, cells: list[Cell]) -> "Draft":
+        """Those of a part lie on its tiles, and count from its corner."""
+        if key == BOARD and self.game.marker:
+            return self.changed(self.position | {self.game.marker.key: list(map(list, cells))})
+        grid = self.grid(key)
+        top, left = corner(grid)
+        own = [(r - top, c - left) for r, c in cells if (r, c) in tiles(grid)]
+        return self.changed(self.game.with_marked(self.position, key, own))
 
     def with_options(self, values: Json) -> "Draft":
         """A value of None takes the option back."""
@@ -123,9 +144,7 @@ class Draft:
             return self
         fields.check_size(self.game.name, rows, columns)
         board = padded(self.grid(BOARD)[::-1], rows, columns)[::-1]
-        stale = {o.key for o in self.game.cell_lists} | (
-            {"rules"} if self.game.rules.siblings else set()
-        )
+        stale = {self.game.marker and self.game.marker.key, self.game.rules.siblings and "rules"}
         position = {key: value for key, value in self.position.items() if key not in stale}
         return self.changed(position | {"board": board}, shot=None)
 
@@ -134,14 +153,21 @@ class Draft:
         game, state = self.game, plan.end
         count = succession_of(game.name).count([Turn(plan.start)], [plan], Seen(state))
         known = state.to_json() | count.counters
-        keys = ("board", *(option.key for option in (*game.options, *game.cell_lists)))
+        keys = ("board", *(option.key for option in game.givens))
         position = game.blank | {key: known[key] for key in keys if known.get(key) is not None}
         for part in game.parts(state):
             position = game.with_part(position, part.key, part.cells)
+            position = game.with_marked(position, part.key, part.marked or ())
         due = succession_of(game.name).chance_is_due(state)
         inherited = () if self.sure else (UNCHECKED,)
         draft = Draft.of(state, given=self.given, inherited=inherited, unfinished=due)
         return draft.changed(position)
+
+
+def corner(cells: Grid) -> Cell:
+    """The top left of the tiles' bounding box."""
+    found = tiles(cells)
+    return min((r for r, _ in found), default=0), min((c for _, c in found), default=0)
 
 
 def padded(cells: Grid, rows: int, columns: int) -> list[list[str]]:

@@ -1,21 +1,21 @@
 // Correcting a position. A tap shows at once; Python's answer follows, and has the last word.
 
-import { Board, EMPTY } from "../board/board.js";
-import { el } from "../board/dom.js";
+import { Board, EMPTY, gemMark } from "../board/board.js";
+import { el, sameCell } from "../board/dom.js";
+import { sizeFields } from "../web/fields.js";
 import { box, button, iconButton, refill, svg } from "../web/kit.js";
-import { sizeFields } from "./fields.js";
 
 const BOARD = ""; // the key of the main grid; the others are the parts'
+const MARKER = { marks: true }; // the brush that marks cells, such as gems
 const FINGER = 40; // px: narrower cells can be enlarged
 
 const isBlank = (cells) => cells.every((row) => [...row].every((code) => code === EMPTY));
 
-/** The grids and marked cells as they will be once Python has done the pending actions. */
-function predicted({ grids, lists }, pending) {
-  const next = structuredClone({ grids, lists });
-  const keyed = (items, wanted) => items.find(({ key }) => key === wanted);
+/** The grids as they will be once Python has done the pending actions. */
+function predicted(grids, pending) {
+  const next = structuredClone(grids);
   for (const { verb, details } of pending) {
-    const [grid, list] = [keyed(next.grids, details.key), keyed(next.lists, details.key)];
+    const grid = next.find(({ key }) => key === details.key);
     const row = grid?.cells[details.cell?.[0]];
     if (verb === "paint" && row) row[details.cell[1]] = details.code;
     if (verb === "fill" && grid) {
@@ -23,16 +23,16 @@ function predicted({ grids, lists }, pending) {
         cells.map((_, c) => details.cells[r]?.[c] ?? EMPTY),
       );
     }
-    if (verb === "mark" && list) {
-      list.cells = list.cells.filter((cell) => String(cell) !== String(details.cell));
-      if (details.on) list.cells.push(details.cell);
+    if (verb === "mark" && grid) {
+      grid.marked = grid.marked.filter((cell) => !sameCell(cell, details.cell));
+      if (details.on) grid.marked.push(details.cell);
     }
   }
   return next;
 }
 
 /** A small picture of some cells, without the empty ones. */
-function miniature(cells, sprites) {
+function miniature(cells, sprites, marked = []) {
   const tiles = cells.flatMap((row, y) => [...row].map((code, x) => ({ code, x, y })));
   const shown = tiles.filter(({ code }) => code !== EMPTY && sprites[code]);
   if (!shown.length) return el("span", { class: "miniature" }, "+");
@@ -46,16 +46,20 @@ function miniature(cells, sprites) {
   const images = shown.map(({ code, x, y }) =>
     svg("image", { href: sprites[code].url, x, y, width: 1, height: 1 }),
   );
+  const gems = marked.map(([y, x]) =>
+    svg("path", { d: `M${x + 0.5} ${y + 0.1}l.4 .4-.4 .4-.4-.4z`, fill: "#fff" }),
+  );
   return svg(
     "svg",
     { class: "miniature", viewBox: `${from(xs)} ${from(ys)} ${side} ${side}` },
     ...images,
+    ...gems,
   );
 }
 
 export class Editor {
   #open = BOARD;
-  #brush = null; // { code } or { list }
+  #brush = null; // { code }, or MARKER
   #chosen = null; // a cell that waits for its tile
   #zoomed = false;
 
@@ -72,7 +76,8 @@ export class Editor {
   }
 
   update(data, pending) {
-    this.data = { ...data, ...predicted(data, pending) };
+    if (data.grids[0].cells.length !== this.data?.grids[0].cells.length) this.#zoomed = false;
+    this.data = { ...data, grids: predicted(data.grids, pending) };
     if (this.#brush?.code && !data.palette.includes(this.#brush.code)) this.#brush = null;
     this.#draw();
   }
@@ -110,19 +115,25 @@ export class Editor {
     return this.data.palette.length === 2;
   }
 
+  /** A part's marks lie on its tiles, so it must have some. */
+  get #markable() {
+    const { key, cells, marked } = this.#grid;
+    return Boolean(marked) && (key === BOARD || !isBlank(cells));
+  }
+
   #show(key) {
     [this.#open, this.#chosen] = [key, null];
     this.board.mark("entry");
-    if (this.#brush?.list) this.#brush = null;
+    if (this.#brush === MARKER && !this.#markable) this.#brush = null;
     this.#draw();
   }
 
   #tap(cell) {
     this.board.mark("entry");
-    const list = this.data.lists.find(({ key }) => key === this.#brush?.list);
-    if (list) {
-      const on = !list.cells.some((marked) => String(marked) === String(cell));
-      this.send("mark", { key: list.key, cell, on });
+    if (this.#brush === MARKER) {
+      const { key, marked } = this.#grid;
+      const on = !marked.some((other) => sameCell(other, cell));
+      if (key === BOARD || this.board.face(cell) !== EMPTY) this.send("mark", { key, cell, on });
     } else if (this.#toggles) {
       this.#paint(
         cell,
@@ -152,34 +163,42 @@ export class Editor {
     const { key } = this.#grid;
     const next = this.data.grids.slice(1).find((grid) => grid.key !== key && isBlank(grid.cells));
     if (cells.length && next) this.#open = next.key;
+    if (this.#brush === MARKER) this.#brush = null;
     this.send("fill", { key, cells });
   }
 
   #draw() {
-    const { look, grids, lists, palette, sprites, doubtful } = this.data;
+    const { look, grids, palette, sprites, doubtful } = this.data;
     const grid = this.#grid;
     const main = grid.key === BOARD;
-    const marked = lists.map(({ cells }) => ({ kind: "badge", cells, text: "◆" }));
-    marked.push({ kind: "changed", cells: this.changed, text: "✎" });
+    const notes = [
+      { kind: "doubtful", cells: doubtful, text: "?" },
+      { kind: "changed", cells: this.changed, text: "✎" },
+    ];
     this.board.draw(grid.cells, sprites);
-    this.board.mark(
-      "notes",
-      main ? [{ kind: "doubtful", cells: doubtful, text: "?" }, ...marked] : [],
-    );
+    this.board.mark("notes", [gemMark(grid.marked ?? []), ...(main ? notes : [])]);
     this.board.mark("chosen", this.#chosen ? [{ kind: "act", cells: [this.#chosen] }] : []);
     this.frame.classList.toggle("part", !main);
     this.frame.classList.toggle("zoomed", main && this.#zoomed);
     const zoomable = main && (this.#zoomed || this.board.pitch < FINGER);
+    this.presets.hidden = this.#brush === MARKER;
     this.tip.textContent = this.#advice();
     refill(
       this.tabs,
-      [look, grids.slice(1).map(({ cells }) => cells), grid.key],
+      [look, grids.slice(1).map(({ cells, marked }) => [cells, marked]), grid.key],
       () => grids.length > 1 && grids.map((each) => this.#tab(each)),
     );
     refill(
       this.palette,
-      [look, palette.map((code) => sprites[code].name), this.#brush, main, zoomable, this.#zoomed],
-      () => this.#brushes(main, zoomable),
+      [
+        look,
+        palette.map((code) => sprites[code].name),
+        this.#brush,
+        this.#markable,
+        zoomable,
+        this.#zoomed,
+      ],
+      () => this.#brushes(zoomable),
     );
     refill(this.presets, grid.presets, (presets) =>
       presets.map((cells, index) => this.#preset(cells, index)),
@@ -192,8 +211,7 @@ export class Editor {
   }
 
   #advice() {
-    const list = this.data.lists.find(({ key }) => key === this.#brush?.list);
-    if (list) return `Tap to mark: ${list.help}`;
+    if (this.#brush === MARKER) return this.data.marker.help;
     if (this.#grid.presets.length) return "Pick one, or draw it below.";
     if (this.#toggles) return "Tap a cell to fill or empty it.";
     if (this.#brush) return `Tap cells to make them: ${this.data.sprites[this.#brush.code].name}.`;
@@ -202,13 +220,13 @@ export class Editor {
       : "Tap a cell, then its tile. Or pick a tile to paint with.";
   }
 
-  #tab({ key, label, cells }) {
+  #tab({ key, label, cells, marked }) {
     const attributes = {
       class: "tab",
       "aria-pressed": String(key === this.#grid.key),
       "aria-label": label,
     };
-    const picture = key !== BOARD && miniature(cells, this.data.sprites);
+    const picture = key !== BOARD && miniature(cells, this.data.sprites, marked ?? []);
     return el(
       "button",
       { ...attributes, onclick: () => this.#show(key) },
@@ -217,8 +235,8 @@ export class Editor {
     );
   }
 
-  #brushes(main, zoomable) {
-    const { palette, lists, sprites } = this.data;
+  #brushes(zoomable) {
+    const { palette, marker, sprites } = this.data;
     const pressed = (brush) => String(JSON.stringify(brush) === JSON.stringify(this.#brush));
     const choice = (brush, attributes, ...content) =>
       el(
@@ -236,10 +254,9 @@ export class Editor {
     };
     return [
       !this.#toggles && palette.map(swatch),
-      main &&
-        lists.map(({ key, label }) => choice({ list: key }, {}, `◆ Mark ${label.toLowerCase()}`)),
+      this.#markable && choice(MARKER, {}, `◆ Mark ${marker.label.toLowerCase()}`),
       zoomable && this.#magnifier(),
-      button("close", "Clear", () => this.#fill([])),
+      button("Clear", () => this.#fill([]), { icon: "close" }),
     ];
   }
 

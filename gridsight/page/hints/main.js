@@ -2,10 +2,10 @@
 
 import { el } from "../board/dom.js";
 import { Intake } from "../web/intake.js";
-import { box, button, icon, iconButton, refill } from "../web/kit.js";
+import { box, button, failure, icon, iconButton, refill } from "../web/kit.js";
 import { post } from "../web/post.js";
+import { browserStore } from "../web/storage.js";
 import { Channel } from "./channel.js";
-import { keepChoices, keptChoices } from "./choices.js";
 import { Corners } from "./corners.js";
 import { Float } from "./float.js";
 import { PlanScreen } from "./plan.js";
@@ -13,6 +13,7 @@ import { reviewScreen, showProgress } from "./review.js";
 import { Share } from "./share.js";
 import { startScreen } from "./start.js";
 
+const CHOICES = "choices";
 const SLOW = new Set([
   "file",
   "sample",
@@ -98,11 +99,12 @@ class Hints {
       this.intake.arrived();
       this.element.scrollIntoView({ block: "start" });
     }
-    const kept = view.visit !== this.view?.visit && keptChoices();
+    const kept = browserStore.get(CHOICES);
+    const fresh = view.visit !== this.view?.visit;
     this.view = view;
     this.channel.connect(setStateValue, view.confirmed);
-    if (kept) this.send("remember", { choices: kept });
-    keepChoices(view.choices);
+    if (fresh && kept) this.send("remember", { choices: kept });
+    browserStore.set(CHOICES, { ...kept, ...view.choices });
     this.#draw();
     clearTimeout(this.later);
     this.later =
@@ -184,8 +186,8 @@ class Hints {
       "notice sharing",
       icon("window"),
       el("p", { role: "status" }, found ? "Following the shared window." : "Looking for a board…"),
-      found && Float.possible && button("float", "Float above the game", float),
-      button("close", "Stop sharing", () => this.share.stop()),
+      found && Float.possible && button("Float above the game", float, { icon: "float" }),
+      button("Stop sharing", () => this.share.stop(), { icon: "close" }),
     );
   }
 
@@ -194,8 +196,7 @@ class Hints {
       this.#dismissed = sentence;
       this.#draw();
     };
-    const text = el("p", { role: "alert" }, sentence);
-    return box("notice bad", icon("warning"), text, iconButton("close", "Dismiss", dismiss));
+    return failure(sentence, iconButton("close", "Dismiss", dismiss));
   }
 }
 

@@ -1,10 +1,10 @@
 // A position's screen: the moves as pictures and sentences, and the editor.
 
 import { el } from "../board/dom.js";
-import { box, button, icon, iconButton, refill, svg } from "../web/kit.js";
+import { choiceField, optionField, refresh } from "../web/fields.js";
+import { box, button, icon, iconButton, notice, primary, refill, svg } from "../web/kit.js";
 import { cellOf, outline, pointOf, Stage } from "../web/plane.js";
 import { Editor } from "./editor.js";
-import { choiceField, optionField, refresh } from "./fields.js";
 
 const COMPILING = "The first time, a game’s solver is compiled. That can take half a minute.";
 
@@ -19,8 +19,9 @@ function doubt(plane, [r, c]) {
   ];
 }
 
-/** No line ends between "row" and its number. */
-const unbroken = (text) => text.replace(/\b(row|column) (?=\d)/g, "$1\u00a0");
+/** No line ends between "row" and its number, or within a range. */
+const unbroken = (text) =>
+  text.replace(/\b(rows?|columns?) (?=\d)/g, "$1\u00a0").replace(/(\d)–/g, "$1–\u2060");
 
 export class PlanScreen {
   #slide = 0;
@@ -169,29 +170,22 @@ export class PlanScreen {
 
   #notices() {
     const { notices, otherGames, asked, game } = this.data;
-    const notice = (sign, text, ...more) => box("notice", icon(sign), el("p", {}, text), ...more);
     const offer = (name) =>
-      el(
-        "button",
-        { "aria-pressed": String(name === game), onclick: () => this.send("game", { name }) },
-        this.#title(name),
-      );
+      button(this.#title(name), () => this.send("game", { name }), {
+        "aria-pressed": String(name === game),
+      });
     const names = [game, ...otherGames];
     return [
       otherGames.length > 0 &&
         notice(
-          "warning",
           `This may be ${names.map((name) => this.#title(name)).join(" or ")}. Which is it?`,
           box("row", ...names.map(offer)),
         ),
-      asked.map((option) =>
-        box("notice ask", el("p", {}, option.help), optionField(option, this.send)),
-      ),
+      asked.map((option) => box("notice ask", el("p", {}, option.help), this.#field(option))),
       notices.length > 0 &&
         notice(
-          "warning",
           notices.join(" "),
-          button(null, "It is right", () => this.send("confirm")),
+          button("It is right", () => this.send("confirm")),
         ),
     ];
   }
@@ -216,8 +210,9 @@ export class PlanScreen {
 
   #actions(slide) {
     return [
-      button("pencil", "Correct", () => this.#edit(true)),
-      slide && button("check", slide.played, () => this.send("played", { slide: this.#slide })),
+      button("Correct", () => this.#edit(true), { icon: "pencil" }),
+      slide &&
+        button(slide.played, () => this.send("played", { slide: this.#slide }), { icon: "check" }),
       this.data.canUndo && iconButton("undo", "Undo", () => this.send("undo")),
     ];
   }
@@ -227,7 +222,7 @@ export class PlanScreen {
     const { game, options, tally } = this.data;
     const keys = (fields) => [game, fields.map(({ key }) => key)];
     refill(this.fields, keys(options), () => this.#fields());
-    refill(this.tally, keys(tally), () => tally.map((option) => optionField(option, this.send)));
+    refill(this.tally, keys(tally), () => tally.map((option) => this.#field(option)));
     if (this.pending.length) return;
     const fields = [...this.fields.children, ...this.tally.children];
     [{ value: game }, ...options, ...tally].forEach(({ value }, index) => {
@@ -235,12 +230,16 @@ export class PlanScreen {
     });
   }
 
+  #field(option) {
+    return optionField(option, (value) => this.send("option", { key: option.key, value }));
+  }
+
   #fields() {
     const { game, options } = this.data;
     const choices = this.games.map(({ name, title }) => [name, title]);
     return [
       choiceField({ label: "Game", value: game, choices }, (name) => this.send("game", { name })),
-      options.map((option) => optionField(option, this.send)),
+      options.map((option) => this.#field(option)),
     ];
   }
 
@@ -277,24 +276,28 @@ export class PlanScreen {
         "gridsight-moves.json",
         `data:application/json;charset=utf-8,${encodeURIComponent(answer)}`,
       ),
-      slides.length > 0 && !thinking && button("clock", "Think longer", () => this.send("longer")),
+      slides.length > 0 &&
+        !thinking &&
+        button("Think longer", () => this.send("longer"), { icon: "clock" }),
       rereadable &&
-        button("corners", "Mark the grid", () => this.send("screen", { name: "corners" })),
+        button("Mark the grid", () => this.send("screen", { name: "corners" }), {
+          icon: "corners",
+        }),
     ];
   }
 
   #bar() {
     const { intake } = this;
     if (this.#editing) {
-      const undo = button("undo", "Undo", () => this.send("undo"));
+      const undo = button("Undo", () => this.send("undo"), { icon: "undo" });
       undo.disabled = !this.data.canUndo;
-      return [undo, button("check", "Show the moves", () => this.#edit(false), "primary")];
+      return [undo, primary("Show the moves", () => this.#edit(false), { icon: "check" })];
     }
     return [
       iconButton("grid", "Samples and drawing by hand", () =>
         this.send("screen", { name: "start" }),
       ),
-      button("upload", "Next screenshot", () => intake.chooser.click(), "primary"),
+      primary("Next screenshot", () => intake.chooser.click(), { icon: "upload" }),
       intake.canPhotograph && iconButton("camera", "Take a photo", () => intake.camera.click()),
       intake.canPaste && iconButton("paste", "Paste", () => intake.paste()),
     ];

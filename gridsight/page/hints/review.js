@@ -1,10 +1,10 @@
 // A recording's review: how far it has got, and then the review itself.
 
 import { el } from "../board/dom.js";
-import { box, button, icon } from "../web/kit.js";
+import { box, button, failure, icon } from "../web/kit.js";
 
-export function reviewScreen({ name, done, failure, folder }, send) {
-  const back = button("back", "Back", () => send("screen", { name: "start" }));
+export function reviewScreen({ name, done, problem, folder }, send) {
+  const back = button("Back", () => send("screen", { name: "start" }), { icon: "back" });
   if (!done) {
     return [
       el("h2", {}, `Reviewing ${name}`),
@@ -13,14 +13,14 @@ export function reviewScreen({ name, done, failure, folder }, send) {
       box(
         "row",
         back,
-        button("close", "Stop here", () => send("stop_review")),
+        button("Stop here", () => send("stop_review"), { icon: "close" }),
       ),
     ];
   }
   const archive = { class: "button", download: true, href: `${folder}/gridsight-review.zip` };
   return [
     box("row", back, folder && el("a", archive, icon("download"), "Download the review")),
-    failure && box("notice bad", icon("warning"), el("p", { role: "alert" }, failure)),
+    problem && failure(problem),
     folder && el("iframe", { title: "The review", src: `${folder}/index.html` }),
   ];
 }

@@ -1,7 +1,7 @@
 // The first screen: what to do, and samples to try.
 
 import { el } from "../board/dom.js";
-import { box, button } from "../web/kit.js";
+import { box, button, primary } from "../web/kit.js";
 import { phoneHelp } from "./phone.js";
 import { Share } from "./share.js";
 
@@ -18,14 +18,16 @@ export function startScreen({ samples, blanks, resumable, phone }, intake, share
       el("img", { src: url, alt: "" }),
       title,
     );
-  const blank = ({ name, title }) => button(null, title, () => send("draw", { game: name }));
+  const blank = ({ name, title }) => button(title, () => send("draw", { game: name }));
   const section = (title, content) =>
     el("section", { class: "stack", "aria-label": title }, el("h3", {}, title), content);
   return [
     box(
       "row resume",
-      resumable.plan && button("back", "Back to the moves", () => send("screen", { name: "plan" })),
-      resumable.review && button("film", "The review", () => send("screen", { name: "review" })),
+      resumable.plan &&
+        button("Back to the moves", () => send("screen", { name: "plan" }), { icon: "back" }),
+      resumable.review &&
+        button("The review", () => send("screen", { name: "review" }), { icon: "film" }),
     ),
     box(
       "hero",
@@ -33,9 +35,10 @@ export function startScreen({ samples, blanks, resumable, phone }, intake, share
       el("p", {}, "Give Gridsight a screenshot of your game, and it draws the moves on it."),
       box(
         "row",
-        button("upload", "Choose a screenshot", () => intake.chooser.click(), "primary"),
-        intake.canPhotograph && button("camera", "Take a photo", () => intake.camera.click()),
-        intake.canPaste && button("paste", "Paste", () => intake.paste()),
+        primary("Choose a screenshot", () => intake.chooser.click(), { icon: "upload" }),
+        intake.canPhotograph &&
+          button("Take a photo", () => intake.camera.click(), { icon: "camera" }),
+        intake.canPaste && button("Paste", () => intake.paste(), { icon: "paste" }),
       ),
       !intake.canPhotograph && el("p", { class: "quiet" }, "Or drop it here, or press Ctrl+V."),
     ),
@@ -43,8 +46,8 @@ export function startScreen({ samples, blanks, resumable, phone }, intake, share
       "Follow a whole game",
       box(
         "row",
-        Share.possible && button("window", "Share a window", () => share.start()),
-        button("film", "Review a recording", () => intake.recordings.click()),
+        Share.possible && button("Share a window", () => share.start(), { icon: "window" }),
+        button("Review a recording", () => intake.recordings.click(), { icon: "film" }),
       ),
     ),
     samples.length > 0 && section("Try a sample", box("samples", ...samples.map(sample))),

@@ -13,10 +13,11 @@ from gridsight.engine.core import Plan
 from gridsight.engine.grid import Json, counted, tiles
 from gridsight.follow.games import succession_of
 from gridsight.follow.recording import MOST_BYTES
-from gridsight.games import GAME_CHOICES, GAMES
+from gridsight.games import GAMES, TITLES, title_of
 from gridsight.games.game import Option
 from gridsight.page import pictures
 from gridsight.page.board import drawing
+from gridsight.page.fields import field_json
 from gridsight.page.hints.comparison import alternatives
 from gridsight.page.hints.draft import BOARD, Draft
 from gridsight.page.hints.reviewing import Reviewing
@@ -53,7 +54,7 @@ def view(visit: Visit) -> Json:
     if visit.screen == "plan" and (slides := visit.planned()):
         return shown | {"plan": plan_view(visit, slides)}
     resumable = {"plan": bool(visit.draft), "review": bool(visit.review)}
-    blanks = [{"name": name, "title": titled(name)} for name in GAME_CHOICES]
+    blanks = [{"name": name, "title": title} for name, title in TITLES.items()]
     return shown | {"start": {"samples": samples(), "blanks": blanks, "resumable": resumable}}
 
 
@@ -61,18 +62,16 @@ def view(visit: Visit) -> Json:
 def samples() -> list[Json]:
     """One of each game first, so that a phone's first few show the range."""
     ranked = [
-        (rank, game, file)
-        for game in GAMES.values()
-        for rank, file in enumerate(gridsight.sample_files(game.name))
+        (rank, file) for game in GAMES for rank, file in enumerate(gridsight.sample_files(game))
     ]
     return [
         {
             "name": file.name,
-            "title": game.title,
-            "label": f"Sample of {game.title}: {file.stem.partition('-')[2]}",
+            "title": (title := title_of(json.loads(file.with_suffix(".json").read_bytes()))),
+            "label": f"Sample of {title}: {file.stem.partition('-')[2]}",
             "url": pictures.data_url(pictures.within(load(file.read_bytes()).pixels, THUMBNAIL)),
         }
-        for _, game, file in sorted(ranked, key=lambda entry: entry[0])
+        for _, file in sorted(ranked, key=lambda entry: entry[0])
     ]
 
 
@@ -82,6 +81,7 @@ def plan_view(visit: Visit, slides: Slides) -> Json:
     asked = [o for o in game.options if o.ask and reading and value(draft, o) is None]
     counters = succession_of(game.name).counter_options
     hidden = {option.stands_for for option in game.options}
+    hidden |= {option.key for option in game.options if not option.applies(draft.state)}
     others = [option for option in game.options if option not in asked and option.key not in hidden]
     tally = [o for o in others if o.key in counters and type(o.default) is int][:1]
     return {
@@ -90,9 +90,9 @@ def plan_view(visit: Visit, slides: Slides) -> Json:
         "game": game.name,
         "otherGames": reading.other_games if reading and not draft.confirmed else (),
         "notices": notices(draft),
-        "asked": [option_view(option, None) for option in asked],
-        "options": [option_view(o, value(draft, o)) for o in others if o not in tally],
-        "tally": [option_view(option, value(draft, option)) for option in tally],
+        "asked": [field_json(option, None) for option in asked],
+        "options": [field_json(o, value(draft, o)) for o in others if o not in tally],
+        "tally": [field_json(option, value(draft, option)) for option in tally],
         "thinking": thinking(visit, plan),
         "fault": sentence(draft.fault) if draft.fault else search and search.failure,
         "summary": summary(draft, plan),
@@ -147,23 +147,6 @@ def value(draft: Draft, option: Option) -> object:
     return found
 
 
-def titled(choice: str) -> str:
-    return GAMES[choice].title if choice in GAMES else choice.capitalize()
-
-
-def option_view(option: Option, current: object) -> Json:
-    return {
-        "key": option.key,
-        "label": option.label,
-        "help": option.help,
-        "kind": "choice" if option.choices else type(option.default).__name__,
-        "value": current,
-        "placeholder": "?" if option.ask or option.default == 0 else str(option.default),
-        "choices": [(choice, titled(choice)) for choice in option.choices],
-        "bounds": option.bounds,
-    }
-
-
 def answer(draft: Draft, plan: Plan[Any] | None) -> Json:
     """What `gridsight solve --json` prints, with the player's corrections."""
     shot = draft.shot
@@ -189,30 +172,27 @@ def review_view(visit: Visit, review: Reviewing) -> Json:
         "share": review.share,
         "positions": review.positions,
         "done": done,
-        "failure": review.failure,
+        "problem": review.failure,
         "folder": done and bool(review.files) and f"/visits/{visit.name}/review/{review.edition}",
     }
 
 
 def editor(draft: Draft, source: str) -> Json:
     game, state = draft.game, draft.state
-    parts = [
-        {"key": p.key, "label": p.label, "cells": draft.grid(p.key), "presets": p.presets}
-        for p in game.parts(state)
-    ]
     presets = [preset for part in game.parts(state) for preset in part.presets]
     art = drawing(game, state, draft.grid(BOARD), *draft.rooms.values(), *presets)
     for code, url in draft.shot.sprites.items() if draft.shot else ():
         if code in art["sprites"]:
             art["sprites"][code]["url"] = url
     cells = draft.grid(BOARD) if draft.fault else art["faces"]
+    grids: list[Json] = [{"key": BOARD, "label": "Board", "cells": cells, "presets": ()}] + [
+        {"key": p.key, "label": p.label, "cells": draft.grid(p.key), "presets": p.presets}
+        for p in game.parts(state)
+    ]
     return {
         "look": [source, game.name, bool(draft.shot)],  # it changes when the sprites do
-        "grids": [{"key": BOARD, "label": "Board", "cells": cells, "presets": ()}, *parts],
-        "lists": [
-            {"key": o.key, "label": o.label, "help": o.help, "cells": draft.position.get(o.key, [])}
-            for o in game.cell_lists
-        ],
+        "grids": [grid | {"marked": draft.marks(grid["key"])} for grid in grids],
+        "marker": game.marker and {"label": game.marker.label, "help": game.marker.help},
         "palette": list(game.palette(state)),
         "sprites": art["sprites"],
         "doubtful": draft.doubtful,

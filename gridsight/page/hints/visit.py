@@ -28,9 +28,9 @@ from gridsight.games import GAMES, game_named, implied_keys
 from gridsight.page.batches.job import Job
 from gridsight.page.hints.draft import Draft
 from gridsight.page.hints.reviewing import Reviewing
-from gridsight.page.hints.search import Search
 from gridsight.page.hints.shot import DECODING, Shot, Upload
 from gridsight.page.hints.slides import Slides
+from gridsight.page.search import Search
 from gridsight.page.words import explained
 from gridsight.vision.loading import load
 from gridsight.vision.reading import Reading

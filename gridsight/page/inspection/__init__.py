@@ -8,7 +8,7 @@ import streamlit as st
 from gridsight.drawing import scene
 from gridsight.drawing.detection import draw_detection
 from gridsight.engine.grid import Cell, Json, size
-from gridsight.games import GAMES
+from gridsight.games import GAMES, title_of
 from gridsight.page import assets, pictures
 from gridsight.page.words import sentence
 from gridsight.vision.reading import Reading
@@ -37,7 +37,7 @@ def view(reading: Reading[Any]) -> Json:
     x0, y0, x1, y1 = reading.box
     names = GAMES[reading.state.game].palette(reading.state)
     return {
-        "headline": f"{GAMES[reading.state.game].title}, {rows}×{columns}",
+        "headline": f"{title_of(reading.state.to_json())}, {rows}×{columns}",
         "place": f"Cells of {reading.lattice.pitch:.0f} px, from ({x0}, {y0}) to ({x1}, {y1}).",
         "warnings": [sentence(warning) for warning in reading.warnings],
         "detection": pictures.picture(detection, {"board": plain.lattice}),

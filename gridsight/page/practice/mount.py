@@ -1,13 +1,12 @@
 """Puts Practice on the page. Its requests go to routes/practice.py."""
 
-from dataclasses import asdict
-
 import streamlit as st
 
 from gridsight.engine.core import State
 from gridsight.engine.grid import Json
 from gridsight.games import GAMES
 from gridsight.page import assets
+from gridsight.page.fields import field_json
 
 GAME_STYLES = [f"practice/games/{name}.css" for name in GAMES]
 
@@ -20,7 +19,11 @@ TABLE = st.components.v2.component(
 
 def catalogue() -> list[Json]:
     return [
-        {"name": game.name, "title": game.title, "settings": list(map(asdict, game.settings))}
+        {
+            "name": game.name,
+            "title": game.title,
+            "settings": [field_json(o, o.default) for o in game.settings],
+        }
         for game in GAMES.values()
     ]
 

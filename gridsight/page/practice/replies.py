@@ -1,6 +1,5 @@
 """The server's half of Practice: each request of the browser, answered by an engine."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
@@ -8,7 +7,7 @@ from typing import Any
 
 from gridsight.engine import fields
 from gridsight.engine.core import Plan, State, Step
-from gridsight.engine.errors import BadPosition, GridsightError
+from gridsight.engine.errors import BadPosition
 from gridsight.engine.grid import Json
 from gridsight.games import GAMES
 from gridsight.games.game import Game
@@ -16,10 +15,10 @@ from gridsight.page.board import drawing, mark_json, phase_json
 from gridsight.page.practice.coach import Coach
 from gridsight.page.practice.games import aids_for
 from gridsight.page.practice.verdict import verdict_on
+from gridsight.page.words import explained
 
 LARGEST_SEED = 999_999_999
 PENDING = {"pending": True}  # the solver is still at work, and the browser asks again
-FAULT = "Something went wrong in Gridsight: if it happens again, start a new game."
 
 
 def dice(seed: int, turn: int) -> Random:
@@ -67,7 +66,12 @@ def view(request: Request, state: State, *steps: Step[Any]) -> Json:
         "sprites": {
             code: s for code, s in shown["sprites"].items() if known.get(code) != s["name"]
         },
-        "parts": [{"label": p.label, "cells": list(map(list, p.cells))} for p in game.parts(state)],
+        "marked": game.marked(state),
+        "parts": [
+            {"label": part.label, "cells": list(map(list, part.cells)), "marked": part.marked}
+            for part in game.parts(state)
+        ],
+        "rules": aids_for(game).rules(state),
         "status": dict(game.status(state)),
         "preview": aids_for(game).preview(state),
         "outcome": outcome,
@@ -132,19 +136,9 @@ ANSWERS: dict[str, Callable[[Request], Json]] = {
 }
 
 
-def sentence(error: GridsightError) -> str:
-    text = str(error).rstrip(".")
-    return f"{text[:1].upper()}{text[1:]}."
-
-
 def reply_to(body: Json, coach: Coach) -> Json:
     """The reply has a "result" or an "error"."""
-    reply: Json = {}
     try:
-        reply["result"] = ANSWERS[fields.choice(body, "ask", "new", ANSWERS)](Request(body, coach))
-    except GridsightError as error:
-        reply["error"] = sentence(error)
-    except Exception:
-        logging.getLogger(__name__).exception("Practice could not answer a request")
-        reply["error"] = FAULT
-    return reply
+        return {"result": ANSWERS[fields.choice(body, "ask", "new", ANSWERS)](Request(body, coach))}
+    except Exception as error:
+        return {"error": explained(error)}

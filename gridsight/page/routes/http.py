@@ -12,10 +12,10 @@ from starlette.routing import Route
 
 from gridsight.engine import limits
 from gridsight.engine.errors import BadPosition, CannotWrite, GridsightError
+from gridsight.files import TOO_LARGE
 from gridsight.page.words import OUR_FAULT
 from gridsight.vision.loading import NotAnImage, TooLarge
 
-IMAGE_TOO_LARGE = f"the file is over {limits.IMAGE_BYTES >> 20} MB: send a smaller copy"
 FORM_ROOM = 2**16  # bytes that a form may have besides its file
 
 
@@ -69,7 +69,7 @@ async def chunks(request: Request, most: int, refusal: str) -> AsyncIterator[byt
 
 async def image_of(request: Request) -> tuple[str, bytes]:
     """The name and the bytes of the image: the body itself, or a form's one file."""
-    body = chunks(request, limits.IMAGE_BYTES + FORM_ROOM, IMAGE_TOO_LARGE)
+    body = chunks(request, limits.IMAGE_BYTES + FORM_ROOM, TOO_LARGE)
     name, data = "-", b""
     if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         try:

@@ -1,4 +1,4 @@
-// Icons and small controls in the look of base.css.
+// The widgets of all views, in the look of base.css.
 
 import { el } from "../board/dom.js";
 
@@ -20,6 +20,9 @@ const ICONS = {
   window: "M3 5h18v12H3zM8 21h8M12 17v4",
   float: "M3 5h18v14H3zM12 12h6v4h-6z",
   film: "M3 6h13v12H3zM16 10l5-3v10l-5-3",
+  down: "M5 9l7 7 7-7",
+  cycle: "M20 12a8 8 0 1 1-3-6M18 2v5h-5",
+  drop: "M12 3v13M6 10l6 6 6-6M5 21h14",
   grid: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
 };
 
@@ -41,11 +44,27 @@ export function icon(name) {
 
 export const box = (classes, ...children) => el("div", { class: classes }, ...children);
 
-export const button = (sign, label, onclick, classes = "") =>
-  el("button", { class: classes, onclick }, sign && icon(sign), label);
+/** @param {{ icon?: string, [attribute: string]: unknown }} options */
+export function button(label, onclick, options = {}) {
+  const { icon: sign, ...attributes } = options;
+  return el("button", { type: "button", onclick, ...attributes }, sign && icon(sign), label);
+}
+
+export const primary = (label, onclick, options = {}) =>
+  button(label, onclick, { class: "primary", ...options });
 
 export const iconButton = (sign, label, onclick) =>
-  el("button", { class: "square", "aria-label": label, title: label, onclick }, icon(sign));
+  button(null, onclick, { icon: sign, class: "square", "aria-label": label, title: label });
+
+export const section = (title, ...children) =>
+  el("details", {}, el("summary", {}, title), ...children);
+
+/** Something that the player should know, with what they can do about it. */
+export const notice = (text, ...ways) => box("notice", icon("warning"), el("p", {}, text), ...ways);
+
+/** A notice that something has failed. */
+export const failure = (text, ...ways) =>
+  box("notice bad", icon("warning"), el("p", { role: "alert" }, text), ...ways);
 
 /** Rebuild an element's children only when `data` has changed, which keeps focus and taps. */
 export function refill(element, data, build) {

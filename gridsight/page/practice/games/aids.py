@@ -21,3 +21,5 @@ class Aids(Generic[S]):
     goes_on: Callable[[S], bool] = lambda _: False
     # The player's move with the solver's best sequel, against the solver's plan; "" says nothing.
     compare: Callable[[Plan[S], Plan[S]], str] = lambda _yours, _best: ""
+    # The rules in a sentence or two, where a game has several.
+    rules: Callable[[S], str] = lambda _: ""

@@ -1,9 +1,9 @@
 // Block Blast: drag a piece onto the board, or tap it and then the board.
 
-import { el } from "../../board/dom.js";
+import { gemMark, looseTiles } from "../../board/board.js";
 import { distance } from "../../board/phases.js";
+import { box, button } from "../../web/kit.js";
 import { CONTROLS, Controls } from "../web/controls.js";
-import { looseTiles } from "../web/widgets.js";
 
 const BLOCK = "#";
 const HUES = [0, 50, 100, 140, 175, 265, 315];
@@ -28,7 +28,7 @@ class BlockBlastControls extends Controls {
 
   constructor(match) {
     super(match);
-    this.screen.under.append(el("div", { class: "tray" }, ...this.#slots));
+    this.screen.under.append(box("tray", ...this.#slots));
     const on = (type, listener) => this.board.element.addEventListener(type, listener);
     const pointOf = (event) => this.board.locate(event.clientX, event.clientY);
     on("pointerdown", (event) => this.#preview(this.#covering(pointOf(event))));
@@ -37,13 +37,15 @@ class BlockBlastControls extends Controls {
   }
 
   help() {
-    return "Drag a piece onto the board, or tap it and then the board. Full lines clear.";
+    return "Drag a piece onto the board, or tap it and then the board.";
   }
 
   show(view) {
-    view.parts.forEach(({ label, cells }, slot) => {
+    view.parts.forEach(({ label, cells, marked }, slot) => {
       const fits = view.preview.placements.some(({ move }) => move.piece === slot);
-      const piece = cells.length ? [looseTiles(cells, this.match.sprites, label)] : [];
+      const piece = cells.length
+        ? [looseTiles(cells, this.match.sprites, label, [gemMark(marked)])]
+        : [];
       this.#slots[slot].replaceChildren(...piece);
       this.#slots[slot].style.setProperty("--hue", hueOf(cells));
       this.#slots[slot].disabled = !cells.length;
@@ -65,9 +67,9 @@ class BlockBlastControls extends Controls {
 
   showHint(hint) {
     super.showHint(hint);
-    this.#slots.forEach((slot, index) =>
-      slot.classList.toggle("hinted", index === hint?.move?.piece),
-    );
+    for (const [index, slot] of this.#slots.entries()) {
+      slot.classList.toggle("hinted", index === hint?.move?.piece);
+    }
   }
 
   make(move) {
@@ -80,20 +82,19 @@ class BlockBlastControls extends Controls {
   }
 
   #newSlot(slot) {
-    return el("button", {
-      type: "button",
+    const onclick = (event) => event.detail === 0 && this.#chooseByKey(slot);
+    return button(null, onclick, {
       class: "slot",
       onpointerdown: (event) => event.button === 0 && this.#pickUp(slot, event),
       onpointermove: (event) => this.#carry(event),
       onpointerup: (event) => this.#release(event),
       onpointercancel: () => this.#endDrag(),
-      onclick: (event) => event.detail === 0 && this.#chooseByKey(slot),
     });
   }
 
   #choose(slot) {
     this.#chosen = slot;
-    this.#slots.forEach((each, index) => (each.ariaPressed = String(index === slot)));
+    for (const [index, each] of this.#slots.entries()) each.ariaPressed = String(index === slot);
     this.board.element.classList.toggle("aiming", slot !== null);
     this.#preview(null);
   }
@@ -130,11 +131,8 @@ class BlockBlastControls extends Controls {
 
   /** The piece at the board's scale, to follow the pointer. */
   #lift(slot) {
-    const piece = looseTiles(
-      this.match.view.parts[slot].cells,
-      this.match.sprites,
-      "Carried piece",
-    );
+    const { cells, marked } = this.match.view.parts[slot];
+    const piece = looseTiles(cells, this.match.sprites, "Carried piece", [gemMark(marked)]);
     piece.classList.add("carried");
     piece.style.setProperty("--pitch", `${this.board.pitch}px`);
     piece.style.setProperty("--hue", this.#hue(slot));
@@ -154,7 +152,7 @@ class BlockBlastControls extends Controls {
 
   #endDrag() {
     this.#drag?.piece?.remove();
-    this.#slots.forEach((slot) => slot.classList.remove("lifted"));
+    for (const slot of this.#slots) slot.classList.remove("lifted");
     this.#drag = null;
     this.#preview(null);
   }

@@ -53,9 +53,10 @@ def compare(yours: Plan[State], best: Plan[State]) -> str:
     return "As many points from this tray as the solver's plan, which leaves another board."
 
 
-AIDS = Aids(
-    preview,
-    complete=complete,
-    goes_on=has_pieces,
-    compare=compare,
-)
+def rules(state: State) -> str:
+    box = state.preset.box
+    regions = f"rows, columns and {box}×{box} boxes" if box else "rows and columns"
+    return f"{state.preset.title}: full {regions} clear."
+
+
+AIDS = Aids(preview, complete, goes_on=has_pieces, compare=compare, rules=rules)

@@ -1,10 +1,11 @@
 // Collapse: a run of levels. Tap a group or a special.
 
 import { el } from "../../board/dom.js";
+import { box, button, primary } from "../../web/kit.js";
+import { counted } from "../../web/words.js";
 import { CONTROLS } from "../web/controls.js";
 import { confetti } from "../web/effects.js";
 import { GroupControls } from "../web/groups.js";
-import { counted, plain, primary } from "../web/widgets.js";
 import { playTurn } from "./collapse-turn.js";
 
 class CollapseControls extends GroupControls {
@@ -13,7 +14,7 @@ class CollapseControls extends GroupControls {
   constructor(match) {
     super(match);
     this.screen.under.append(this.#goals);
-    [, this.lastLevel] = match.game.settings.find(({ key }) => key === "level").bounds;
+    this.lastLevel = match.game.settings.find(({ key }) => key === "level").bounds[1];
   }
 
   help() {
@@ -36,7 +37,7 @@ class CollapseControls extends GroupControls {
     const jump = (_, index) => {
       const [level, won] = [index + 1, index + 1 < this.#current];
       const attributes = { "aria-label": `Jump to level ${level}`, class: won && "passed" };
-      return plain(String(level), () => this.#play(level), attributes);
+      return button(String(level), () => this.#play(level), attributes);
     };
     const start = primary(finished ? "Finished" : `Level ${this.#current}`, () =>
       this.#play(this.#current),
@@ -48,7 +49,7 @@ class CollapseControls extends GroupControls {
       finished ? "You have won the last level." : "Clear every obstacle before the moves run out.",
       start,
       el("p", { class: "quiet" }, "Or jump to any level"),
-      el("div", { class: "levels" }, ...Array.from({ length: this.lastLevel }, jump)),
+      box("levels", ...Array.from({ length: this.lastLevel }, jump)),
     );
   }
 
@@ -63,7 +64,7 @@ class CollapseControls extends GroupControls {
       const icon = el("img", { src: this.match.sprites[code].url, alt: name, title: name });
       return el("li", {}, icon, el("b", {}, String(left)));
     };
-    const back = plain("Levels", () => this.greet());
+    const back = button("Levels", () => this.greet());
     this.#goals.replaceChildren(...view.preview.obstacles.map(goal), el("li", {}, back));
     super.show(view);
   }
@@ -80,17 +81,17 @@ class CollapseControls extends GroupControls {
   }
 
   finish({ outcome, position }) {
-    const back = plain("Back to the levels", () => this.greet());
+    const back = button("Back to the levels", () => this.greet());
     if (outcome === "won") return this.#celebrate(position.moves, back);
     const why = position.moves ? "Nothing can be tapped any more." : "No moves are left.";
     const again = primary("Try again", () => this.#again());
-    const replay = plain("Replay this deal", () => this.match.replay());
+    const replay = button("Replay this deal", () => this.match.replay());
     this.screen.showPanel("Level lost", why, again, replay, back);
   }
 
   #celebrate(spare, back) {
     const level = this.#level;
-    const again = plain("Play again", () => this.#again());
+    const again = button("Play again", () => this.#again());
     const ways =
       level && level < this.lastLevel
         ? [primary(`Level ${level + 1}`, () => this.#play(level + 1)), again, back]

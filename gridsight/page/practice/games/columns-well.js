@@ -3,8 +3,9 @@
 // A piece is { column, row, tiles }, as in a position: the row is its top tile's.
 
 import { Board, EMPTY } from "../../board/board.js";
-import { el, tween } from "../../board/dom.js";
+import { tween } from "../../board/dom.js";
 import { offset } from "../../board/phases.js";
+import { box } from "../../web/kit.js";
 
 export class Well {
   #above = new Board({ label: "Above the well" });
@@ -13,7 +14,7 @@ export class Well {
 
   constructor(board) {
     this.board = board;
-    this.element = el("div", { class: "well" });
+    this.element = box("well");
     this.#above.element.classList.add("above");
     board.element.replaceWith(this.element);
     this.element.append(this.#above.element, board.element);

@@ -1,21 +1,22 @@
 // Columns in real time. The piece falls and is steered here, and each landing goes to the engine.
 // The next piece can be steered at once, in the top row, while the chain still runs.
 
-import { el } from "../../board/dom.js";
+import { looseTiles } from "../../board/board.js";
+import { el, sleep } from "../../board/dom.js";
 import { playPhase } from "../../board/phases.js";
-import { svg } from "../../web/kit.js";
+import { box, button, primary } from "../../web/kit.js";
+import { figure } from "../../web/words.js";
 import { CONTROLS, Controls } from "../web/controls.js";
 import { floatText } from "../web/effects.js";
 import { Keys } from "../web/keys.js";
-import { figure, looseTiles, plain, primary, sleep } from "../web/widgets.js";
 import { Well } from "./columns-well.js";
 
 const ACTIONS = {
-  left: { label: "Left", key: "ArrowLeft", sign: "M15 5l-7 7 7 7", repeats: true },
-  right: { label: "Right", key: "ArrowRight", sign: "M9 5l7 7-7 7", repeats: true },
-  down: { label: "Down", key: "ArrowDown", sign: "M5 9l7 7 7-7", repeats: true },
-  cycle: { label: "Cycle", key: "ArrowUp", sign: "M20 12a8 8 0 1 1-3-6M18 2v5h-5" },
-  drop: { label: "Drop", key: "Space", sign: "M12 3v13M6 10l6 6 6-6M5 21h14" },
+  left: { label: "Left", key: "ArrowLeft", sign: "back", repeats: true },
+  right: { label: "Right", key: "ArrowRight", sign: "next", repeats: true },
+  down: { label: "Down", key: "ArrowDown", sign: "down", repeats: true },
+  cycle: { label: "Cycle", key: "ArrowUp", sign: "cycle" },
+  drop: { label: "Drop", key: "Space", sign: "drop" },
   pause: { label: "Pause", key: "KeyP" },
 };
 const TICK_MS = 25;
@@ -32,10 +33,10 @@ class ColumnsControls extends Controls {
   static tappable = false;
   #well = new Well(this.board);
   #keys = new Keys(this.match, ACTIONS, (action, event) => this.#pressKey(action, event));
-  #next = el("div", { class: "next" });
+  #next = box("next");
   #chain = el("p", { class: "chain" });
   #resume = primary("Start", () => this.#run("running"));
-  #pause = plain("Pause", () => this.#run("paused"));
+  #pause = button("Pause", () => this.#run("paused"));
   #pace = "ready"; // or "running", "paused", or "watched" while the solver steers
   #fallen = 0; // milliseconds since the piece last fell a row
   #spent = 0; // milliseconds on this piece
@@ -44,10 +45,10 @@ class ColumnsControls extends Controls {
 
   constructor(match) {
     super(match);
-    const side = el("div", { class: "side" }, "Next", this.#next, this.#pause, this.#chain);
+    const side = box("side", "Next", this.#next, this.#pause, this.#chain);
     const pads = Object.keys(ACTIONS).filter((name) => ACTIONS[name].sign);
     this.#well.element.append(this.#resume, side);
-    this.screen.under.append(el("div", { class: "pads" }, ...pads.map((name) => this.#pad(name))));
+    this.screen.under.append(box("pads", ...pads.map((name) => this.#pad(name))));
     this.screen.more.append(this.#keys.element);
     this.#startClock();
     this.#run("ready");
@@ -226,15 +227,17 @@ class ColumnsControls extends Controls {
       timer = setTimeout(press, wait, HOLD_MS[1]);
     };
     const release = () => clearTimeout(timer);
-    const icon = svg("svg", { viewBox: "0 0 24 24", class: "icon" }, svg("path", { d: sign }));
-    const listeners = {
-      onpointerdown: () => (release(), press(HOLD_MS[0])),
+    const onclick = (event) => !event.pointerType && event.detail === 0 && this.#act(action);
+    return button(label, onclick, {
+      icon: sign,
+      onpointerdown: () => {
+        release();
+        press(HOLD_MS[0]);
+      },
       onpointerup: release,
       onpointerleave: release,
       oncontextmenu: (event) => event.preventDefault(),
-      onclick: (event) => !event.pointerType && event.detail === 0 && this.#act(action),
-    };
-    return el("button", { type: "button", ...listeners }, icon, label);
+    });
   }
 }
 

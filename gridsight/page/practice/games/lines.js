@@ -1,13 +1,13 @@
 // Color Lines: tap a ball, then the cell to which it is to travel.
 
-import { EMPTY } from "../../board/board.js";
+import { EMPTY, looseTiles } from "../../board/board.js";
 import { el, sameCell } from "../../board/dom.js";
 import { shake } from "../../board/phases.js";
+import { box } from "../../web/kit.js";
 import { CONTROLS, Controls } from "../web/controls.js";
-import { looseTiles } from "../web/widgets.js";
 
 class LinesControls extends Controls {
-  #queue = el("div", { class: "queue" });
+  #queue = box("queue");
   #chosen = null;
 
   constructor(match) {
@@ -16,7 +16,7 @@ class LinesControls extends Controls {
   }
 
   help() {
-    return "Tap a ball, then an empty cell that it can reach. Five of a colour in a line vanish.";
+    return "Tap a ball, then an empty cell that it can reach.";
   }
 
   show({ parts: [{ label, cells }], position }) {

@@ -12,4 +12,9 @@ def complete(state: State, rng: Random) -> State:
     return state if state.next else with_queue(state, rng)
 
 
-AIDS = Aids(complete=complete)
+def rules(state: State) -> str:
+    pays = ", ".join(f"{n} pay {state.points(n)}" for n in range(state.line, state.line + 3))
+    return f"{state.line} or more of a colour in a line vanish: {pays}."
+
+
+AIDS = Aids(complete=complete, rules=rules)

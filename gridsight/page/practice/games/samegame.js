@@ -1,9 +1,9 @@
 // SameGame: point at a group to see its worth, tap it to remove it.
 
 import { el } from "../../board/dom.js";
+import { counted } from "../../web/words.js";
 import { CONTROLS } from "../web/controls.js";
 import { GroupControls } from "../web/groups.js";
-import { counted } from "../web/widgets.js";
 
 class SameGameControls extends GroupControls {
   bestAtEnd = true;
@@ -15,7 +15,7 @@ class SameGameControls extends GroupControls {
   }
 
   help() {
-    return "Tap two or more touching tiles of one colour. Larger groups pay far more.";
+    return "Tap a group of touching tiles of one colour to remove it.";
   }
 
   showGroup(group, cell) {

@@ -24,4 +24,12 @@ def compare(yours: Plan[State], best: Plan[State]) -> str:
     return f"The best ending that the solver finds after your move is {worth} than after its own."
 
 
-AIDS = Aids(preview, goes_on=has_group, compare=compare)
+def rules(state: State) -> str:
+    pays, least = state.rule_set, state.min_group
+    sizes = f"5 tiles pay {pays.group(5)}, and 10 pay {pays.group(10)}."
+    worth = sizes if pays.scores_groups else "Only the tiles that are left count."
+    bonus = f" An empty board pays {pays.left(0):,}." if pays.left(0) else ""
+    return f"The {state.rules} rules, with groups of {least} or more. {worth}{bonus}"
+
+
+AIDS = Aids(preview, goes_on=has_group, compare=compare, rules=rules)

@@ -1,8 +1,8 @@
 // Export and import of the progress, and the notice about a record that cannot be read.
 
 import { el } from "../../board/dom.js";
+import { box, button, notice, section } from "../../web/kit.js";
 import { BadRecord, LARGEST_RECORD } from "./progress.js";
-import { plain, section } from "./widgets.js";
 
 function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
@@ -10,15 +10,12 @@ function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
 
-/** What the notice above the game holds: nothing, while all is well. */
 export function progressNotice(progress) {
-  if (!progress.trouble) return [];
   const ways = [
-    plain("Download it", () => download("gridsight-progress-kept.json", progress.unreadable)),
-    plain("Set it aside and save anew", () => progress.replaceBy(progress.exported())),
+    button("Download it", () => download("gridsight-progress-kept.json", progress.unreadable)),
+    button("Set it aside and save anew", () => progress.replaceBy(progress.exported())),
   ];
-  const choices = progress.unreadable === null ? [] : [el("div", { class: "buttons" }, ...ways)];
-  return [el("p", {}, progress.trouble), ...choices];
+  return notice(progress.trouble, progress.unreadable !== null && box("row", ...ways));
 }
 
 export function progressSection(progress, onImport) {
@@ -41,11 +38,10 @@ export function progressSection(progress, onImport) {
   return section(
     "Progress",
     el("p", {}, "Levels, best scores, keys and settings are saved in this browser."),
-    el(
-      "div",
-      { class: "buttons" },
-      plain("Export", () => download("gridsight-progress.json", progress.exported())),
-      plain("Import", () => chooser.click()),
+    box(
+      "buttons",
+      button("Export", () => download("gridsight-progress.json", progress.exported())),
+      button("Import", () => chooser.click()),
     ),
     chooser,
     result,

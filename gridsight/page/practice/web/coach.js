@@ -1,6 +1,6 @@
 // The solver in the browser's eyes: hints, a word on each move, and games that it plays itself.
 
-import { sleep } from "./widgets.js";
+import { sleep } from "../../board/dom.js";
 
 const THINKING = "The solver is thinking…";
 const WARMING = "The solver is warming up, which can take a minute the first time…";

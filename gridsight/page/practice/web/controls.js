@@ -1,8 +1,10 @@
 // What a game's own script extends. It turns input into moves, and never judges one.
 
+import { sleep } from "../../board/dom.js";
 import { playPhase } from "../../board/phases.js";
+import { button, primary } from "../../web/kit.js";
+import { counted, figure } from "../../web/words.js";
 import { confetti, floatText } from "./effects.js";
-import { counted, figure, plain, primary, sleep } from "./widgets.js";
 
 /** Each game's class of Controls, by the game's name. */
 export const CONTROLS = new Map();
@@ -85,7 +87,7 @@ export class Controls {
       view.outcome === "won" ? "You won!" : "Game over",
       `${counted(match.score, "point")}. ${remark}`,
       primary("Play again", () => match.start()),
-      plain("Replay this deal", () => match.replay()),
+      button("Replay this deal", () => match.replay()),
     );
   }
 }

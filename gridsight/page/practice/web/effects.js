@@ -2,6 +2,7 @@
 
 import { el, tween } from "../../board/dom.js";
 import { middleOf } from "../../board/phases.js";
+import { box } from "../../web/kit.js";
 
 const CONFETTI = ["#e84848", "#3e86f0", "#f6cc38", "#3ab868", "#ac62e4"];
 
@@ -24,7 +25,7 @@ export function floatText(board, cells, text) {
 }
 
 export function confetti(arena) {
-  const sky = el("div", { class: "sky" });
+  const sky = box("sky");
   arena.append(sky);
   const scraps = Array.from({ length: 60 }, (_, index) => {
     const style = `left: ${100 * Math.random()}%; background: ${CONFETTI[index % CONFETTI.length]}`;

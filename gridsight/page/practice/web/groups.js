@@ -12,7 +12,7 @@ export class GroupControls extends Controls {
     this.board.mark("pointed", group ? [{ kind: "act filled", cells: group.cells }] : []);
   }
 
-  show() {
+  show(_view) {
     this.#pointAt(this.#hovered);
   }
 

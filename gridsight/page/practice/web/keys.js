@@ -1,7 +1,7 @@
 // Keys that the player can redefine. A key is a KeyboardEvent's `code`.
 
 import { el } from "../../board/dom.js";
-import { plain, section } from "./widgets.js";
+import { box, button, section } from "../../web/kit.js";
 
 const RESERVED = /^(Tab|Escape|(Control|Alt|Meta|OS)(Left|Right)?|F\d+)?$/;
 
@@ -21,12 +21,12 @@ export class Keys {
     this.actions = actions;
     this.onPress = onPress;
     const rows = Object.entries(actions).map(([action, { label }]) => {
-      const choice = plain("", () => this.#ask(action), { "data-action": action });
+      const choice = button("", () => this.#ask(action), { "data-action": action });
       choice.addEventListener("blur", () => this.#choosing === action && this.#ask(null));
       this.#buttons.set(action, choice);
-      return el("div", { class: "key" }, label, choice);
+      return box("key", label, choice);
     });
-    const reset = plain("Reset the keys", () => this.#save({}));
+    const reset = button("Reset the keys", () => this.#save({}));
     const help = el("p", {}, "Choose an action, then press its new key.");
     this.element = section("Keys", help, ...rows, reset);
     addEventListener("keydown", (event) => this.#press(event), { signal, capture: true });

@@ -1,7 +1,7 @@
 // Requests to the server, one at a time.
 
+import { sleep } from "../../board/dom.js";
 import { post, Unreached } from "../../web/post.js";
-import { sleep } from "./widgets.js";
 
 const OVERDUE_MS = 2000;
 

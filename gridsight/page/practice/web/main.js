@@ -1,20 +1,27 @@
 // The Practice view: the choice of game, and the match that is shown.
 
 import { el } from "../../board/dom.js";
+import { box, button, notice, refill } from "../../web/kit.js";
+import { tabStore } from "../../web/storage.js";
 import { progressNotice, progressSection } from "./backup.js";
 import { Line } from "./line.js";
 import { Match } from "./match.js";
 import { Progress } from "./progress.js";
-import { save, saved } from "./saved.js";
-import { plain } from "./widgets.js";
 
 class Practice {
   #life = new AbortController();
   #matchLife = new AbortController();
   #notice = el("div", { class: "trouble", role: "alert" });
-  #silence = el("p", { class: "silence", role: "alert", hidden: true }, "Waiting for the server…");
+  #silence = el(
+    "div",
+    { class: "silence", role: "alert", hidden: true },
+    notice("Waiting for the server…"),
+  );
   #table = el("div");
-  #offer = plain("", () => this.#takeOffer(), { class: "offer", hidden: true });
+  #offer = button("Go on from the position in Hints", () => this.#takeOffer(), {
+    class: "offer",
+    hidden: true,
+  });
   #start = null;
 
   constructor(parent, games) {
@@ -23,10 +30,10 @@ class Practice {
     this.line = new Line((silent) => (this.#silence.hidden = !silent), signal);
     this.progress = new Progress(() => this.#showNotice());
     this.backup = progressSection(this.progress, () => this.#choose(this.match.game.name));
-    this.tabs = games.map(({ name, title }) => plain(title, () => this.#choose(name), { name }));
+    this.tabs = games.map(({ name, title }) => button(title, () => this.#choose(name), { name }));
     const tabs = el("nav", { "aria-label": "Games" }, ...this.tabs);
     const parts = [tabs, this.#offer, this.#notice, this.#silence, this.#table];
-    parent.append(el("div", { class: "practice" }, ...parts));
+    parent.append(box("practice", ...parts));
     this.#showNotice();
     this.#onWidth(() => this.match?.screen.fit(), signal);
   }
@@ -34,10 +41,10 @@ class Practice {
   /** Offer the position that Hints holds, if there is one. A new one chooses its game. */
   offer(start) {
     const text = JSON.stringify(start);
-    const unseen = start && text !== saved("offered");
+    const unseen = start && text !== tabStore.get("offered");
     this.#start = start;
-    save("offered", text);
-    if (unseen || !this.match) this.#choose(unseen ? start.game : saved("chosen"));
+    tabStore.set("offered", text);
+    if (unseen || !this.match) this.#choose(unseen ? start.game : tabStore.get("chosen"));
     this.#showOffer();
   }
 
@@ -48,7 +55,7 @@ class Practice {
 
   #choose(name) {
     const game = this.games.find((each) => each.name === name) ?? this.games[0];
-    save("chosen", game.name);
+    tabStore.set("chosen", game.name);
     for (const tab of this.tabs) tab.ariaPressed = String(tab.name === game.name);
     this.#matchLife.abort();
     this.#matchLife = new AbortController();
@@ -61,23 +68,24 @@ class Practice {
 
   #showOffer() {
     this.#offer.hidden = this.#start?.game !== this.match.game.name;
-    this.#offer.textContent = "Go on from the position in Hints";
-    const taken = saved("taken") === JSON.stringify(this.#start);
+    const taken = tabStore.get("taken") === JSON.stringify(this.#start);
     if (taken)
       this.match.screen.more.prepend(this.#offer); // still there, but out of the way
     else this.#notice.before(this.#offer);
   }
 
   #takeOffer() {
-    save("taken", JSON.stringify(this.#start));
+    tabStore.set("taken", JSON.stringify(this.#start));
     this.#showOffer();
     this.match.adopt(this.#start);
   }
 
   #showNotice() {
-    if (this.#notice.trouble === this.progress.trouble) return;
-    this.#notice.trouble = this.progress.trouble;
-    this.#notice.replaceChildren(...progressNotice(this.progress));
+    refill(
+      this.#notice,
+      this.progress.trouble,
+      (trouble) => trouble && progressNotice(this.progress),
+    );
   }
 
   /** A phone's window changes its height as it scrolls, which must not resize the board. */

@@ -3,11 +3,11 @@
 // A *view* is the server's account of a position. The *log* is what a reload needs: the settings,
 // the seed, and the turns that Undo can go back to, each with its position and score.
 
-import { Board } from "../../board/board.js";
+import { Board, gemMark } from "../../board/board.js";
+import { tabStore } from "../../web/storage.js";
 import { Coach } from "./coach.js";
 import { CONTROLS } from "./controls.js";
 import { Refusal } from "./line.js";
-import { save, saved } from "./saved.js";
 import { Screen } from "./screen.js";
 import { askForGame, randomSeed, settingsFrom } from "./setup.js";
 
@@ -76,7 +76,7 @@ export class Match {
 
   /** Go on with the game that this tab has saved, or greet the player. */
   async open() {
-    const log = saved(this.game.name);
+    const log = tabStore.get(this.game.name);
     const usable = Array.isArray(log?.turns) && log.turns.at(-1)?.position && log.settings;
     if (!usable || !(await this.#enter(log, "resume"))) this.controls.greet();
   }
@@ -103,7 +103,7 @@ export class Match {
       Object.assign(this, { view: null, log: null });
       this.board.draw([]);
       this.screen.say("");
-      save(this.game.name, null);
+      tabStore.set(this.game.name, null);
     });
   }
 
@@ -141,7 +141,7 @@ export class Match {
     const { buttons, element } = this.screen;
     const scores = { score: this.score, best: this.#best };
     this.screen.showFigures(this.view ? this.controls.figures(scores, this.view) : {});
-    this.screen.showSeed(this.log ? `Seed ${this.log.seed}` : "");
+    this.screen.showDeal(this.view?.rules, this.log?.seed);
     buttons.undo.disabled = !(this.log?.turns.length > 1);
     buttons.hint.disabled = buttons.watch.disabled = !this.playing;
     buttons.watch.textContent = this.coach.watching ? "Pause the solver" : "Watch the solver";
@@ -208,7 +208,7 @@ export class Match {
     this.log = log;
     this.board.sprites = Object.assign(this.sprites, view.sprites);
     if (this.signal.aborted) return;
-    save(this.game.name, view.outcome ? null : log);
+    tabStore.set(this.game.name, view.outcome ? null : log);
     if (this.#counts(view) && !(this.score <= this.#best)) {
       const [variant, score] = [this.#variant(log), this.score];
       const raise = (best) => ({ ...best, [variant]: Math.max(score, best?.[variant] ?? score) });
@@ -220,6 +220,7 @@ export class Match {
   #show(view) {
     this.view = view;
     this.board.draw(view.faces, this.sprites);
+    this.board.mark("gems", [gemMark(view.marked)]);
     this.screen.hidePanel();
     this.controls.show(view);
     if (view.outcome) this.controls.finish(view, this.#remark());
@@ -247,7 +248,7 @@ export class Match {
 
   /** Best scores are kept apart by the settings that differ from their defaults. */
   #variant({ settings }) {
-    const changed = this.game.settings.filter((o) => (settings[o.key] ?? o.default) !== o.default);
+    const changed = this.game.settings.filter((o) => (settings[o.key] ?? o.value) !== o.value);
     return changed.map(({ key }) => `${key}=${settings[key]}`).join(" ") || "default";
   }
 }

@@ -1,7 +1,7 @@
 // What every game shows: figures, the board, a panel over it, the coach's line and the buttons.
 
 import { el, tween } from "../../board/dom.js";
-import { plain } from "./widgets.js";
+import { box, button } from "../../web/kit.js";
 
 const SMALLEST_BOARD = 260; // pixels; on a shorter window the page scrolls instead
 const MARGIN = 10;
@@ -10,28 +10,29 @@ export class Screen {
   #figures = el("dl", { class: "figures" });
   #panel = el("div", { class: "panel", hidden: true });
   #coach = el("p", { class: "coach", role: "status" });
+  #rules = el("p", { class: "rules" });
   #seed = el("p", { class: "seed" });
-  under = el("div", { class: "under" }); // the game's own: a tray, a queue, buttons
-  more = el("div", { class: "more" }); // sections below the buttons
+  under = box("under"); // the game's own: a tray, a queue, buttons
+  more = box("more"); // sections below the buttons
 
   constructor(game, board, actions) {
     this.board = board;
     this.buttons = {
-      undo: plain("Undo", actions.undo),
-      hint: plain("Hint", actions.hint),
-      watch: plain("Watch the solver", actions.watch, { class: "watch" }),
-      fresh: plain("New game", actions.fresh),
+      undo: button("Undo", actions.undo),
+      hint: button("Hint", actions.hint),
+      watch: button("Watch the solver", actions.watch, { class: "watch" }),
+      fresh: button("New game", actions.fresh),
     };
-    this.arena = el("div", { class: "arena" }, board.element, this.#panel);
-    this.actions = el("div", { class: "actions buttons" }, ...Object.values(this.buttons));
+    this.arena = box("arena", board.element, this.#panel);
+    this.actions = box("actions buttons", ...Object.values(this.buttons));
     this.element = el(
       "section",
       { class: `match ${game.name}`, "aria-label": game.title, "aria-busy": "true" },
       this.#figures,
-      el("div", { class: "field-of-play" }, this.arena, this.under),
+      box("field-of-play", this.arena, this.under),
       this.#coach,
       this.actions,
-      el("div", { class: "rest" }, this.#seed, this.more),
+      box("rest", this.#rules, this.#seed, this.more),
     );
   }
 
@@ -57,8 +58,9 @@ export class Screen {
     }
   }
 
-  showSeed(text) {
-    this.#seed.textContent = text;
+  showDeal(rules = "", seed = null) {
+    this.#rules.textContent = rules;
+    this.#seed.textContent = seed === null ? "" : `Seed ${seed}`;
   }
 
   showPanel(title, text, ...children) {
