@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from gridsight.games import GAMES
+from gridsight.games import GAME_CHOICES, GAMES
 from tests.helpers import ROOT
 
 OURS = {"engine", "solver", "vision", "gridsight", "bench", "samples", "training", "tests"}
@@ -17,6 +17,8 @@ MAY_IMPORT = {
     "vision": {"engine", "vision"},
     "gridsight": {"engine", "solver", "vision", "gridsight"},
 }
+TABLES = {"engine/limits.py", "gridsight/games/__init__.py", "vision/classes.py", "vision/read.py"}
+PLAIN_WORDS = {"lines", "columns"}  # names of games that are also keys of other things
 
 
 def nodes(path):
@@ -71,13 +73,32 @@ def test_only_a_games_own_modules_import_that_game(layer):
         assert named & ours & set(GAMES) <= own, path
 
 
+def is_a_games_own(path):
+    return any(re.split(r"[.-]", part)[0] in GAMES for part in path.relative_to(ROOT).parts)
+
+
+def strings(tree):
+    return {x.value for x in ast.walk(tree) if isinstance(x, ast.Constant)}
+
+
 @pytest.mark.parametrize("layer", MAY_IMPORT)
-def test_nothing_branches_on_a_games_name(layer):
+def test_only_the_tables_and_a_games_own_modules_name_it(layer):
     for path in sources(layer):
-        tests = [node for node in nodes(path) if isinstance(node, ast.Compare | ast.MatchValue)]
-        for node in tests:
-            words = {x.value for x in ast.iter_child_nodes(node) if isinstance(x, ast.Constant)}
-            assert not words & set(GAMES), f"{path}:{node.lineno}"
+        if not is_a_games_own(path) and path.relative_to(ROOT).as_posix() not in TABLES:
+            for node in nodes(path):
+                compares = isinstance(node, ast.Compare | ast.MatchValue)
+                if compares or isinstance(node, ast.Constant):
+                    names = set(GAME_CHOICES) - (set() if compares else PLAIN_WORDS)
+                    assert not strings(node) & names, f"{path}:{node.lineno}"
+
+
+def test_only_a_games_own_scripts_and_styles_name_it():
+    names = "|".join(GAME_CHOICES)
+    named = re.compile(rf"""["'`/]({names})["'`.-]|(^|[\s,(])\.({names})\b""", re.MULTILINE)
+    files = [p for suffix in ("js", "css") for p in (ROOT / "gridsight/page").rglob(f"*.{suffix}")]
+    naming = [path for path in files if named.search(path.read_text(encoding="utf-8"))]
+    assert len(naming) >= len(GAMES)
+    assert [path for path in naming if not is_a_games_own(path)] == []
 
 
 def modules_after(code):

@@ -138,7 +138,7 @@ def with_part(position: Json, key: str, cells: Grid) -> Json:
 
 
 def with_marked(position: Json, key: str, cells: Sequence[Cell]) -> Json:
-    gems = list(position.get("piece_targets") or [[]] * SLOTS)
+    gems: list[object] = list(position.get("piece_targets") or [[]] * SLOTS)
     gems[int(key.removeprefix("piece "))] = [list(cell) for cell in cells]
     others = {k: value for k, value in position.items() if k != "piece_targets"}
     return others | ({"piece_targets": gems} if any(gems) else {})

@@ -82,9 +82,11 @@ def test_a_move_is_played_only_if_it_is_as_good_as_a_listed_one(game, seed):
     played = list(random_game(game, seed))[::2]
     state = played[-1][0]
     reachable = {game.rules.play(state, move).state for move in game.rules.moves(state)}
-    for _, step in played:
+    ends = set()
+    for _, step in played:  # the earlier moves may be illegal by now; the last is not
         with suppress(IllegalMove):
-            assert game.rules.play(state, step.move).state in reachable
+            ends.add(game.rules.play(state, step.move).state)
+    assert played[-1][1].state in ends and ends <= reachable
 
 
 @few
@@ -126,6 +128,7 @@ def test_damaged_json_raises_only_bad_position(game, seed, data):
     with suppress(BadPosition):
         parsed = gridsight.parse(position | damage)
         assert gridsight.parse(parsed.to_json()) == parsed
+    assert gridsight.parse(position) == state  # so only the damage is refused
     move[data.draw(st.sampled_from(sorted(move)))] = data.draw(values)
     with suppress(BadPosition, IllegalMove):
         assert game.rules.play(state, game.rules.move_from_json(move)).move

@@ -70,7 +70,7 @@ def test_a_rerun_skips_what_is_done_and_never_reads_its_own_output(folder):
     assert "Skipped 1" in call(folder, "--out", folder, "--jobs", 1).stdout
     assert records(folder)[0]["board"] == list(gridsight.read(SHOTS[3]).state.board)
     assert "Skipped" not in call(folder, "--out", folder, "--jobs", 1, "--combo", 2).stdout
-    assert len(records(folder)) == 3
+    assert [record["combo"] for record in records(folder)] == [2] * 3
 
 
 @pytest.mark.parametrize("name", ["index.html", "results.jsonl"])
@@ -107,7 +107,8 @@ def test_file_names_stay_text(tmp_path, monkeypatch):
     call(*names, "--out", "out", "--jobs", 1)
     out = tmp_path / "out"
     assert {row["file"] for row in table(out)} == {"'=1+1.png", names[1], r"$tally\n#?.png"}
-    assert "<img src=x" not in (out / "index.html").read_text(encoding="utf-8")
+    sheet = (out / "index.html").read_text(encoding="utf-8")
+    assert "&lt;img src=x" in sheet and "<img src=x" not in sheet
     assert {record["file"] for record in records(out)} == set(names)
 
 

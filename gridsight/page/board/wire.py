@@ -24,7 +24,7 @@ SOLID = 24  # a pixel that differs this much from the empty cell is wholly the t
 class Look:
     """What tells one sprite from another. The name does where a code's art varies by state."""
 
-    game_name: str
+    game_name: str  # only for the comparison
     code: str
     name: str
     game: Game[Any] = field(compare=False)
