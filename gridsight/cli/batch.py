@@ -32,9 +32,7 @@ GO_ON = "What is finished is kept, and the same command goes on from there."
     help="Worker processes. Default: one a core.",
 )
 @options.as_json
-@options.thinking
-@options.grid
-@options.position_flags()
+@options.solving
 def batch(paths: tuple[str, ...], out: Path, jobs: int | None, as_json: bool, **flags: Any) -> None:
     """Solve whole folders of screenshots.
 

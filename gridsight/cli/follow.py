@@ -35,9 +35,7 @@ NEXT_STEPS = 3  # that are printed: a longer plan would push the board off the t
     help="Save the review of the game in this folder.",
 )
 @options.as_json
-@options.thinking
-@options.grid
-@options.position_flags()
+@options.solving
 def follow(source: str, out: Path | None, as_json: bool, **flags: Any) -> None:
     """Follow a whole game, with a hint for each new position.
 

@@ -140,3 +140,4 @@ thinking = together(
         ),
     ]
 )
+solving = together([thinking, grid, position_flags()])

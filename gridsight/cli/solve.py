@@ -36,9 +36,7 @@ LONG_SEARCH = 1.0  # seconds, from which a search shows progress and can be cut 
 )
 @click.option("--steps", is_flag=True, help="With --out, also save a picture of every step.")
 @options.as_json
-@options.thinking
-@options.grid
-@options.position_flags()
+@options.solving
 def solve(file: str, out: Path | None, steps: bool, as_json: bool, **flags: Any) -> None:
     """Find the best moves.
 

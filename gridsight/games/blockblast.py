@@ -20,6 +20,7 @@ from gridsight.engine.core import Plan, Step
 from gridsight.engine.grid import EMPTY, Cell, Grid, Json, counted, region, size, with_tiles
 from gridsight.engine.limits import PIECE_SIDE
 from gridsight.games.game import Game, Option, Part
+from gridsight.games.words import listed
 
 SIDES = ("left", "middle", "right")
 NAMED = 5  # shapes in one sentence
@@ -54,10 +55,6 @@ def headline(plan: Plan[State]) -> str:
     if 0 < len(plan.steps) < pieces:
         return f"Only {len(plan.steps)} of {pieces} pieces can be placed"
     return ""
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def risk_in_words(risk: float) -> str:

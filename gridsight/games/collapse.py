@@ -25,6 +25,7 @@ from gridsight.engine.collapse.state import MOST_MOVES, changed
 from gridsight.engine.core import Plan, Step
 from gridsight.engine.grid import EMPTY, Cell, Grid, counted, name, size, tiles
 from gridsight.games.game import Game, Option
+from gridsight.games.words import listed
 
 CORNERS = ("bl", "br", "tl", "tr")  # in the order of a body's cells
 PALETTE = {
@@ -108,10 +109,6 @@ def effects(before: State, step: Step[State]) -> Iterator[str]:
     struck = obstacle_counts([board[r][c] for (r, c), *_ in bodies(board) if (r, c) in hit])
     if struck:
         yield "hits " + listed([several(number, noun) for noun, number in struck.items()])
-
-
-def listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def describe(before: State, step: Step[State]) -> str:

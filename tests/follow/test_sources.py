@@ -93,11 +93,20 @@ def test_a_review_replaces_no_page_but_a_reviews(game, tmp_path):
     assert (result.exit_code, (tmp_path / "index.html").read_text()) == (1, "mine")
 
 
-def test_a_gif_of_the_real_app_has_no_position_wrong_in_silence(shared):
+def test_a_gif_is_followed_and_one_too_small_to_read_has_nothing_wrong_in_silence(shared, tmp_path):
+    film = Film(3, 2, 432, rate=10)
+    first, *others = map(Image.fromarray, film.frames())
+    first.save(tmp_path / "clear.gif", save_all=True, append_images=others, duration=100)
+    answers = records(call(tmp_path / "clear.gif", "--json"))
+    assert outcomes(film.truth, answers) == {"positions": 3, "once": 3}
+
     rests = json.loads((shared / "recordings" / "theflorr.json").read_text())["rests"]
     true = [(rest["board"], rest["pieces"]) for rest in rests]
-    for answer in records(call(shared / "recordings" / "theflorr.gif", "--json")):
-        flagged = "error" in answer or answer["doubtful"] or answer["warnings"]
+    answers = records(call(shared / "recordings" / "theflorr.gif", "--json"))
+    assert answers
+    for answer in answers:
+        refused = "no game's board" in answer.get("error", "")
+        flagged = refused or answer["doubtful"] or answer["warnings"]
         assert flagged or (answer["board"], answer["pieces"]) in true
 
 

@@ -26,9 +26,7 @@ LONGEST = 2000  # pixels
 
 @click.command()
 @options.game
-@options.thinking
-@options.grid
-@options.position_flags()
+@options.solving
 @click.option("--crop", is_flag=True)
 @click.option("--session", default="")
 @click.option("--key")
