@@ -19,6 +19,7 @@ class Seen(Generic[S]):
     state: S
     loose: frozenset[Cell] = frozenset()  # cells that may hold anything
     score: int | None = None
+    warned: bool = False  # of this picture or the last, so the pieces may be misread
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Turn(Generic[S]):
     doubtful: frozenset[Cell] = frozenset()
     ways: tuple[Plan[S], ...] = ()  # all that lead here from the turn before
     played: Plan[S] | None = field(default=None, repr=False)  # the one of them that was taken
+    warned: bool = False
 
 
 class Count(NamedTuple):

@@ -146,7 +146,7 @@ def succeed(
     link: Link = "new game" if runs and restarts(runs[-1], reading) else "gap" if runs else "start"
     known = succession.opening(Seen(reading.state, score=reading.score), link == "new game")
     state = with_options(completed(reading.state, known), options)
-    turn = Turn(state, reading.score, frozenset(reading.doubtful))
+    turn = Turn(state, reading.score, frozenset(reading.doubtful), warned=bool(reading.warnings))
     return Position(replace(reading, state=state), link, (*runs, (turn,))[-LOOK_BACK:])
 
 
@@ -172,7 +172,8 @@ def continuation(
 ) -> Position | None:
     """The position if it is the run's last, or follows from that."""
     before, succession = run[-1], succession_of(reading.state.game)
-    seen = Seen(reading.state, before.doubtful.union(reading.doubtful), reading.score)
+    loose, warned = before.doubtful.union(reading.doubtful), bool(reading.warnings)
+    seen = Seen(reading.state, loose, reading.score, warned or before.warned)
     rows, columns = size(reading.state.board)
     if not comparable(before.state, seen.state) or len(seen.loose) > MOST_HIDDEN * rows * columns:
         return None
@@ -203,7 +204,7 @@ def continuation(
     state = with_options(known, options)
     if any(options.get(key) is not None for key in succession.counter_options):
         past, assumed = (), ""  # the player's word overrules what the past implies
-    turn = replace(turn, state=state, doubtful=frozenset(reading.doubtful))
+    turn = replace(turn, state=state, doubtful=frozenset(reading.doubtful), warned=warned)
     link: Link = "same" if same else "follows"
     own = (*past, turn)[-RUN_LENGTH:]
     return Position(replace(reading, state=state), link, (own,), count.tallies, assumed=assumed)

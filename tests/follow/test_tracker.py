@@ -192,6 +192,22 @@ def test_three_alike_that_vanish_as_they_land_are_a_move(coming):
     assert (position.link, position.state.removed) == ("follows", 3)
 
 
+def test_another_piece_over_a_well_that_looks_the_same_is_a_gap_unless_it_may_be_misread():
+    def reading(piece, **others):
+        well = {"game": "columns", "board": ["......"] * 12 + ["ab...."], "next": "ccd"}
+        falling = {"column": 2, "row": 0, "tiles": piece}
+        return reading_of(gridsight.parse(well | {"falling": falling}), **others)
+
+    def link(first, second):
+        tracker = Tracker(Request())
+        take(tracker, first)
+        return take(tracker, second).link
+
+    assert link(reading("abc"), reading("bca", rename=1)) == "same"
+    assert link(reading("abc"), reading("acd")) == "gap"
+    assert link(reading("abc", warnings=("the piece is unclear",)), reading("acd")) == "same"
+
+
 def test_gems_that_the_player_marked_stay_on_their_pieces():
     tray = {"pieces": [["#"], ["##"], None], "piece_targets": [[[0, 0]], [[0, 1]]]}
     before, tracker = gridsight.parse({"board": ["........"] * 8} | tray), Tracker(Request())

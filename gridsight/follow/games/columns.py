@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from itertools import permutations
 
-from gridsight.engine.columns import LONGEST, State, row_is_due, unrest
+from gridsight.engine.columns import State, row_is_due, unrest
 from gridsight.engine.grid import Cell, Json, tiles
 from gridsight.follow.succession import Seen, Succession
 
@@ -16,15 +17,15 @@ class Columns(Succession[State]):
         return {(r - 1, c): x for (r, c), x in cells.items() if r} if row_is_due(state) else cells
 
     def shows(self, seen: Seen[State], end: State) -> bool:
-        """Three alike can vanish as they land, and then only the piece tells that they have."""
-        ours, theirs = end.piece, seen.state.piece
-        if not (ours and theirs and ours.tiles == ours.tiles[0] * LONGEST):
-            return super().shows(seen, end)
-        names = self.naming(self.expected(end), seen)
-        kind = theirs.tiles[0]
-        if names is None or set(theirs.tiles) != {kind}:
-            return False
-        return names.get(ours.tiles[0]) == (kind if kind in names.values() else None)
+        """Pieces can vanish and leave the well as it was. Then only the piece in sight tells."""
+        names, ours, theirs = self.naming(self.expected(end), seen), end.piece, seen.state.piece
+        if names is None or seen.warned or not (ours and theirs and ours.tiles.isalpha()):
+            return names is not None
+        for order in permutations(theirs.tiles):
+            pairs = {*names.items(), *zip(ours.tiles, order, strict=False)}
+            if len(pairs) == len(dict(pairs)) == len({name for _, name in pairs}):
+                return True
+        return False
 
     def agreed(self, ends: Sequence[State]) -> Json:
         """With the counter as it starts again once a row has risen."""
