@@ -1,7 +1,7 @@
 """SameGame's networks, by TD(λ): `python -m training.samegame NETWORK`.
 
-The network plays greedy games, from new boards and from boards that a narrow beam reached, and is
-drawn toward what the rest of each game brought.
+The network plays on greedily from boards that narrow beams reached, and is drawn toward what that
+brought.
 """
 
 from collections import deque
@@ -16,21 +16,22 @@ from torch.nn import functional
 
 from gridsight.engine.samegame import RULE_SETS, RuleSet
 from gridsight.solver.compiled import kernel, step
-from gridsight.solver.lanes import UNITS, some
+from gridsight.solver.lanes import UNITS, count, load, some
 from gridsight.solver.samegame.beam import BEST, Beam, advance, new_beam
 from gridsight.solver.samegame.board import (
     CLEAR_BONUS,
-    MOST_TILES,
     Board,
+    Numbers,
     copy,
     count_colours,
     ending,
-    expand,
     goal_of,
+    list_moves,
     movable,
     points,
+    remove,
 )
-from gridsight.solver.samegame.features import FEATURES, STAKES, ranked
+from gridsight.solver.samegame.features import FEATURES, STAKES
 from gridsight.solver.samegame.network import (
     LAYOUT,
     Scratch,
@@ -59,16 +60,24 @@ class Recipe(NamedTuple):
 # Greedy play seldom empties a board, so the bonus alone would teach it little: each tile that is
 # left has a price. Optimism suits a beam: of boards that look alike, it keeps the lucky ones.
 RECIPES = {
-    "score": Recipe("standard", 2, 300, 30, ((15, 15), (15, 15), (15, 15), (10, 12)), 6, 2000),
+    "score": Recipe("standard", 2, 300, 30, ((15, 15), (15, 15), (15, 15), (10, 12)), 6, 1500),
     "clear": Recipe("clear", 2, CLEAR_BONUS, 1, ((16, 10),), 3, 600),
     "jawbreaker": Recipe("jawbreaker", 2, 0, 5, ((12, 11), (10, 12), (15, 15)), 4, 700),
     "triples": Recipe("standard", 3, 100, 5, ((10, 12), (15, 15)), 4, 1000),
 }
-ROUND = 3_000  # boards
-RESUMED = 5  # games from boards that a beam reached, for each from a new board
-BEAM_EVERY, BEAM_WIDTH = 4, 30  # rounds, and places
-KEPT_BOARDS = 8_000
+ROUND = 8_192  # boards
+BEAM_WIDTH = 30  # there is one beam in a round
+KEPT_BEAMS = 60
+GAMES, MOVES = 24, 20  # at a time from the boards of one beam, and in each
 TRACE = 0.65  # λ
+
+
+class Records(NamedTuple):
+    """The samples of a round."""
+
+    features: Floats
+    stakes: Floats
+    targets: Floats
 
 
 @step
@@ -80,31 +89,38 @@ def value(beam: Beam, board: Board) -> float:
     return estimate(board, goal, beam.counts, groups, beam.favourite, beam.weights, beam.scratch)
 
 
-@kernel
-def play_out(beam: Beam, board: Board, features: Floats, stakes: Floats, targets: Floats) -> int:
-    """Play greedily, and write a sample for each board; return how many."""
-    taps, sizes, gains, turns = beam.notes[0], beam.notes[1], beam.notes[2], 0
-    while some(movable(board, beam.goal.min_group)):
+@step
+def play_out(beam: Beam, board: Board, tap: int, records: Records, start: int) -> int:
+    """Play greedily after the `tap`. Write samples from `start` on, and return their end."""
+    taps, gains, (features, stakes, targets), at = beam.notes[0], beam.notes[1], records, start
+    while at < min(start + MOVES, ROUND) and some(movable(board, beam.goal.min_group)):
         groups = movable(board, beam.goal.min_group)
-        count_colours(board, beam.counts)
-        saved, _ = ranked(beam.counts, beam.favourite)
-        moves, _ = expand(board, groups, saved, beam.window, beam.children, taps, sizes)
+        moves, _ = list_moves(board, groups, tap, beam.window, beam.groups, taps)
+        for move in range(moves):
+            remove(board, load(beam.groups, move), beam.children[move])
         best, choice = -np.inf, 0
         for move in range(moves + 1):  # the last turn is the board's own, for its features
-            worth = value(beam, beam.children[move] if move < moves else board)
-            worth += points(beam.goal, sizes[move % moves])
+            gain = points(beam.goal, count(load(beam.groups, move % moves)))
+            worth = gain + value(beam, beam.children[move] if move < moves else board)
             if move < moves and worth > best:
-                best, choice = worth, move
+                best, choice, gains[at - start] = worth, move, gain
         for feature in range(FEATURES):
-            features[turns, feature] = beam.scratch.features[feature]
+            features[at, feature] = beam.scratch.features[feature]
         for stake in range(STAKES):
-            stakes[turns, stake] = beam.scratch.stakes[stake]
-        targets[turns], gains[turns] = best, points(beam.goal, sizes[choice])
+            stakes[at, stake] = beam.scratch.stakes[stake]
+        targets[at] = best
         copy(beam.children[choice], board)
-        turns += 1
-    for turn in range(turns - 2, -1, -1):
-        targets[turn] += TRACE * (gains[turn] + targets[turn + 1] - targets[turn])
-    return turns
+        at, tap = at + 1, taps[choice]
+    for turn in range(at - 2, start - 1, -1):
+        targets[turn] += TRACE * (gains[turn - start] + targets[turn + 1] - targets[turn])
+    return at
+
+
+@kernel
+def play_all(beam: Beam, boards: Board, taps: Numbers, records: Records, at: int) -> int:
+    for game in range(len(boards)):
+        at = play_out(beam, boards[game], taps[game], records, at)
+    return at
 
 
 @kernel
@@ -118,14 +134,15 @@ def random_board(recipe: Recipe, rng: np.random.Generator) -> Board:
     if rng.random() < 0.25:
         rows, columns = rng.integers(8, 17, 2)
         colours = rng.choice([2, 3, 3, 3, 4, 4, 4, 4, 5, 6, 6, 7, 8, 10])
-    cells = rng.integers(colours, size=(columns, rows)) == np.arange(colours)[:, None, None]
+    shares = rng.dirichlet(np.full(colours, 100))
+    cells = rng.choice(colours, (columns, rows), p=shares) == np.arange(colours)[:, None, None]
     board = np.zeros((colours, 16), np.uint16)
     board[:, :columns] = (cells << np.arange(rows)).sum(axis=-1)
     return board
 
 
 class SameGameTrainer(Trainer):
-    layout, batches, memory, rate = LAYOUT, 8, 0.02, 3e-3
+    layout, batch, batches, memory, rate = LAYOUT, 2048, 6, 0.02, 2e-3
 
     def __init__(self, network: str) -> None:
         self.recipe = recipe = RECIPES[network]
@@ -134,9 +151,8 @@ class SameGameTrainer(Trainer):
         self.goal = goal_of(shaped, recipe.min_group)
         self.goal.left[0] = recipe.bonus
         self.prices = torch.tensor([1, 1, 1, 1, recipe.bonus, recipe.tile])
-        self.reached: deque[tuple[Beam, Board]] = deque(maxlen=KEPT_BOARDS)
+        self.reached: deque[tuple[Beam, Board, Numbers]] = deque(maxlen=KEPT_BEAMS)
         self.scores: deque[int] = deque(maxlen=100)
-        self.played = 0
 
     def first_weights(self, rng: np.random.Generator) -> Arrays:
         arrays = {name: np.zeros(shape, np.float32) for name, shape in LAYOUT.shapes.items()}
@@ -148,36 +164,28 @@ class SameGameTrainer(Trainer):
     def kernel_weights(self, weights: Arrays) -> Weights:
         return weights_of(weights, self.recipe.bonus, self.recipe.tile)
 
-    def new_game(self, weights: Weights, width: int, rng: np.random.Generator) -> Beam:
-        """It keeps the boards of all its layers."""
-        start = random_board(self.recipe, rng)
-        favourite, kept = int(rng.integers(len(start))), int(np.bitwise_count(start).sum()) + 1
-        return new_beam(start, self.goal, weights, width, rng, favourite, recent=kept)
-
     def explore(self, weights: Weights, rng: np.random.Generator) -> None:
-        beam = self.new_game(weights, BEAM_WIDTH, rng)
+        """Search a new board, and keep the boards of all layers with the taps that led to them."""
+        start = random_board(self.recipe, rng)
+        counts = np.bitwise_count(start).sum(axis=1)
+        favourite = int(np.argmax(counts + rng.normal(0, 3, len(counts))))
+        kept = int(counts.sum()) + 1
+        beam = new_beam(start, self.goal, weights, BEAM_WIDTH, rng, favourite, recent=kept)
         advance(beam, 2**60)
-        boards = beam.boards[np.arange(beam.boards.shape[1]) < beam.filled[:, None]]
-        self.reached.extend((beam, board) for board in rng.choice(boards, 300))
+        filled = np.arange(BEAM_WIDTH) < beam.filled[:, None]
+        self.reached.append((beam, beam.boards[filled], beam.heaps[filled, 1]))
         self.scores.append(int(beam.status[BEST]))
 
     def play(self, weights: Arrays, rng: np.random.Generator) -> Samples:
-        network, count = self.kernel_weights(weights), 0
-        if self.played % BEAM_EVERY == 0:
+        network, written = self.kernel_weights(weights), 0
+        for _ in range(1 if self.reached else KEPT_BEAMS):
             self.explore(network, rng)
-        self.played += 1
-        shapes = {"features": (FEATURES,), "stakes": (STAKES,), "targets": ()}
-        samples = {k: np.zeros((ROUND + MOST_TILES, *s), np.float32) for k, s in shapes.items()}
-        while count < ROUND:
-            if rng.integers(RESUMED + 1):
-                beam, board = self.reached[rng.integers(len(self.reached))]
-            else:
-                beam = self.new_game(network, 1, rng)
-                board = beam.start
-            room = (array[count:] for array in samples.values())
-            count += play_out(beam._replace(weights=network), board.copy(), *room)
-        order = rng.permutation(ROUND)
-        return {name: array[order] for name, array in samples.items()}
+        records = Records(*(np.zeros((ROUND, *s), np.float32) for s in ([FEATURES], [STAKES], [])))
+        while written < ROUND:
+            beam, boards, taps = self.reached[rng.integers(len(self.reached))]
+            beam, games = beam._replace(weights=network), rng.integers(len(boards), size=GAMES)
+            written = play_all(beam, boards[games], taps[games], records, written)
+        return records._asdict()
 
     def forward(self, weights: Tensors, batch: Tensors) -> Tensor:
         hidden = (batch["features"] - weights["mean"].detach()) @ weights["whitening"].detach()

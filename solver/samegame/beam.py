@@ -3,6 +3,10 @@
 Each layer is a heap of its best candidates, the worst on top. A candidate is two numbers: its
 *rank* (estimated final score, then score so far) and its *link* (its parent, then the tap). Its
 board is made when its layer's turn comes, and kept only while children are likely to need it.
+
+The boards of a layer differ in a few columns only, so most moves come up again and again in the
+same columns. The beam remembers what each did to the estimate, its *gain*, and does not play it
+again where that gain would not get the child into its layer.
 """
 
 from typing import NamedTuple
@@ -10,23 +14,24 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsight.solver.compiled import kernel, step
-from gridsight.solver.lanes import load, some
+from gridsight.solver.lanes import count, load, some
 from gridsight.solver.samegame.board import (
     Board,
     Goal,
     Numbers,
     ceiling,
+    column_hashes,
     copy,
     count_colours,
     ending,
-    expand,
     fingerprint,
     group_at,
+    list_moves,
     movable,
+    move_hash,
     points,
     remove,
 )
-from gridsight.solver.samegame.features import ranked
 from gridsight.solver.samegame.network import Scratch, Weights, estimate, new_scratch
 from gridsight.solver.weights import CACHE_LINE
 
@@ -37,12 +42,12 @@ SLOT_BITS = 24
 FINE = 4096  # ranks hold estimates in parts of a point
 RECENT = 8  # layers whose boards are kept; a larger group's parent is replayed from the start
 SEEN = 64  # entries in the table of boards for each place in a layer
-# At equal work a beam averaged 2,290 points with 16, 2,470 with 10, 2,750 with 6 and 2,800 with 4.
-WINDOW = 5
+GAINS = 4  # the same, in the table of moves
+WINDOW = 6
 NOTHING = -(1 << 40)
 
 # The places in Beam.status.
-LAYER, SLOT, BEST, BEST_LINK, POSITIONS, DROPPED = range(6)
+LAYER, SLOT, BEST, BEST_LINK, POSITIONS, VISITS, DROPPED = range(7)
 
 
 class Beam(NamedTuple):
@@ -51,15 +56,17 @@ class Beam(NamedTuple):
     weights: Weights
     keys: Board  # of fingerprints
     favourite: int  # the colour to save
-    window: int  # how many groups, from the left, are tried on each board
+    window: int  # how many groups are tried on each board
     heaps: Numbers  # layers × places × (rank, link)
     filled: Numbers  # how many candidates each layer has
     widths: Numbers  # how many it may have
     boards: Board  # recent layers × places
     seen: Numbers  # fingerprints, with the best score so far in their low bits
+    gains: Numbers  # entries × (a move's hash, its gain)
     status: Numbers
+    groups: Board  # the moves of one board
     children: Board
-    notes: Numbers  # for each child: its tap, its group's size, its fingerprint, its entry in seen
+    notes: Numbers  # for each move: its tap, hash and size, its child's fingerprint and entry
     counts: Numbers
     path: Numbers
     scratch: Scratch
@@ -73,7 +80,7 @@ def aligned_zeros(shape: tuple[int, ...], kind: np.dtype[np.generic]) -> Board:
 
 
 def bytes_per_place(start: Board, tiles: int) -> int:
-    return 16 * (tiles + 1) + RECENT * start.nbytes + 2 * 8 * SEEN
+    return 16 * (tiles + 1) + RECENT * start.nbytes + 2 * (8 * SEEN + 16 * GAINS)
 
 
 def new_beam(
@@ -103,9 +110,11 @@ def new_beam(
         widths=np.full(tiles + 1, width, np.int64),
         boards=aligned_zeros((recent, width, *start.shape), start.dtype),
         seen=np.zeros(1 << (SEEN * (width + 16)).bit_length(), np.int64),
-        status=np.array([tiles, 1, to_beat, 0, 0, 0], np.int64),
+        gains=np.zeros((1 << (GAINS * (width + 16)).bit_length(), 2), np.int64),
+        status=np.array([tiles, 1, to_beat, 0, 0, 0, 0], np.int64),
+        groups=aligned_zeros((tiles // 2 + 1, start.shape[1]), start.dtype),
         children=aligned_zeros((tiles // 2 + 1, *start.shape), start.dtype),
-        notes=np.zeros((4, tiles // 2 + 1), np.int64),
+        notes=np.zeros((5, tiles // 2 + 1), np.int64),
         counts=np.zeros(len(start), np.int64),
         path=np.zeros(tiles // 2 + 1, np.int64),
         scratch=new_scratch(),
@@ -205,38 +214,69 @@ def best_seen(entry: int, mark: int) -> int:
 
 
 @step
-def weigh(beam: Beam, child: Board, layer: int, score: int, link: int) -> None:
-    """Record a finished game, or offer the board to its layer. `beam.counts` are the child's."""
+def evaluate(beam: Beam, child: Board, layer: int, score: int, link: int) -> int:
+    """Record a finished game, or offer the board to its layer; return its estimated final score.
+
+    `beam.counts` are the child's.
+    """
     groups = movable(child, beam.goal.min_group)
     if not some(groups):
         total = score + ending(beam.counts, beam.goal)
         if total > beam.status[BEST]:
             beam.status[BEST], beam.status[BEST_LINK] = total, link
-        return
-    worth = score + estimate(
+        return total * FINE
+    rest = estimate(
         child, beam.goal, beam.counts, groups, beam.favourite, beam.weights, beam.scratch
     )
-    offer(beam, layer, int(worth * FINE) << SCORE_BITS | score, link)
+    worth = int((score + rest) * FINE)
+    offer(beam, layer, worth << SCORE_BITS | score, link)
+    return worth
+
+
+@step
+def cutoff(beam: Beam, layer: int) -> int:
+    """The estimate that gets a board into a layer."""
+    full = beam.filled[layer] >= beam.widths[layer]
+    return int(beam.heaps[layer, 0, 0] >> SCORE_BITS) if full else NOTHING
+
+
+@step
+def expand(beam: Beam, board: Board, layer: int, worth: int, link: int) -> int:
+    """Play the moves that are new or have gained enough before; return how many."""
+    taps, hashes, sizes = beam.notes[0], beam.notes[1], beam.notes[2]
+    waiting, columns = movable(board, beam.goal.min_group), column_hashes(board)
+    listed, cut = list_moves(board, waiting, link, beam.window, beam.groups, taps)
+    played, own_cutoff = 0, cutoff(beam, layer)
+    for move in range(listed):
+        group = load(beam.groups, move)
+        size, key = count(group), move_hash(group, columns, beam.keys)
+        entry = beam.gains[key & len(beam.gains) - 1]
+        # A layer that is still filling will end with about the cutoff of this one.
+        needed = max(cutoff(beam, layer - size), own_cutoff)
+        if entry[0] != key or worth + entry[1] >= needed or not beam.filled[layer - size]:
+            taps[played], hashes[played], sizes[played] = taps[move], key, size
+            remove(board, group, beam.children[played])
+            played += 1
+    beam.status[DROPPED] |= cut or played < listed
+    beam.status[POSITIONS] += played
+    return played
 
 
 @step
 def visit(beam: Beam, layer: int, slot: int) -> None:
-    """Try every move of one candidate."""
-    score, mask = beam.heaps[layer, slot, 0] & SCORE, len(beam.seen) - 1
+    """Try the moves of one candidate."""
+    rank, link = beam.heaps[layer, slot, 0], beam.heaps[layer, slot, 1]
+    worth, score, mask = rank >> SCORE_BITS, rank & SCORE, len(beam.seen) - 1
     board = beam.boards[layer % len(beam.boards), slot]
-    rebuild(beam, layer, beam.heaps[layer, slot, 1], board)
+    rebuild(beam, layer, link, board)
     mark = fingerprint(board, beam.keys)
     if best_seen(beam.seen[mark & mask], mark) > score:
         return
     count_colours(board, beam.counts)
     if score + ceiling(beam.counts, beam.goal) <= beam.status[BEST]:
         return
-    taps, sizes, marks, entries = beam.notes[0], beam.notes[1], beam.notes[2], beam.notes[3]
-    saved, _ = ranked(beam.counts, beam.favourite)
-    groups = movable(board, beam.goal.min_group)
-    moves, cut = expand(board, groups, saved, beam.window, beam.children, taps, sizes)
-    beam.status[DROPPED] |= cut
-    beam.status[POSITIONS] += moves
+    moves, notes = expand(beam, board, layer, worth, link), beam.notes
+    taps, hashes, sizes, marks, entries = notes[0], notes[1], notes[2], notes[3], notes[4]
     for move in range(moves):  # in a loop of their own, the reads of memory overlap
         marks[move] = fingerprint(beam.children[move], beam.keys)
         entries[move] = beam.seen[marks[move] & mask]
@@ -249,18 +289,21 @@ def visit(beam: Beam, layer: int, slot: int) -> None:
         beam.counts[tap >> 10] -= size
         if total + ceiling(beam.counts, beam.goal) > beam.status[BEST]:
             link = (layer << SLOT_BITS | slot) << TAP_BITS | tap
-            weigh(beam, beam.children[move], layer - size, total, link)
+            gain = evaluate(beam, beam.children[move], layer - size, total, link) - worth
+            entry = beam.gains[hashes[move] & len(beam.gains) - 1]
+            entry[0], entry[1] = hashes[move], gain
         beam.counts[tap >> 10] += size
 
 
 @kernel
-def advance(beam: Beam, positions: int) -> bool:
-    """Search about so many more positions; say whether any are left."""
+def advance(beam: Beam, visits: int) -> bool:
+    """Visit so many more candidates; say whether any are left."""
     status = beam.status
-    until = status[POSITIONS] + positions
-    while status[POSITIONS] < until:
+    until = status[VISITS] + visits
+    while status[VISITS] < until:
         if status[SLOT]:
             status[SLOT] -= 1  # the better candidates lie toward the heap's end
+            status[VISITS] += 1
             visit(beam, status[LAYER], status[SLOT])
         elif status[LAYER]:
             status[LAYER] -= 1

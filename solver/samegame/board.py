@@ -28,6 +28,7 @@ from gridsight.solver.lanes import (
     some,
     store,
     used,
+    whole,
 )
 
 Board = NDArray[Any]  # colours × lanes
@@ -37,6 +38,7 @@ MOST_TILES = prod(limits.BOARDS["samegame"][1])
 # An empty board that pays nothing still counts as this much, where no group pays either. That
 # changes no plan's rank, but draws the estimates toward it.
 CLEAR_BONUS = 10
+BACKTRACK = 2  # columns by which the sweep may step back after a move
 
 
 class Goal(NamedTuple):
@@ -189,30 +191,39 @@ def colour_at(board: Board, cell: int) -> int:
 
 
 @step
-def expand(
-    board: Board, waiting: Lanes, saved: int, window: int,
-    children: Board, taps: Numbers, sizes: Numbers,
-) -> tuple[int, bool]:  # fmt: skip
-    """Play the moves of the `window` leftmost `waiting` groups: fill in boards, taps and sizes.
+def list_moves(
+    board: Board, waiting: Lanes, last_tap: int, window: int, groups: Board, taps: Numbers
+) -> tuple[int, bool]:
+    """Fill in the next `window` of the `waiting` groups, and their taps.
 
-    Groups of the saved colour do not count, and a large one is played wherever it lies. Return
-    the number of moves, and whether they may be fewer than all.
+    The sweep goes on from just left of the last tap, and from the last column round to the first.
+    Return the number of moves, and whether they are fewer than all.
     """
-    found, cut = 0, False
-    large = count(load(board, saved)) // 3
-    while some(waiting):
-        cell = first_cell(waiting)
+    found, behind = 0, before(waiting, (last_tap >> 5 & 31) - BACKTRACK)
+    while found < window and some(waiting):
+        ahead = waiting & ~behind
+        cell = first_cell(ahead if some(ahead) else waiting)
         colour = colour_at(board, cell)
         group = group_at(load(board, colour), cell)
-        waiting, size = waiting ^ group, count(group)
-        if not cut or size > large:
-            taps[found], sizes[found] = colour << 10 | cell, size
-            remove(board, group, children[found])
-            found += 1
-        window -= colour != saved
-        if window == 0:
-            waiting, cut = waiting & load(board, saved), True
-    return found, cut
+        store(groups, found, group)
+        taps[found] = colour << 10 | first_cell(group)
+        waiting, found = waiting ^ group, found + 1
+    return found, some(waiting)
+
+
+@step
+def column_hashes(board: Board) -> Lanes:
+    hashes = load(board, 0)
+    for colour in range(1, len(board)):
+        hashes = hashes + (hashes << 2) + (hashes >> 7) + load(board, colour)
+    return hashes
+
+
+@step
+def move_hash(group: Lanes, columns: Lanes, keys: Board) -> int:
+    """Stands for a group with the columns in which it lies; `columns` are `column_hashes`."""
+    near = (columns & whole(group)) + (group << 1) + group
+    return int(np.int64(mixed(digest(near, load(keys, 0)))))
 
 
 @step

@@ -124,10 +124,10 @@ def note_traits(features: Floats, at: int, found: Traits) -> None:
 
 @step
 def ranked(counts: Numbers, favourite: int) -> tuple[int, int]:
-    """The saved colour and the commonest other. The favourite need only be nearly the commonest."""
+    """The saved colour and the commonest other. The favourite's tiles count half as much again."""
     first = second = 0
     for colour in range(len(counts)):
-        key = counts[colour] * (4 if colour == favourite else 3) << 4 | colour
+        key = counts[colour] * (3 if colour == favourite else 2) << 4 | colour
         second = max(second, min(first, key))
         first = max(first, key)
     return first & 15, second & 15
@@ -185,20 +185,20 @@ def note_zone(
 
 
 @step
-def largest_group(plane: Lanes) -> tuple[Lanes, int]:
+def largest_group(plane: Lanes, tiles: int) -> tuple[Lanes, int]:
     """And its size; nothing if no group has three tiles."""
     waiting, largest, most = joints(plane), plane & 0, 0
-    while some(waiting):
+    while some(waiting) and tiles > most:
         group = group_at(plane, first_cell(waiting))
         waiting, size = waiting & ~group, count(group)
-        largest, most = group if size > most else largest, max(size, most)
+        largest, most, tiles = group if size > most else largest, max(size, most), tiles - size
     return largest, most
 
 
 @step
 def note_unity(features: Floats, at: int, plane: Lanes, number: int) -> int:
     """How near a colour is to being one group. Return the size of its largest."""
-    largest, size = largest_group(plane)
+    largest, size = largest_group(plane, number)
     near = plane | plane >> 1
     nearer = near | plane << 1
     bottom, right = plane & -plane, leftward(plane)

@@ -31,9 +31,10 @@ from gridsight.solver.samegame.board import ceiling, cell_of, goal_of, packed
 from gridsight.solver.samegame.network import trained
 
 MEMORY = 600 * 2**20  # bytes for the beams of all threads together
-CHUNK = 10_000  # positions between two looks at the clock: about 3 ms
+CHUNK = 1_500  # visits between two looks at the clock: about 3 ms
 SMALL = 64  # tiles; up to here every move is tried, so that a search can be exhaustive
-COLOURS_TRIED = 3
+COLOURS_TRIED = 5
+SHORTFALL = 4  # tiles by which a colour that is worth saving may fall short of the commonest
 
 # Quick beams come first, so that an easy board or an early stop need not wait for a scout.
 QUICK, QUICK_GROWTH = 0.01, 6  # seconds for the first, and how much longer each next one is
@@ -45,7 +46,8 @@ WIDE = 0.25  # for each wide beam
 WIDE_UNTIL = 0.6
 TAIL = 0.04  # for each search of a tail
 
-TAIL_WINDOWS = 4, 13
+TAIL_STARTS = 0.2, 0.75  # shares of the best plan's moves
+TAIL_WINDOWS = 5, 14
 
 Steps = tuple[Step[State], ...]
 
@@ -77,7 +79,7 @@ def mirror(board: Rows) -> Rows:
 
 def approaches(board: Rows) -> list[Approach]:
     common = Counter(tiles(board).values()).most_common(COLOURS_TRIED)
-    colours = [colour for colour, count in common if 4 * count > 3 * common[0][1]]
+    colours = [colour for colour, count in common if count >= common[0][1] - SHORTFALL]
     return [Approach(colour, mirrored) for colour in colours for mirrored in (False, True)]
 
 
@@ -102,14 +104,14 @@ class Search:
         self.worth = beams.NOTHING  # of the best, as the search counts
         self.optimal = self.failed = False
         self.positions = 0
-        self.pace = 1e-6  # seconds for a position, as last measured
+        self.pace = 3e-6  # seconds for a visit, as last measured
         self.unscouted = approaches(state.board)
         self.scouting = min(SCOUTING * budget.threads / len(self.unscouted), SCOUTING)
-        self.promise = dict.fromkeys(self.unscouted, beams.NOTHING)
+        self.scores = dict.fromkeys(self.unscouted, beams.NOTHING)
         self.quick = QUICK
         self.followed = 0  # wide beams begun
-        counts = Counter(tiles(state.board).values())
-        self.ceiling = ceiling(np.array([*counts.values()]), self.goal)
+        self.counts = Counter(tiles(state.board).values())
+        self.ceiling = ceiling(np.array([*self.counts.values()]), self.goal)
         rng = np.random.default_rng(0)
         beams.advance(beams.new_beam(packed(state.board), self.goal, self.weights, 1, rng), 0)
         self.deadline = clock() + budget.seconds  # only now: that call may have compiled
@@ -137,18 +139,22 @@ class Search:
             self.failed = True  # the other threads would go on to the deadline
             raise
 
+    def promise(self, approach: Approach) -> int:
+        """A narrow beam's score is much luck, so what the whole colour would pay counts as much."""
+        return self.scores[approach] + int(self.goal.group[self.counts[approach.colour]])
+
     def next_run(self, rng: np.random.Generator) -> Run:
         if self.quick < QUICK_UNTIL * self.budget.seconds:
             share, self.quick = self.quick / self.budget.seconds, self.quick * QUICK_GROWTH
             return Run(self.unscouted[0], share)
         if self.unscouted:
             return Run(self.unscouted.pop(0), self.scouting, scout=True)
-        ranking = sorted(self.promise, key=lambda approach: -self.promise[approach])
+        ranking = sorted(self.scores, key=self.promise, reverse=True)
         if self.deadline - self.clock() > (1 - WIDE_UNTIL) * self.budget.seconds:
             rounds, rank = divmod(self.followed, len(ranking))
             self.followed += 1
             return Run(ranking[rank], WIDE, window=beams.WINDOW + 1 + 2 * (rounds % 8))
-        opening = self.best[: int(rng.uniform(0.05, 0.75) * len(self.best))]
+        opening = self.best[: int(rng.uniform(*TAIL_STARTS) * len(self.best))]
         approach = Approach(ranking[0].colour, mirrored=rng.random() < 0.5)
         return Run(approach, TAIL, opening, int(rng.integers(*TAIL_WINDOWS)))
 
@@ -162,7 +168,7 @@ class Search:
         with self.lock:
             self.positions += int(beam.status[beams.POSITIONS])
             if beam.status[beams.BEST_LINK] and not run.opening:
-                self.promise[run.approach] = max(self.promise[run.approach], worth)
+                self.scores[run.approach] = max(self.scores[run.approach], worth)
             if worth > self.worth:
                 tail = played(start, beams.best_taps(beam), run.approach.mirrored)
                 self.adopt((*run.opening, *tail), worth)
@@ -182,27 +188,26 @@ class Search:
         favourite = colours.index(run.approach.colour) if run.approach.colour in colours else -1
         room = MEMORY // self.budget.threads // beams.bytes_per_place(start, len(left))
         # Twice the even width: late layers have few moves, and can be wider than early ones.
-        width = min(2 * self.affordable(end, len(left), run.window), room) if run.share else 1
+        width = min(2 * self.affordable(end, len(left)), room) if run.share else 1
         window = run.window if len(left) > SMALL else len(left)
         to_beat = beams.NOTHING if run.scout else self.worth - banked
         return beams.new_beam(
             start, self.goal, self.weights, max(width, 1), rng, favourite, window, to_beat
         )
 
-    def affordable(self, end: float, layers: int, window: int) -> int:
+    def affordable(self, end: float, layers: int) -> int:
         """The width at which so many layers are done by the end."""
-        moves = min(window + 1, 2 + layers / 12)  # tried on a board, on average
-        return max(1, int((end - self.clock()) / self.pace / moves / max(layers, 1)))
+        return max(1, int((end - self.clock()) / self.pace / max(layers, 1)))
 
     def drive(self, beam: beams.Beam, end: float) -> bool:
         """Run a beam, as wide as its time allows; say whether it got through."""
         began, going = self.clock(), True
         while going and not (self.best and self.over()):
-            width = self.affordable(end, int(beam.status[beams.LAYER]), beam.window)
+            width = self.affordable(end, int(beam.status[beams.LAYER]))
             beam.widths[:] = min(width, beam.heaps.shape[1])
             going = beams.advance(beam, CHUNK)
-            if (positions := int(beam.status[beams.POSITIONS])) >= CHUNK // 10:
-                self.pace = max(self.clock() - began, 1e-4) / positions
+            if (visits := int(beam.status[beams.VISITS])) >= CHUNK // 10:
+                self.pace = max(self.clock() - began, 1e-4) / visits
         return not going
 
 

@@ -72,6 +72,20 @@ def test_the_kernel_counts_as_the_rules_do(shape, rules, min_group):
     assert sum(step.points + step.bonus for step in steps) == found.status[beam.BEST]
 
 
+def test_a_beam_skips_many_of_the_moves_that_it_has_seen():
+    state, rng = dealt(0, 15, 15, 5), np.random.default_rng(0)
+    goal, weights = goal_of(state.rule_set), trained(state.rule_set)
+    found = beam.new_beam(packed(state.board), goal, weights, 200, rng)
+    beam.advance(found, 2**60)
+    assert 1 < found.status[beam.POSITIONS] / found.status[beam.VISITS] < 0.6 * beam.WINDOW
+
+
+@pytest.mark.parametrize(("counts", "colours"), [((55, 52, 46), "ab"), ((45,) * 5, "abcde")])
+def test_only_colours_near_the_commonest_are_saved(counts, colours):
+    board = ("".join(letter * count for letter, count in zip("abcde", counts, strict=False)),)
+    assert {approach.colour for approach in search.approaches(board)} == set(colours)
+
+
 def test_the_largest_score_fits():
     plan = solve(State(("a" * 32,) * 32, "popstar"), Budget(5, 2))
     assert (plan.points, plan.facts["optimal"]) == (5 * 1024**2 + 2000, True)
