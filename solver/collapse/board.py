@@ -120,12 +120,6 @@ def cell_of(plane: Planes, rows: int) -> Cell:
     return rows - 1 - level, column
 
 
-def plane_of(cell: Cell, rows: int) -> Planes:
-    lanes = np.zeros(4 * WORDS, np.uint16)
-    lanes[cell[1]] = 1 << (rows - 1 - cell[0])
-    return lanes.view(np.uint64)
-
-
 @step
 def loaded(planes: Planes, index: int) -> Cells:
     return from_words(planes[index, 0], planes[index, 1], planes[index, 2])

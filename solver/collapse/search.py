@@ -30,6 +30,10 @@ RACE = 0.86  # the share of the budget; the rest measures the winner's chance, f
 # 3 saved 0.4 moves a level over 1, and 7 did as well as 3.
 DEPTH = 5
 HORIZON = 24  # the same, for the winner's chance
+# The network alone can be far out, so a stated chance rests on these playouts even when the budget
+# is spent. They take a few milliseconds.
+FEWEST = 32  # of the winner, to the end
+FEWEST_IN_FINALS = 8  # of each tap, in each of the race's last two rounds
 PRIOR = 4  # the playouts that the network's own estimate of a tap is worth
 RUNNERS_UP = 2
 UNSURE = 0.001  # playouts never prove a win or a loss, so a chance stays this far from 0 and 1
@@ -62,14 +66,16 @@ class Search:
         return trails
 
     def sums(
-        self, taps: Planes, depth: int, measure: Callable[[Floats], Floats], until: float
-    ) -> tuple[Floats, int]:
-        """A measure of playouts, summed until that share of the budget is spent; and how many."""
+        self, taps: Planes, depth: int, measure: Callable[[Floats], Floats],
+        until: float, fewest: int,
+    ) -> tuple[Floats, int]:  # fmt: skip
+        """A measure summed over playouts, and how many: `fewest`, or more until that share of the
+        budget is spent."""
         count = max(1, CHUNK // (len(taps) * depth))
 
         def work(thread: int) -> tuple[Floats, int]:
             total, played = np.zeros(1), 0
-            while self.spent(self.turns[thread]) < until:
+            while played * len(self.rngs) < fewest or self.spent(self.turns[thread]) < until:
                 total = total + measure(self.trails(taps, count, depth, thread)).sum(axis=1)
                 played += count
             self.playouts[thread] += played * len(taps)
@@ -87,7 +93,8 @@ class Search:
         for done, field in enumerate(fields, 1):
             alive = alive[np.argsort(-scores[alive], kind="stable")[:field]]
             depth, until = min(DEPTH, moves - 1), RACE * done / len(fields)
-            total, played = self.sums(taps[alive], depth, lambda t: merit(t, moves), until)
+            fewest = FEWEST_IN_FINALS if done > len(fields) - 2 else 0
+            total, played = self.sums(taps[alive], depth, lambda t: merit(t, moves), until, fewest)
             scores[alive] += total
             runs[alive] += played
         best = np.lexsort((-scores, -runs))[: 1 + RUNNERS_UP]
@@ -101,7 +108,7 @@ class Search:
             return np.vstack([within_reach(trails, moves), moves_needed(trails)])
 
         prior = np.vstack([win_chance(guess, moves), moves_needed(guess)])[:, 0]
-        totals, played = self.sums(tap, HORIZON, measure, until=1)
+        totals, played = self.sums(tap, HORIZON, measure, until=1, fewest=FEWEST)
         chance, needed = (PRIOR * prior + totals) / (PRIOR + played)
         return float(np.clip(chance, UNSURE, 1 - UNSURE)), at_own_pace(float(needed))
 

@@ -15,11 +15,11 @@ from gridsight.engine.collapse.state import changed
 from gridsight.games.collapse import GAME
 from gridsight.solver.budget import Budget
 from gridsight.solver.collapse import solve
-from gridsight.solver.collapse.board import cell_of, loaded, packed, plane_of, store, unpacked
+from gridsight.solver.collapse.board import cell_of, loaded, packed, store, unpacked
 from gridsight.solver.collapse.cells import SCRATCH, WORDS
 from gridsight.solver.collapse.playouts import list_taps
 from gridsight.solver.collapse.rules import dealt, played
-from gridsight.solver.collapse.search import Search
+from gridsight.solver.collapse.search import FEWEST, Search
 from gridsight.solver.compiled import kernel
 from tests.engine.test_collapse import position
 from tests.helpers import referee
@@ -35,6 +35,12 @@ def compiled_step(planes, tap, luck, refill):
     for index, cells in enumerate((inside, *cubes[:], *specials[:], *small[:], *large[:])):
         store(after, index, cells)
     return after
+
+
+def plane_of(cell, rows):
+    lanes = np.zeros(4 * WORDS, np.uint16)
+    lanes[cell[1]] = 1 << (rows - 1 - cell[0])
+    return lanes.view(np.uint64)
 
 
 def compiled(state, tap):
@@ -152,9 +158,18 @@ def test_without_the_moves_it_takes_the_tap_that_wins_soonest():
 
 
 def test_a_board_that_waits_for_a_shuffle_has_no_step_but_a_chance():
-    plan = solve(position("r g r / bo bo bo"), Budget(0.3))
+    plan = solve(position("r g r / bo bo bo"), Budget(0.01))
     assert not plan.steps
     assert plan.facts["win_chance"] > 0.5
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_with_no_time_left_the_chances_still_rest_on_playouts(threads):
+    """The network has seen no board so small, and gives these sure wins next to no chance."""
+    plan = solve(position("r r g g b b / bo bo bo bo bo bo", moves=3), Budget(0, threads))
+    assert len(plan.alternatives) == 2
+    assert all(one.facts["win_chance"] > 0.6 for one in (plan, *plan.alternatives))
+    assert plan.facts["playouts"] >= FEWEST
 
 
 def test_a_stopped_search_still_answers_from_many_threads():
