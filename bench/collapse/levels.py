@@ -12,7 +12,7 @@ MOVES = 99
 
 
 def shape(rng: Random, rows: int, columns: int) -> Shape:
-    """A floor, a heap, walls, pillars, a block, a frame, a ceiling or a scatter."""
+    """A floor, a mound, walls, pillars, a block, a frame, a ceiling or a scatter."""
     depth, reach, period = rng.randint(1, 3), rng.randint(2, 5), rng.randint(2, 4)
     low, near = rng.randrange(rows - 2), rng.randrange(columns - 2)
     high, far = rng.randint(low + 1, rows - 1), rng.randint(near + 1, columns - 1)

@@ -1,5 +1,6 @@
 """Whole levels, played by the search and by a greedy player; and how honest the chances are."""
 
+import operator
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -40,7 +41,8 @@ def searcher(seconds: float) -> Player:
 
     def player(state: State) -> Plan[State]:
         began = time.thread_time()
-        verdict = Search(state, lambda _: (time.thread_time() - began) / seconds).verdict()
+        spent = (lambda _: (time.thread_time() - began) / seconds) if seconds else lambda _: 1
+        verdict = Search(state, spent).verdict()
         return RULES.replay(state, [Move(verdict.tap)], win_chance=verdict.win_chance)
 
     return player
@@ -82,7 +84,8 @@ def honesty(results: list[Result]) -> None:
             show(f"{what}: on average {stated / len(within):.1%}; won", share(won, len(within)))
 
 
-def strength(levels: list[Json], seeds: range, seconds: float) -> None:
+def win_rate(levels: list[Json], seeds: range, seconds: float) -> None:
+    """Levels with the moves that their files allow, and with a third fewer."""
     everything: list[Result] = []
     for cut, rules in ((False, "all moves"), (True, "moves cut by a third")):
         for who, player in (("greedy", greedy), ("search", searcher(seconds))):
@@ -95,13 +98,22 @@ def strength(levels: list[Json], seeds: range, seconds: float) -> None:
     honesty(everything)
 
 
-def moves_used(levels: list[Json], seeds: range, seconds: float) -> None:
-    """With moves enough for any player, so that a better one always shows."""
-    players = {"greedy": greedy, **{f"{s:g} s": searcher(s) for s in (seconds / 10, seconds)}}
-    ample = [level | {"move_count": AMPLE} for level in levels]
-    for who, player in players.items():
-        results = [result for level in ample for result in match(level, player, seeds, cut=False)]
-        show(f"moves to win, {who}", mean([AMPLE - r.spare * r.won for r in results]))
+def moves_to_win(player: Player, seed: int) -> int:
+    rng = Random(f"strength {seed}")
+    result = game(replace(random_level(rng), moves=AMPLE), player, rng)
+    return AMPLE - result.spare * result.won
+
+
+def strength(seeds: range, seconds: float) -> None:
+    """Random levels with moves enough for any player, so that a better one always shows."""
+    times = 0, seconds / 3, seconds
+    before: list[int] = []
+    for who, player in {"greedy": greedy, **{f"{s:g} s": searcher(s) for s in times}}.items():
+        moves = [moves_to_win(player, seed) for seed in seeds]
+        show(f"moves to win, {who}", mean(moves))
+        if before:
+            show("  fewer than the row above", mean([*map(operator.sub, before, moves)]))
+        before = moves
 
 
 def chances(seeds: range, seconds: float) -> None:

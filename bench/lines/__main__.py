@@ -1,4 +1,4 @@
-"""`python -m bench.lines [speed] [strength] [survival] [scoring] [specials]`"""
+"""`python -m bench.lines [speed] [strength] [scoring] [specials]`"""
 
 import argparse
 import statistics
@@ -65,9 +65,11 @@ def strength(args: argparse.Namespace) -> None:
         show("  times the greedy score", f"{ours / baseline:.1f}")
 
 
-def survival(args: argparse.Namespace) -> None:
-    match("default, 0 s", thinking(0), State(), args)  # the network alone is enough
-    match(f"classic, {args.seconds} s", thinking(args.seconds), CLASSIC, args)
+def points_a_move(games: list[tuple[int, int]]) -> str:
+    """All points over all moves, with the interval of that ratio (by the delta method)."""
+    points, moves = map(sum, zip(*games, strict=True))
+    ratio = points / moves
+    return mean([ratio + (score - ratio * length) * len(games) / moves for score, length in games])
 
 
 def scoring(args: argparse.Namespace) -> None:
@@ -82,10 +84,10 @@ def scoring(args: argparse.Namespace) -> None:
         kind = State(colors=PRESETS[preset].colours, preset=preset, scoring=args.scoring)
         for name, player in (("a point a ball", plain), (args.scoring, patient)):
             games = [game(player, kind, args.seed + n, args.moves) for n in range(args.games)]
-            points, moves = map(sum, zip(*games, strict=True))
+            moves = sum(length for _, length in games)
             deaths = sum(length < args.moves for _, length in games)
-            figures = f"{points / moves:.2f} points a move, {deaths} deaths in {moves:,} moves"
-            show(f"{preset}, {args.seconds} s, planned for {name}", figures)
+            show(f"{preset}, {args.seconds} s, for {name}: points a move", points_a_move(games))
+            show("  deaths", f"{deaths} in {moves:,} moves")
 
 
 def specials(args: argparse.Namespace) -> None:
@@ -128,7 +130,6 @@ def speed(args: argparse.Namespace) -> None:
 PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "speed": speed,
     "strength": strength,
-    "survival": survival,
     "scoring": scoring,
     "specials": specials,
 }

@@ -60,7 +60,8 @@ def test_the_compiled_rules_agree_with_the_plain_ones(seed):
         assert rules.play(table, number) == step.points
         left = {cell_at(table, i) for i, ball in enumerate(table["balls"]) if 0 < ball < WALL}
         assert left == set(tiles(step.state.board))
-        assert bool(step.points) == finishing if move in listed else finishing or not step.points
+        if move in listed or not finishing:  # a full shortlist can leave finishing moves out
+            assert bool(step.points) == finishing
         rules.undo(table, 0)
         assert (table["balls"] == before).all()
 
