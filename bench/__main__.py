@@ -19,7 +19,9 @@ RUNS = {
     ],
     "strength": [
         ["blockblast", "strength", "adventure"],
-        *(["blockblast", "score", "rate", "--rules", rules] for rules in ("woodoku", "1010")),
+        ["blockblast", "score", "rate", "--rules", "woodoku"],
+        ["blockblast", "score", "--rules", "1010"],
+        ["blockblast", "rate", "--rules", "1010", "--dealer", "observed", "--points", "1000000"],
         ["samegame", "standard", "clear", "--against", "playouts", "nested"],
         ["samegame", "rules"],
         ["lines", "strength", "specials"],
