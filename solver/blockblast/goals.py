@@ -66,7 +66,7 @@ def exact_pays(scoring: ComboScoring | TableScoring, combo: int) -> Reals:
     clears = [Placement(0, 0, regions, False) for regions in BEFORE]
     combos = [scoring.score(before, combo)[1] if scoring.multiplies else 0 for before in clears]
     points = [[scoring.score(clears[n], then)[0] for n in AT_ONCE] for then in combos]
-    return np.array(points) / scoring.clears[1]
+    return np.asarray(np.array(points) / scoring.clears[1])
 
 
 @cache
