@@ -163,7 +163,7 @@ class BlockTrainer(Trainer):
         play_round(geometry, boards, trays, draws, self.breadth, objective, own, self.work, out)
         self.boards = following[np.arange(GAMES), self.next_trays(results, rng)]
         # Only the difference from a usual result is weighted, so the weights add little noise.
-        usual = usual[:, :FORECASTS] * [0.5, 0.5, 0.5, 1]
+        usual = usual[:, :FORECASTS] * np.array([0.5, 0.5, 0.5, 1], np.float32)
         targets = usual + (ratios[..., None] * (results - usual[:, None])).mean(axis=1)
         targets[:, RISK] = risks
         # The linear model should like each end of a shortlist half as much as the one before.
