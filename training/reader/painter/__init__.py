@@ -10,10 +10,11 @@ from gridsight.vision.crops import mapped
 from training.reader.painter import blockblast, collapse, columns, damage, foreign, lines, samegame
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Scene
-from training.reader.painter.widgets import clutter, on_desktop
+from training.reader.painter.widgets import clutter
+from training.reader.painter.windows import in_window, on_desktop
 
 PAINTERS = dict(zip(GAMES, (blockblast, samegame, lines, columns, collapse, foreign), strict=True))
-SHARES = 24, 16, 20, 16, 14, 10
+SHARES = 25, 15, 20, 16, 11, 13
 
 
 def paint(seed: int, game: str | None = None, fonts: bool = True, spoil: bool = True) -> Scene:
@@ -32,9 +33,11 @@ def paint(seed: int, game: str | None = None, fonts: bool = True, spoil: bool = 
         damage.cover(chance, scene)
     if is_cut := spoilt and chance.often(0.04):
         damage.cut(chance, scene)
-    elif chance.often(0.2):
+    elif chance.often(0.45 if scene.canvas.width > 0.8 * scene.canvas.height else 0.1):
+        in_window(chance, scene)
+    if not is_cut and chance.often(0.17):
         on_desktop(chance, scene)
-    elif spoil and chance.often(0.12):
+    elif not is_cut and spoil and chance.often(0.13):
         damage.photograph(chance, scene)
     scene.label["game"] = None if game == "none" else game
     if scene.board and game != "none":

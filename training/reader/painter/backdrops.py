@@ -5,7 +5,7 @@ import numpy as np
 
 from training.reader.painter import shapes
 from training.reader.painter.canvas import Canvas, resized
-from training.reader.painter.chance import Chance, Colour, mix, rgb, shade
+from training.reader.painter.chance import Chance, Colour, Floats, mix, rgb, shade
 from training.reader.painter.tiles import Art, tiled
 
 
@@ -18,6 +18,7 @@ def backdrop(chance: Chance, width: int, height: int, colour: Colour, busy: floa
         scenery=1.5 * busy,
         pattern=0.6 * busy**2 if busy < 3 else 0.5,
         stars=0.4 * busy,
+        glow=0.7 * busy,
     )
     if kind == "scenery":
         return scenery(chance, width, height, colour)
@@ -28,6 +29,8 @@ def backdrop(chance: Chance, width: int, height: int, colour: Colour, busy: floa
         y, x = np.ogrid[-1 : 1 : rows * 1j, -1 : 1 : columns * 1j]
         ramp = chance.choice((y / 2 + 0 * x, (x + y) / 4, np.hypot(x, y) / 1.4 - 0.5)) + 0.5
         small = mix(small, other, rgb(ramp)[..., None])
+    if kind == "glow":
+        small = small + glow(chance, rows, columns)
     if kind == "grain":
         grain = chance.noise(rows, columns, chance.scale(1, 30), chance.scale(1, 30))
         small = small + chance.uniform(2, 12) * grain[..., None]
@@ -41,6 +44,15 @@ def backdrop(chance: Chance, width: int, height: int, colour: Colour, busy: floa
                 canvas.pixels, place, chance.choice((0, 1, 1, 2)), chance.ink(colour).tolist(), -1
             )
     return canvas
+
+
+def glow(chance: Chance, rows: int, columns: int) -> Floats:
+    """Clouds and streaks of coloured light, to be added to a ground."""
+    size = max(rows, columns) / chance.uniform(1.5, 5)
+    hues = np.stack([chance.noise(rows, columns, size) for _ in range(3)], -1)
+    waves = chance.noise(rows, columns, size, size * chance.uniform(1, 3))
+    streaks = np.exp(-((waves / chance.scale(0.1, 0.8)) ** 2))[..., None]
+    return rgb(hues * chance.uniform(5, 40) + streaks * (hues * 50 + chance.uniform(20, 130)))
 
 
 def pattern(canvas: Canvas, chance: Chance, colour: Colour) -> None:

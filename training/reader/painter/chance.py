@@ -103,6 +103,10 @@ class Chance(Random):
             colour = hsv(hue + u(-0.02, 0.02), strength * u(0.85, 1), depth)
             if distance(colour, floor) > 70 and all(distance(colour, c) > 45 for c in colours):
                 colours.append(colour)
+        for value in 0, 1, u(0.4, 0.7):  # black, white and grey are colours too
+            grey = hsv(0, 0, value)
+            if self.often(0.17) and all(distance(grey, c) > 75 for c in (floor, *colours[:count])):
+                colours.insert(self.randrange(count), grey)
         return colours[:count] if len(colours) >= count else self.palette(count, floor)
 
     def palette(self, count: int, floor: Colour) -> list[Colour]:

@@ -6,13 +6,13 @@ from gridsight.vision.classes import CUBES, ITEM_CODES, Holds
 from training.reader.painter import shapes
 from training.reader.painter.canvas import Sprite, resized
 from training.reader.painter.chance import Chance, Colour, hsv
+from training.reader.painter.counters import Counter, moves_display
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.items import collapse_item, rocket
 from training.reader.painter.scene import Grid, Scene
 from training.reader.painter.tiles import Art, tiled
-from training.reader.painter.widgets import Counter, moves_display
 
-HUES = (-0.025, 0.025), (0.22, 0.42), (0.53, 0.65), (0.095, 0.165), (0.73, 0.85), (0.87, 0.93)
+HUES = (-0.025, 0.025), (0.22, 0.42), (0.53, 0.65), (0.095, 0.165), (0.73, 0.83), (0.89, 0.94)
 OBSTACLES = Holds.BOX, Holds.BOX, Holds.STONE, Holds.VASE, Holds.VASE, Holds.CHALICE_BOX
 SPECIALS = Holds.ROCKET_ACROSS, Holds.TNT
 

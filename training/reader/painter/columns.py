@@ -3,13 +3,13 @@
 import numpy as np
 
 from training.reader.painter.canvas import Sprite, faded, over
-from training.reader.painter.chance import Chance
+from training.reader.painter.chance import WHITE, Chance, is_light
+from training.reader.painter.counters import OTHER, SCORE, any_score, captioned
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.lines import break_runs, queue
 from training.reader.painter.scene import Grid, Scene, letters
 from training.reader.painter.shapes import inset
 from training.reader.painter.tiles import NOTHING, Art, selected, tiled
-from training.reader.painter.widgets import OTHER, SCORE, any_score, captioned
 
 
 def ghosts(chance: Chance, looks: list[Sprite]) -> list[Sprite]:
@@ -40,6 +40,8 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     scene, x, y = staged("columns", floor, fonts, (rows, columns), cell, room, 2.8)
     art = Art(chance, chance.weighted(block=8, ball=2, figure=5, emoji=0.7, letter=0.7), fonts)
     art.size, art.blocky = max(art.size, 0.8), art.blocky or chance.choice((0, 0, 0, 8, 16))
+    if art.body == "block" and chance.often(0.15):
+        art.flatten()
     looks = art.tiles(colours, floor.colour)
     level = 0 if chance.often(0.17) else chance.choice((u(0, 0.35), u(0, 0.85)))
     heights = (
@@ -61,11 +63,10 @@ def paint(chance: Chance, fonts: bool) -> Scene:
             + (chance.randrange(2 * landing - 1) / 2, u(0, landing - 0.6))
         )
         row = -chance.randint(1, length - 1) if chance.often(0.06) and heights.any() else row
-        ring = selected(chance)[0] if chance.often(0.2) else NOTHING
-        if ring.any() and chance.often(
-            0.4
-        ):  # it touches down, and only its outline says it is in play
-            row = landing
+        outline = chance.weighted(nothing=7, tiles=1.5, whole=1.5)
+        ring = selected(chance)[0] if outline == "tiles" else NOTHING
+        if outline != "nothing" and not is_light(floor.colour) and chance.often(0.45):
+            row = landing  # it touches down, and only its outline says that it is in play
         if landing >= row + length and chance.often(0.25):
             scene.canvas.put(
                 tiled(ghosts(chance, looks), piece, *cell),
@@ -77,6 +78,9 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         _, top, _, _ = scene.canvas.put(
             sprite[hidden * cell[1] :], x + column * cell[0], y + (row + hidden) * cell[1]
         )
+        if outline == "whole":
+            rect = x + column * cell[0] + 1, top + 1, cell[0] - 2, (length - hidden) * cell[1] - 2
+            scene.canvas.frame(rect, WHITE, cell[0] * u(0.05, 0.12))
         scene.falling = Grid.of(piece[hidden:], x + column * cell[0], top, *cell)
         scene.label["falling"] = {
             "column": column,

@@ -26,8 +26,8 @@ def hide(scene: Scene, sprite: Sprite, x: float, y: float, whole: bool = False) 
         if sprite.shape[2] == 4
         else np.ones(sprite.shape[:2])
     )
-    grown = cv2.dilate(mask.astype(np.uint8), np.ones((3, 3)), iterations=2 * whole)
-    Canvas(scene.cover).put(solid(rgb(grown), WHITE), x, y)
+    dilated = cv2.dilate(mask.astype(np.uint8), np.ones((3, 3)), iterations=2 * whole)
+    Canvas(scene.cover).put(solid(rgb(dilated), WHITE), x, y)
 
 
 def board_rect(scene: Scene) -> tuple[float, float, float, float]:
@@ -144,10 +144,10 @@ def cover(chance: Chance, scene: Scene) -> None:
 
 
 def marks(chance: Chance, scene: Scene) -> None:
-    """A pointer, sparkles or a pen's marks, which leave the cells readable."""
+    """A pointer, sparkles, fading points or a pen's marks, which leave the cells readable."""
     (x, y, width, height), u, pitch = board_rect(scene), chance.uniform, scene.pitch
     a, b = x + u(0, width), y + u(0, height * 1.3)
-    kind = chance.weighted(pointer=4, loop=3, scribble=1, sparkles=1)
+    kind = chance.weighted(pointer=4, loop=3, scribble=1, sparkles=1, points=1)
     ink = chance.choice((rgb((255, 0, 0)), BLACK, WHITE, chance.vivid())).tolist()
     thickness = max(1, round(pitch * u(0.04, 0.15)))
     if kind == "pointer":
@@ -156,6 +156,11 @@ def marks(chance: Chance, scene: Scene) -> None:
         scene.canvas.centre(
             resized(solid(shapes.filled(depth), paint), *[pitch * u(0.3, 0.7)] * 2), a, b
         )
+    elif kind == "points":
+        text = Lettering(chance, scene.fonts)(
+            str(chance.randint(10, 99)), pitch * u(0.3, 0.6), chance.vivid()
+        )
+        scene.canvas.centre(faded(text, u(0.4, 0.8)), a, b)
     elif kind == "loop":
         axes = int(pitch * u(0.8, 2.6)), int(pitch * u(0.7, 1.6))
         cv2.ellipse(

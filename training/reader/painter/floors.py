@@ -7,7 +7,7 @@ from training.reader.painter.backdrops import backdrop
 from training.reader.painter.canvas import Canvas, faded, resized, solid
 from training.reader.painter.chance import BLACK, Chance, mix, rgb, shade
 from training.reader.painter.scene import Scene, frame_size
-from training.reader.painter.shapes import box, disc, filled
+from training.reader.painter.shapes import box, disc, doodle, filled
 from training.reader.painter.tiles import Art, tiled
 
 
@@ -34,6 +34,9 @@ class Floor:
         if self.opacity < 0.5 and style not in ("hollows", "raised"):
             self.colour, self.lines = self.ground, chance.near(self.ground, chance.uniform(50, 150))
         self.framed = chance.often(0.5)
+        self.motif = None  # what each empty cell shows
+        if style != "bare" and chance.often(0.14):
+            self.motif = solid(doodle(chance), chance.near(self.colour, chance.scale(15, 120)))
 
     def cells(
         self, canvas: Canvas, x: int, y: int, rows: int, columns: int, across: int, down: int
@@ -44,7 +47,10 @@ class Floor:
         second = (r // 3 + c // 3) % 2 * self.boxes * chance.often(0.8)
         if self.style == "checked":
             second = chance.choice(((r + c) % 2, (r + c) % 2, c % 2))
-        other = chance.near(self.colour, chance.scale(7, 80 if self.boxes else 30))
+        other = chance.near(
+            self.colour,
+            chance.choice((chance.scale(7, 30), u(20, 85))) if self.boxes else chance.scale(7, 30),
+        )
         if self.style in ("hollows", "raised"):
             art = Art(chance, "block", fonts=False, emblems=0)
             art.size, art.blocky, art.shadow = u(0.82, 0.98), 0, 0
@@ -60,15 +66,17 @@ class Floor:
         elif second.any():
             canvas.put(tiled([solid(filled(box(2, 2)), other)], second - 1, across, down), x, y)
         if self.style in ("rings", "dots"):
-            outline = box(*[u(0.75, 0.92)] * 2, chance.choice((0, 0.25, 1)))
+            outline = box(*[u(0.75, 0.92)] * 2, chance.choice((0, 0.25, 1, 1)))
             mark = (
-                rgb(u(0.02, 0.05) - np.abs(outline))
+                rgb(u(0.02, 0.07) - np.abs(outline))
                 if self.style == "rings"
                 else disc(u(0.07, 0.2))
             )
             ink = chance.near(self.colour, max(25, self.contrast))
             ink = chance.ink(self.colour) if chance.often(0.5) else ink
             canvas.put(tiled([solid(filled(mark), ink)], 0 * r, across, down), x, y)
+        if self.motif is not None:
+            canvas.put(tiled([self.motif], 0 * r, across, down), x, y)
         if self.style == "ruled":
             thickness = max(1, round(across * chance.scale(0.02, 0.09)))
             heavy = self.boxes and chance.often(0.6)
@@ -114,6 +122,10 @@ class Floor:
         gapped = self.style in ("hollows", "raised")
         canvas.panel(rect, self.gaps if gapped else self.colour, radius, self.opacity)
         self.cells(canvas, x, y, rows, columns, across, down)
+        if chance.often(0.2):  # wood, paper, or a sheen
+            grain = chance.noise(height, width, chance.scale(1.5, 200), chance.scale(1.5, 200))
+            under = canvas.pixels[y : y + height, x : x + width]
+            under[:] = np.clip(under + chance.scale(2, 13) * grain[..., None], 0, 255)
         canvas.take(rect, edge)
 
     def ornament(self, canvas: Canvas, rect: tuple[float, ...], edge: float, pitch: int) -> None:
@@ -142,7 +154,7 @@ def staged(
     (rows, columns), (across, down) = shape, cell
     width, height, x, y = frame_size(floor.chance, columns * across, rows * down, room)
     canvas = backdrop(floor.chance, width, height, floor.ground, busy)
-    if floor.opacity < 0.5:  # a theme that shows its backdrop through the board keeps it calm
+    if floor.opacity < 0.5 and (busy < 3 or floor.chance.often(0.4)):  # calm, where it shows
         under = canvas.pixels[y : y + rows * down, x : x + columns * across]
         under[:] = mix(rgb(cv2.blur(under, (across // 2, down // 2))), floor.ground, 0.3)
     floor.paint(canvas, x, y, rows, columns, across, down)

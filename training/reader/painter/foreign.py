@@ -1,16 +1,19 @@
 """Screens that are none of our games: other grids, menus, and a tray with no board."""
 
+import cv2
 import numpy as np
 
-from training.reader.painter import blockblast, shapes
+from training.reader.painter import shapes
 from training.reader.painter.backdrops import backdrop, scenery
-from training.reader.painter.canvas import Lettering, Sprite, over, resized, solid, words
+from training.reader.painter.canvas import Canvas, Lettering, Sprite, over, resized, solid, words
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, hsv, mix, shade
+from training.reader.painter.counters import score_display
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.scene import Grid, Indices, Scene
 from training.reader.painter.shapes import SIDE, inset
 from training.reader.painter.tiles import NOTHING, Art, tiled
-from training.reader.painter.widgets import clutter, score_display
+from training.reader.painter.tray import any_piece
+from training.reader.painter.widgets import clutter
 
 Contents = tuple[list[Sprite], Indices]
 
@@ -154,7 +157,7 @@ class Others:
         rows, columns = self.shape
         kinds = np.full(self.shape, -1)
         for _ in range(self.chance.randint(8, 30)):
-            piece = blockblast.any_piece(self.chance, 8)
+            piece = any_piece(self.chance, 8)
             c, r = self.chance.randint(0, columns - piece.shape[1]), 0
             while (
                 r + piece.shape[0] < rows
@@ -168,7 +171,18 @@ class Others:
                 kinds[r : r + piece.shape[0], c : c + piece.shape[1]][piece > 0] = (
                     self.chance.randrange(7)
                 )
-        return self.art.tiles(7, self.floor.colour), kinds
+        looks = self.art.tiles(7, self.floor.colour)
+        return looks[:1] * 7 if self.chance.often(0.35) else looks, kinds
+
+    def snake(self) -> Contents:
+        kinds, place = np.full(self.shape, -1), self.chance.arrays.integers(self.shape)
+        for _ in range(self.chance.randint(2, 7)):
+            step = self.chance.choice(((0, 1), (1, 0), (0, -1), (-1, 0)))
+            for _ in range(self.chance.randint(2, 5)):
+                kinds[tuple(place)], place = 0, (place + step) % self.shape
+        kinds[tuple(self.chance.arrays.integers(self.shape))] = 1
+        apple = Art(self.chance, "ball", self.fonts)
+        return [art.tile(self.chance.vivid()) for art in (self.art, apple)], kinds
 
     def swatches(self) -> Contents:
         """A colour picker, or a heat map."""
@@ -187,7 +201,8 @@ class Others:
 def paint(chance: Chance, fonts: bool) -> Scene:
     n = chance.randint
     kind = chance.weighted(sudoku=2, mines=3, numbers=2, calendar=1, text=2, launcher=1.5,
-                           board_game=1.5, tetrominoes=1, swatches=0.5, menu=4)  # fmt: skip
+                           board_game=1.5, tetrominoes=2, swatches=0.5,
+                           snake=0.7, menu=7)  # fmt: skip
     if kind == "menu":
         return menu(chance, fonts)
     shape = {
@@ -197,6 +212,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         "launcher": (n(4, 7), n(4, 6)),
         "board_game": chance.choice(((8, 8), (8, 8), (6, 7), (10, 10))),
         "tetrominoes": (n(18, 22), 10),
+        "snake": (n(12, 20), n(12, 24)),
     }.get(kind, chance.choice(((8, 8), (9, 9), (10, 10), (n(5, 16), n(5, 18)))))
     style = chance.weighted(
         ruled=3,
@@ -221,19 +237,57 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     return scene
 
 
+def empty_panel(chance: Chance, scene: Scene, rect: tuple[float, ...]) -> None:
+    (x, y, width, height), edge = rect, chance.scale(1, 16)
+    radius = chance.choice((0, chance.uniform(0, 40)))
+    scene.canvas.panel(rect, chance.colour(), radius + edge * bool(radius))
+    inner = x + edge, y + edge, width - 2 * edge, height - 2 * edge
+    scene.canvas.panel(inner, chance.ground(), radius)
+    if chance.often(0.4):
+        picture = backdrop(chance, int(inner[2]), int(inner[3]), chance.ground(), 4)
+        scene.canvas.put(picture.pixels, *inner[:2])
+
+
+def chart(chance: Chance, scene: Scene, rect: tuple[float, ...]) -> None:
+    """Curves or bars, on ruled axes."""
+    (x, y, width, height), paper = map(int, rect), chance.choice((WHITE, scene.ground))
+    plot, ink = Canvas(np.full((height, width, 3), paper, np.uint8)), chance.near(paper, 40)
+    for at in range(0, width, max(8, width // chance.randint(4, 12))):
+        plot.panel((at, 0, 1, height), ink)
+    for at in range(0, height, max(8, height // chance.randint(4, 12))):
+        plot.panel((0, at, width, 1), ink)
+    for _ in range(chance.randint(1, 3)):
+        count, colour = chance.randint(6, 60), chance.vivid()
+        walk = (
+            np.cumsum(chance.arrays.normal(0, 0.7 * height / count**0.7, count))
+            + height * chance.random()
+        )
+        points = np.stack([np.linspace(0, width, count), walk], 1).astype(np.int32)
+        if chance.often(0.3):
+            for left, top in points.tolist():
+                plot.panel((left, top, 0.7 * width / count, height), colour)
+        else:
+            cv2.polylines(
+                plot.pixels, [points], False, colour.tolist(), chance.randint(1, 2), cv2.LINE_AA
+            )
+    scene.canvas.frame(scene.canvas.put(plot.pixels, x, y), chance.ink(paper), 1)
+
+
 def menu(chance: Chance, fonts: bool) -> Scene:
-    width, height = chance.choice(((300, 620), (340, 600), (640, 400), (420, 420)))
+    width, height = chance.choice(((300, 620), (340, 600), (640, 400), (420, 420), (340, 460)))
     ground = chance.ground()
     scene = Scene(
         "none", backdrop(chance, width, height, ground, 3), ground, fonts, chance.randint(22, 50)
     )
-    if chance.often(0.5):  # a logo of blocks, or a tray without its board
+    for _ in range(chance.choice((0, 0, 1, 1, 2, 4))):
+        size = width * chance.uniform(0.3, 0.95), height * chance.uniform(0.25, 0.95)
+        if place := scene.canvas.room(chance, *size):
+            chance.choice((empty_panel, chart))(chance, scene, (*place, *size))
+    if chance.often(0.35):  # a logo of blocks, or a tray without its board
         looks, pitch = Art(chance, "block", fonts).tiles(5, ground), chance.randint(12, 50)
         for _ in range(chance.randint(1, 4)):
-            sprite = tiled(
-                [chance.choice(looks)], blockblast.any_piece(chance, 8) - 1, pitch, pitch
-            )
+            sprite = tiled([chance.choice(looks)], any_piece(chance, 8) - 1, pitch, pitch)
             if place := scene.canvas.room(chance, sprite.shape[1], sprite.shape[0]):
                 scene.canvas.put(sprite, *place)
-    clutter(chance, scene, chance.randint(2, 25))
+    clutter(chance, scene, chance.choice((0, 2, chance.randint(2, 25))))
     return scene

@@ -4,14 +4,14 @@ import numpy as np
 
 from gridsight.vision.classes import SPECIAL_BALLS, Holds
 from gridsight.vision.context import run_starts
-from training.reader.painter.canvas import Lettering, Sprite, over, resized
+from training.reader.painter.canvas import Lettering, Sprite, resized
 from training.reader.painter.chance import Chance, Colour, distance
+from training.reader.painter.counters import BEST, SCORE, any_score, captioned
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.items import special_ball
 from training.reader.painter.scene import Grid, Indices, Scene, letters
 from training.reader.painter.shapes import inset
-from training.reader.painter.tiles import Art, lightened, selected, tiled
-from training.reader.painter.widgets import BEST, SCORE, any_score, captioned
+from training.reader.painter.tiles import Art, highlighted, tiled
 
 DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 
@@ -51,16 +51,16 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     if chance.often(0.07):
         rows, columns = chance.choice(((15, 20), (chance.randint(5, 14), chance.randint(5, 14))))
     floor = Floor(
-        chance, chance.weighted(ruled=5, hollows=3, raised=3, rings=1.2, checked=0.5, dots=0.2)
+        chance, chance.weighted(ruled=5, hollows=3, raised=3, rings=1.8, checked=0.5, dots=0.2)
     )
-    if floor.style == "rings" and chance.often(0.5):
+    if chance.often(0.5 if floor.style == "rings" else 0.05):
         floor.opacity, floor.colour = 0, floor.ground
     cell, colours = cell_size(chance, (rows, columns)), chance.choice((5, 6, 7, 7, 7, 8, 9))
     where = chance.weighted(above=6, below=1, beside=2, nowhere=2)
     room = [0, cell[0] * chance.choice((0, u(1, 3))), 0, 0]
     if where != "nowhere":
         room[{"above": 1, "below": 3, "beside": chance.choice((0, 2, 2))}[where]] = cell[0] * (
-            u(2.5, 5) if where == "beside" else u(1.2, 3)
+            u(2.5, 5) if where == "beside" else u(1.2, 3.3)
         )
     scene, x, y = staged(
         "lines",
@@ -69,7 +69,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         (rows, columns),
         cell,
         (room[0], room[1], room[2], room[3]),
-        0.6 if floor.opacity else 4,
+        0.6 if floor.opacity else 6,
     )
     art = Art(
         chance,
@@ -77,29 +77,37 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         fonts,
         emblems=0.1,
     )
-    art.size = u(0.58, 0.95) if art.body != "block" else u(0.65, 0.9)
+    art.size = u(0.55, 0.95) if art.body != "block" else u(0.65, 0.9)
     looks = art.tiles(colours, floor.colour)
     kinds = position(chance, rows, columns, colours)
     scene.board = board = Grid.of(kinds, x, y, *cell)
     text, shown = [list(row) for row in letters(kinds)], kinds.copy()
     sprites, balls = list(looks), np.argwhere(kinds >= 0).tolist()
     if chance.often(0.15):
-        (r, c), (ring, light) = chance.choice(balls), selected(chance)
-        sprites.append(
-            over(ring, inset(lightened(looks[kinds[r, c]], light), u(0.9, 1.1), 0, u(-0.15, 0.1)))
-        )
+        r, c = chance.choice(balls)
+        bouncing = inset(looks[kinds[r, c]], u(0.9, 1.1), 0, u(-0.15, 0.1))
+        sprites.append(highlighted(chance, bouncing))
         shown[r, c] = len(sprites) - 1
-    if art.body == "ball" and not art.shaped and chance.often(0.1):
+    specials = {}  # by their sprites' indices
+    if art.body == "ball" and not art.shaped and chance.often(0.12):
         for r, c in chance.sample(balls, 3):
             item = chance.choice(list(SPECIAL_BALLS))
             sprites.append(special_ball(chance, item, art, looks))
             shown[r, c], board.holds[r, c], board.kinds[r, c] = len(sprites) - 1, item, -1
+            specials[len(sprites) - 1] = item
             text[r][c] = "?" if item == Holds.DOUBLE_BALL else SPECIAL_BALLS[item]
     coming = chance.arrays.integers(colours, size=chance.choice((3, 3, 3, 3, 3, 3, 2, 4, 5, 7)))
     free = np.argwhere(kinds < 0).tolist()
     previews = len(free) >= len(coming) and chance.often(0.3 if where != "nowhere" else 0.6)
+    if free and chance.often(0.15):  # the cell under the pointer
+        r, c = chance.choice(free)
+        rect = x + c * cell[0] + 1, y + r * cell[1] + 1, cell[0] - 2, cell[1] - 2
+        if chance.often(0.5):
+            scene.canvas.frame(rect, chance.ink(floor.colour), u(1, 2))
+        else:
+            scene.canvas.panel(rect, chance.near(floor.colour, u(10, 40)))
     if previews:
-        small = u(0.25, 0.55)
+        small = u(0.28, 0.55)
         for (r, c), kind in zip(chance.sample(free, len(coming)), coming, strict=True):
             sprites.append(inset(resized(resized(looks[kind], 20, 20), 48, 48), small))
             shown[r, c], board.holds[r, c], board.kinds[r, c] = (
@@ -109,8 +117,14 @@ def paint(chance: Chance, fonts: bool) -> Scene:
             )
     scene.canvas.put(tiled(sprites, shown, *cell), x, y)
     scene.label = {"board": ["".join(row) for row in text]}
-    if (where != "nowhere" and queue(chance, scene, floor, looks, coming, where)) or previews:
-        scene.label["next"] = letters(coming[None])[0]
+    listed = list(letters(coming[None])[0])
+    slot, special = chance.randrange(len(coming)), chance.choice([*specials] or [-1])
+    if queued := special >= 0 and not previews and chance.often(0.7):
+        coming[slot], listed[slot] = special, SPECIAL_BALLS[specials[special]]
+    if (where != "nowhere" and queue(chance, scene, floor, sprites, coming, where)) or previews:
+        scene.label["next"] = "".join(listed)
+    if queued and scene.pieces:
+        scene.pieces[0].holds.flat[slot], scene.pieces[0].kinds.flat[slot] = specials[special], -1
     counter = captioned(chance, scene)
     for titles in (SCORE, BEST)[: chance.randint(0, 2)]:
         counter.anywhere(any_score(chance), chance.choice(titles), cell[0] * u(0.25, 0.7))
@@ -130,14 +144,14 @@ def queue(
     canvas, u, upright = scene.canvas, chance.uniform, scene.game == "columns"
     (across, _, x), (_, down, y), _ = scene.board.matrix
     rows, columns = scene.board.holds.shape
-    ratio = chance.choice((1, u(0.4, 0.7), u(0.45, 1.1), u(0.4, 1.5 if upright else 2.1)))
-    cell = round(across * ratio), round(down * ratio)
+    ratio = chance.choice((1, u(0.4, 0.7), u(0.45, 1.1), u(0.8, 1.5 if upright else 2.7)))
+    cell = max(9, round(across * ratio)), max(9, round(down * ratio))
     kinds = (
         coming[:, None] if upright or (where == "beside" and chance.often(0.3)) else coming[None]
     )
     width, height = kinds.shape[1] * cell[0], kinds.shape[0] * cell[1]
     for _ in range(25):
-        gap = across * chance.scale(0.25, 3.5)
+        gap = across * chance.scale(0.15, 3.5)
         left = chance.choice((x + (columns * across - width) / 2, u(0, canvas.width - width)))
         top = y - gap - height if where == "above" else y + rows * down + gap
         if where == "beside":
@@ -157,12 +171,12 @@ def queue(
             canvas.frame(rect, chance.colour(), chance.scale(1, 3))
     if backing == "cells":
         floor.cells(canvas, left, top, *kinds.shape, *cell)
-    small = 1 if upright else chance.choice((1, 1, u(0.5, 1), u(1, 1.25)))
+    small = 1 if upright else chance.choice((1, 1, u(0.6, 1), u(1, 1.35)))
     canvas.take(
         canvas.put(tiled([inset(look, small) for look in looks], kinds, *cell), left, top), pad
     )
     scene.pieces.append(Grid.of(kinds, left, top, *cell))
-    if chance.often(0.75):
+    if chance.often(0.6):
         title = chance.choice(("Next", "Next:", "NEXT", "Next balls", "Coming"))
         caption = Lettering(chance, scene.fonts)(
             title, across * u(0.25, 0.6), chance.ink(scene.ground)

@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from training.reader.painter.canvas import Sprite, over
+from training.reader.painter.canvas import Sprite
 from training.reader.painter.chance import Chance
+from training.reader.painter.counters import SCORE, any_score, captioned
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.scene import Grid, Indices, Scene, letters
-from training.reader.painter.tiles import Art, lightened, selected, tiled
-from training.reader.painter.widgets import SCORE, any_score, captioned
+from training.reader.painter.tiles import Art, highlighted, tiled
 
 
 def position(chance: Chance, rows: int, columns: int, colours: int) -> Indices:
@@ -36,9 +36,8 @@ def with_selection(
     """The sprites and their indices, with the group under the pointer lit up."""
     seed = tuple(chance.choice(np.argwhere(kinds >= 0).tolist()))
     groups = cv2.connectedComponents((kinds == kinds[seed]).astype(np.uint8), connectivity=4)[1]
-    ring, light = selected(chance)
-    chosen = over(ring, lightened(looks[kinds[seed]], light))
-    if chance.often(0.45):  # or all others are dimmed
+    chosen = highlighted(chance, looks[kinds[seed]])
+    if chance.often(0.25):  # or all others are dimmed
         dim = chance.uniform(0.55, 0.85)
         looks = [np.asarray(look * (dim, dim, dim, 1), np.uint8) for look in looks]
     return [*looks, chosen], np.where(groups == groups[seed], len(looks), kinds)
@@ -52,6 +51,8 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         cell_size(chance, (rows, columns)),
         chance.choice((3, 3, 4, 4, 5, 5, 6, 2, 7, 9)),
     )
+    if pictured := chance.often(0.15):
+        floor.opacity, floor.colour = 0, floor.ground
     top = cell[0] * chance.choice((0, chance.uniform(0.7, 3)))
     scene, x, y = staged(
         "samegame",
@@ -60,7 +61,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         (rows, columns),
         cell,
         (0, top, 0, cell[0] * chance.choice((0, 0, 1.5))),
-        0.6,
+        8 if pictured else 0.6,
     )
     art = Art(
         chance,
@@ -71,10 +72,9 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     kinds = position(chance, rows, columns, colours)
     joined = art.body == "block" and chance.often(0.15)
     if joined:  # tiles of a group merge into one shape
-        art.size, art.corner, art.bevel, art.edge, art.emblem = 1.03, 0, 0, (0, 0), ""
-        art.light, art.shaped = art.light * 0, False
+        art.flatten()
     looks, shown = art.tiles(colours, floor.colour), kinds
-    if chance.often(0.3):
+    if chance.often(0.25):
         looks, shown = with_selection(chance, looks, kinds)
     board = tiled(looks, shown, *cell)
     if joined and chance.often(0.6):
@@ -84,7 +84,10 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         )
         board[cv2.morphologyEx(fine, cv2.MORPH_GRADIENT, np.ones((t, t))) > 0] = 0
     scene.canvas.put(board, x, y)
-    scene.board, scene.label = Grid.of(kinds, x, y, *cell), {"board": letters(kinds)}
+    first = int((kinds[-1] >= 0).argmax())
+    scene.board, scene.label = Grid.of(kinds, x, y, *cell), {"board": letters(kinds[:, first:])}
+    if first:  # the columns close to the right or to the middle, which is read with a warning
+        scene.label["difficulty"] = "hard"
     if chance.often(0.7):
         captioned(chance, scene).anywhere(
             any_score(chance), chance.choice(SCORE), cell[0] * chance.uniform(0.3, 0.9)

@@ -116,3 +116,26 @@ def inset(sprite: Sprite, size: float, x: float = 0, y: float = 0, degrees: floa
 
 def any_figure(chance: Chance, size: float) -> Floats:
     return figure(chance.randrange(FIGURES), round(10 * size))
+
+
+def doodle(chance: Chance) -> Floats:
+    """The mask of a motif: seeds, struts, a shelf, a corner or a small figure."""
+    u, mask = chance.uniform, np.zeros_like(X)
+    for _ in range(chance.randint(1, 3)):
+        turn, width = chance.choice((0, 0.5, 0.25, u(0, 1))) * math.pi, u(0.02, 0.07)
+        along = X * math.cos(turn) + Y * math.sin(turn)
+        across = Y * math.cos(turn) - X * math.sin(turn)
+        step = u(0.3, 0.8)
+        repeated = np.abs((along + step / 2) % step - step / 2)
+        depth = {
+            "seeds": np.minimum(
+                u(0.06, 0.13) - np.hypot(repeated, across / u(1, 2)), box(0.7, 0.7)
+            ),
+            "struts": np.minimum(width - repeated, box(u(0.4, 1), u(0.6, 1))),
+            "line": np.minimum(width - np.abs(across - u(-0.3, 0.3)), box(0.9, 0.9)),
+            "shelf": box(u(0.6, 1), u(0.08, 0.22), u(0, 0.2), 0, u(0.65, 0.85)),
+            "outline": width - np.abs(any_figure(chance, u(0.3, 0.9))),
+        }[chance.weighted(seeds=2, struts=2, line=1.5, shelf=1.5, outline=2)]
+        part = filled(rgb(depth))
+        mask = np.maximum(mask, np.maximum(part, part[:, ::-1]) if chance.often(0.4) else part)
+    return mask

@@ -12,6 +12,7 @@ from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, Floats,
 from training.reader.painter.shapes import ANGLE, RADIUS, SIDE, X, Y, box, disc, figure, filled
 
 NOTHING: Sprite = np.zeros((SIDE, SIDE, 4), np.uint8)
+LEGIBLE = 17  # levels
 
 
 def lit(colour: Floats, light: Floats) -> Floats:
@@ -84,7 +85,14 @@ class Art:
             wave = ANGLE * self.chance.randint(1, 3) + RADIUS * u(2, 9)
             stripes = np.sin(wave if often(0.5) else X * u(-9, 9) + Y * u(-9, 9))
             light += u(0.2, 0.8) * np.clip(stripes * 3 - 1.5, 0, 1) * self.chance.choice((1, -0.6))
+        if often(0.14):
+            light += u(0.2, 0.9) * self.chance.choice((1, -1)) * shapes.doodle(self.chance)
         return light
+
+    def flatten(self) -> None:
+        """Plain squares with no seams."""
+        self.size, self.corner, self.bevel, self.edge, self.emblem = 1.03, 0, 0, (0, 0), ""
+        self.light, self.shaped = self.light * 0, False
 
     def outline(self, kind: int) -> Floats:
         if self.body == "figure":
@@ -125,10 +133,22 @@ class Art:
 
     def tiles(self, count: int, floor: Colour) -> list[Sprite]:
         """Tiles of `count` kinds, which differ in colour or, now and then, in shape alone."""
-        colours = self.chance.palette(count, floor)
-        if self.shaped and self.chance.often(0.25):
-            colours = colours[:1] * count
-        return [self.tile(colour, kind) for kind, colour in enumerate(colours)]
+        alike = self.shaped and self.chance.often(0.2)
+        for attempt in range(4):  # until a player can tell them apart
+            colours = self.chance.palette(count, floor)
+            colours = colours[:1] * count if alike and not attempt else colours
+            looks = [self.tile(colour, kind) for kind, colour in enumerate(colours)]
+            if least_difference(looks, floor) > LEGIBLE:
+                break
+        return looks
+
+
+def least_difference(looks: list[Sprite], floor: Colour) -> float:
+    """Between any two tiles, or a tile and the floor: a root mean square of levels."""
+    ground = np.full((8, 8, 3), floor, np.uint8)
+    seen = rgb([ground, *(over(resized(look, 8, 8), ground) for look in looks)])[:, 1:-1, 1:-1]
+    squares = ((seen[:, None] - seen) ** 2).mean((2, 3, 4))
+    return float(np.sqrt(squares[np.triu_indices(len(seen), 1)].min()))
 
 
 def pixelated(sprite: Sprite, side: int) -> Sprite:
@@ -141,6 +161,21 @@ def selected(chance: Chance) -> tuple[Sprite, float]:
     outline = box(0.96, 0.96, chance.choice((0, 0.3, 1)))
     ring = solid(filled(rgb(chance.uniform(0.03, 0.07) - np.abs(outline - 0.05))), WHITE)
     return chance.choice(((ring, 0), (ring, 0.1), (NOTHING, chance.uniform(0.1, 0.25))))
+
+
+def highlighted(chance: Chance, look: Sprite) -> Sprite:
+    """A chosen tile: ringed or lightened, on a ground of its own, or with a dot."""
+    ring, light = selected(chance)
+    ink = chance.choice((BLACK, WHITE, chance.colour()))
+    return {
+        "ringed": over(ring, lightened(look, light)),
+        "grounded": over(
+            look, solid(filled(box(2, 2)), ink) if (look[..., 3] < 99).mean() > 0.15 else ring
+        ),
+        "dotted": over(
+            solid(filled(box(0.2, 0.2, chance.choice((0, 1)))), ink), lightened(look, light)
+        ),
+    }[chance.weighted(ringed=5, grounded=2.5, dotted=1)]
 
 
 def lightened(sprite: Sprite, amount: float) -> Sprite:

@@ -1,0 +1,232 @@
+"""The numbers on a screen: the score, the best score, the moves left and others."""
+
+import numpy as np
+
+from training.reader.painter import shapes
+from training.reader.painter.canvas import Lettering, glyph, resized, solid
+from training.reader.painter.chance import Chance, hsv, mix
+from training.reader.painter.scene import Number, Scene
+from training.reader.painter.tiles import Art
+
+SCORE = (
+    "Score",
+    "Score",
+    "Score",
+    "Points",
+    "Score",
+    "Score",
+    "Your score",
+    "Current",
+    "Счёт",
+    "Очки",
+    "Punkte",
+    "Puan",
+    "分数",
+)
+BEST = (
+    "Best",
+    "Best",
+    "High score",
+    "High Score",
+    "Best score",
+    "Record",
+    "Top",
+    "Hi",
+    "Highscore",
+)
+MOVES = ("Moves", "Move", "Moves left", "Turns")
+OTHER = ("Level", "Combo", "Lines", "Time", "Coins", "Goal", "Target", "Round", "Streak", "fps")
+CROWN = [(-0.8, 0.7), (-1, -0.5), (-0.45, 0), (0, -0.8), (0.45, 0), (1, -0.5), (0.8, 0.7)]
+CUP = [
+    (-0.9, -0.8),
+    (0.9, -0.8),
+    (0.5, 0.1),
+    (0.15, 0.3),
+    (0.5, 0.9),
+    (-0.5, 0.9),
+    (-0.15, 0.3),
+    (-0.5, 0.1),
+]
+
+
+class Counter:
+    """How a theme shows its numbers: bare or on a card, with a caption above, below or before."""
+
+    def __init__(self, chance: Chance, scene: Scene, caption: str, card: bool) -> None:
+        self.chance, self.scene, self.caption = chance, scene, caption
+        self.font = Lettering(chance, scene.fonts)
+        self.small = self.font if chance.often(0.6) else Lettering(chance, scene.fonts)
+        self.card = (
+            chance.choice((chance.ground(), chance.near(scene.ground, 25))) if card else None
+        )
+        self.commas = chance.choice(",,,. ") if chance.often(0.25) else ""
+        self.zeros = chance.randint(4, 6) if chance.often(0.05) else 0
+        self.case = chance.choice((str.upper, str.upper, str.title, str))
+        self.ratio, self.radius = chance.uniform(0.4, 0.85), chance.choice((0, 0.3, 1))
+
+    def show(
+        self, value: int, title: str, x: float, y: float, height: float, wanted: bool = False,
+        prize: bool = False, glow: bool = False,
+    ) -> bool:  # fmt: skip
+        """Centred on (x, y), if there is room. `prize` puts a crown or a cup before the number."""
+        chance, canvas, height = self.chance, self.scene.canvas, max(height, 7)
+        text = f"{value:,}".replace(",", self.commas).zfill(self.zeros)
+        paper = canvas.colour_at(x, y) if self.card is None else self.card
+        ink = chance.ink(paper)
+        yellow = hsv(chance.uniform(0.09, 0.15), chance.uniform(0.6, 1), 1)
+        digits = self.font(
+            text, height, yellow if prize and chance.often(0.5) and paper.mean() < 160 else ink
+        )
+        parts, wide = [(digits, 0.0, 0.0)], digits.shape[1] / 2
+        if prize:
+            cup = solid(
+                shapes.filled(shapes.polygon(chance.choice((CROWN, CUP)))),
+                chance.choice((yellow, yellow, ink)),
+            )
+            side = height * chance.uniform(1.1, 2)
+            parts.append(
+                (
+                    resized(cup, side * 1.1, side),
+                    -wide - side * chance.uniform(0.55, 1),
+                    chance.uniform(-0.3, 0) * height,
+                )
+            )
+        elif title and self.caption in ("above", "below"):
+            caption = self.small(
+                self.case(title),
+                max(5, height * self.ratio),
+                mix(ink, paper, chance.uniform(0, 0.3)),
+            )
+            parts.append(
+                (
+                    caption,
+                    0,
+                    height * (0.9 + self.ratio / 2) * (1 if self.caption == "below" else -1),
+                )
+            )
+        elif title and self.caption == "before":
+            caption = self.font(self.case(title) + (": " if self.ratio > 0.5 else " "), height, ink)
+            parts.append((caption, -wide - caption.shape[1] / 2, 0))
+        elif title and self.caption == "after":
+            caption = self.font(" " + title.lower(), height, ink)
+            parts.append((caption, wide + caption.shape[1] / 2, 0))
+        pad = height * (0.1 if self.card is None else 0.25 + self.ratio / 2)
+        left, right = (
+            f(dx + s * p.shape[1] / 2 + s * pad for p, dx, _ in parts)
+            for f, s in ((min, -1), (max, 1))
+        )
+        top, bottom = (
+            f(dy + s * p.shape[0] / 3 + s * pad for p, _, dy in parts)
+            for f, s in ((min, -1), (max, 1))
+        )
+        x = min(max(x - (left + right) / 2, -left), canvas.width - right)
+        rect = x + left, y + top, right - left, bottom - top
+        if not canvas.is_free(*rect):
+            return False
+        if glow:
+            art = Art(chance, "figure", fonts=False, emblems=0)
+            art.figures, side = [chance.choice((2, 12, 12, 7, 16))], height * chance.uniform(1.6, 3)
+            canvas.centre(
+                resized(art.tile(mix(chance.vivid(), paper, chance.uniform(0, 0.4))), side, side),
+                x,
+                y - height / 6,
+            )
+        if self.card is not None:
+            canvas.panel(rect, self.card, self.radius * height)
+        canvas.take(rect)
+        placed = [canvas.centre(part, x + dx, y + dy) for part, dx, dy in parts]
+        widths = np.array([4, *(glyph(self.font.font, c).shape[1] for c in text), 4])
+        ends = placed[0][0] + np.cumsum(widths) * digits.shape[1] / widths.sum()
+        centres = [float(ends[n] + ends[n + 1]) / 2 for n, c in enumerate(text) if c.isdigit()]
+        box = float(ends[0]), placed[0][1] + digits.shape[0] / 6, float(ends[-2] - ends[0]), height
+        self.scene.numbers.append(Number(box, "".join(filter(str.isdigit, text)), centres, wanted))
+        return True
+
+    def anywhere(
+        self, value: int, title: str, height: float, wanted: bool = False, prize: bool = False
+    ) -> bool:
+        canvas, u = self.scene.canvas, self.chance.uniform
+        places = ((u(0, canvas.width), canvas.height * u(0, 0.25 + n / 12)) for n in range(9))
+        return any(self.show(value, title, x, y, height, wanted, prize) for x, y in places)
+
+
+def any_score(chance: Chance) -> int:
+    return 0 if chance.often(0.05) else int(chance.scale(1, chance.choice((3e3, 1e5, 9e6))))
+
+
+def captioned(chance: Chance, scene: Scene) -> Counter:
+    return Counter(
+        chance, scene, chance.weighted(above=4, before=4, below=0.6, after=0.5), chance.often(0.4)
+    )
+
+
+def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
+    """A block game's score, often with the best score beside it. (x, top) is the board's."""
+    u, pitch, score = chance.uniform, scene.pitch, any_score(chance)
+    best = chance.choice((score, score + any_score(chance), score + any_score(chance)))
+    y = top - chance.choice((u(0.6, 1.8) * pitch, u(0.3, 0.8) * top))
+    form = chance.weighted(
+        big=4, pair=2.5, bare_pair=0.8, trophy=1.2, anywhere=2.5, stacked=1.2, nothing=0.7
+    )
+    bare, shown = Counter(chance, scene, "", chance.often(0.15)), False
+    if form == "big":
+        height = pitch * u(0.4, 1.1)
+        shown = bare.show(score, "", x, y, height, wanted=True, glow=chance.often(0.3))
+        if chance.often(0.55):
+            bare.show(
+                best,
+                "",
+                x - pitch * u(1.5, 3.5),
+                y - pitch * u(0.3, 2),
+                height * u(0.35, 0.7),
+                prize=True,
+            )
+        elif chance.often(0.6):
+            captioned(chance, scene).anywhere(best, chance.choice(BEST), height * u(0.35, 1))
+    elif form == "trophy":  # the score, an emblem, and the best
+        height = pitch * u(0.4, 1)
+        side, outline = height * u(1.2, 2.2), chance.choice((CROWN, CUP, CUP))
+        depth = shapes.polygon(outline) if chance.often(0.7) else shapes.any_figure(chance, 0.9)
+        scene.canvas.centre(resized(solid(shapes.filled(depth), chance.vivid()), side, side), x, y)
+        left, right = (side * 0.7 + height * (0.4 + len(str(n)) / 2) for n in (score, best))
+        shown = bare.show(score, "", x - left, y, height, wanted=True)
+        bare.show(best, "", x + right, y, height)
+    elif form == "stacked":
+        height, x = pitch * u(0.35, 0.7), x + pitch * chance.choice((0, u(-4, 4), u(2.5, 4)))
+        shown = bare.show(score, "", x, y - height * 0.7, height, wanted=True)
+        bare.show(best, "", x, y + height * u(0.8, 1.3), height * u(0.5, 0.8))
+    elif form != "nothing":
+        counter, height = (
+            bare if form == "bare_pair" else captioned(chance, scene),
+            pitch * u(0.25, 0.7),
+        )
+        apart = pitch * u(1.1, 3) * (1 if chance.often(0.85) else -1)
+        if form == "anywhere":
+            shown = counter.anywhere(score, chance.choice(SCORE), height, wanted=True)
+        else:
+            shown = counter.show(score, chance.choice(SCORE), x - apart, y, height, wanted=True)
+        if form != "anywhere" or chance.often(0.4):
+            counter.show(
+                best,
+                chance.choice(BEST),
+                x + apart * (form != "anywhere" or chance.often(0.5)),
+                y,
+                height * chance.choice((1, u(0.6, 1))),
+                prize=form == "bare_pair",
+            )
+    if shown:
+        scene.label["score"] = score
+
+
+def moves_display(chance: Chance, scene: Scene, top: float) -> None:
+    moves, u = chance.randint(1, chance.choice((40, 40, 99))), chance.uniform
+    counter = Counter(
+        chance, scene, chance.weighted(above=6, before=1.5, below=1, none=1), chance.often(0.75)
+    )
+    counter.zeros, counter.ratio, height = 0, u(0.35, 0.7), scene.pitch * u(0.4, 1.2)
+    x, y = scene.canvas.width * chance.choice((0.85, 0.85, 0.15, 0.5)), top * u(0.15, 0.7)
+    title = chance.choice(MOVES)
+    if counter.show(moves, title, x, y, height, wanted=True) or counter.anywhere(
+        moves, title, height, wanted=True
+    ):
+        scene.label["moves"] = moves
