@@ -17,7 +17,7 @@ MAY_IMPORT = {
     "vision": {"engine", "vision"},
     "gridsight": {"engine", "solver", "vision", "gridsight"},
 }
-TABLES = {"engine/limits.py", "gridsight/games/__init__.py", "vision/classes.py", "vision/read.py"}
+TABLES = {"engine/limits.py", "gridsight/games/__init__.py", "vision/classes.py"}
 PLAIN_WORDS = {"lines", "columns"}  # names of games that are also keys of other things
 
 

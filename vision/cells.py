@@ -8,11 +8,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsight.vision import context, networks
+from gridsight.vision import context, likeness, networks
 from gridsight.vision.classes import Holds
-from gridsight.vision.crops import Floats, Tokens, Window, patches
+from gridsight.vision.crops import Floats, Window, patches
 from gridsight.vision.picture import Picture
-from gridsight.vision.pooling import pooled, thumbnails
 
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.int64]
@@ -25,7 +24,8 @@ WHOLE = 0.8  # a cell of which the picture shows less is cut off
 @dataclass(frozen=True)
 class Cells:
     window: Window
-    outputs: Floats  # rows × columns × those of context.py, and then the cell's thumbnail
+    outputs: Floats  # rows × columns × those of context.py
+    traits: Floats  # of each cell's pixels
     visible: Floats
 
     @cached_property
@@ -76,12 +76,8 @@ class Cells:
         return np.asarray(cv2.dilate(tiles.astype(np.uint8), np.ones((3, 3))) > 0)
 
     @property
-    def points(self) -> Floats:
-        return self.outputs[..., context.KIND]
-
-    @property
     def looks(self) -> Floats:
-        return self.outputs[..., context.KIND.stop :]
+        return self.traits[..., likeness.THUMBNAIL]
 
     @cached_property
     def spans(self) -> tuple[list[list[Floats]], list[Floats]]:
@@ -99,9 +95,10 @@ class Cells:
     def part(self, top: int, left: int, rows: int, columns: int) -> "Cells":
         cut = np.s_[top : top + rows, left : left + columns]
         rows, columns = self.visible[cut].shape
-        return Cells(
-            self.window.part(top, left, rows, columns), self.outputs[cut], self.visible[cut]
-        )
+        return self.rearranged(self.window.part(top, left, rows, columns), lambda x: x[cut])
+
+    def rearranged(self, window: Window, move: Callable[[Floats], Floats]) -> "Cells":
+        return Cells(window, move(self.outputs), move(self.traits), move(self.visible))
 
     def trimmed(self, kept: Flags) -> "Cells":
         """The least rectangle round the cells of `kept`, of which there must be one."""
@@ -111,29 +108,37 @@ class Cells:
     def mirrored(self) -> "Cells":
         flip = np.array([[-1, 0, self.window.columns], [0, 1, 0], [0, 0, 1]])
         window = Window(self.window.matrix @ flip, self.window.rows, self.window.columns)
-        return Cells(window, self.outputs[:, ::-1], self.visible[:, ::-1])
+        return self.rearranged(window, lambda x: x[:, ::-1])
 
     def transposed(self) -> "Cells":
         window = Window(self.window.matrix[:, [1, 0, 2]], self.window.columns, self.window.rows)
-        return Cells(window, self.outputs.swapaxes(0, 1), self.visible.T)
+        return self.rearranged(window, lambda x: x.swapaxes(0, 1))
 
 
 def classify(picture: Picture, windows: list[Window]) -> tuple[list[Cells], Floats]:
     """The first window is the board's. Also returns a summary, for the game and the turn."""
     visible = [window.visible(picture) for window in windows]
-    flats = [window.flattened(picture) for window in windows]
-    batch = np.concatenate([patches(flat) for flat in flats])
-    codes = networks.run("patch", batch, "code")[0].reshape(len(batch), -1)
-    outputs, summary = context.consult(
-        networks.context_weights(), codes, Tokens.of(windows, visible), networks.softmax
-    )
-    looks = np.concatenate([thumbnails(flat) for flat in flats])
-    outputs = np.hstack([pooled(outputs, looks), looks])
-    parts = np.split(outputs, np.cumsum([seen.size for seen in visible])[:-1])
+    flats, weights = [window.flattened(picture) for window in windows], networks.arrays("cells")
+    codes = networks.patch_codes(weights, np.concatenate([patches(flat) for flat in flats]))
+    traits = np.concatenate([likeness.traits(flat) for flat in flats])
+    tokens = context.Tokens.of(windows, visible, traits)
+    outputs, summary = context.consult(weights, codes, tokens, networks.softmax)
+    ends = np.cumsum([seen.size for seen in visible])[:-1]
+    parts = zip(windows, np.split(outputs, ends), np.split(traits, ends), visible, strict=True)
     return [
-        Cells(w, part.reshape(*seen.shape, -1), seen)
-        for w, part, seen in zip(windows, parts, visible, strict=True)
+        Cells(window, own.reshape(*seen.shape, -1), looks.reshape(*seen.shape, -1), seen)
+        for window, own, looks, seen in parts
     ], summary
+
+
+def apart(grids: list[tuple[Cells, Flags]]) -> Floats:
+    """How unlike each two of the flagged tiles are, over all the grids."""
+    outputs = np.concatenate([cells.outputs[tiles] for cells, tiles in grids])
+    if not len(outputs):
+        return np.zeros((0, 0), np.float32)
+    traits = np.concatenate([cells.traits[tiles] for cells, tiles in grids])
+    learnt = context.apart(outputs, likeness.differences(traits))
+    return np.asarray(learnt + context.SAME_KIND * likeness.distinct_sprites(traits), np.float32)
 
 
 def widened(window: Window, reaching: Flags, by: int) -> Window:

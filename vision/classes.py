@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 GAMES = ("blockblast", "samegame", "lines", "columns", "collapse", "none")
+TWINS = "samegame", "collapse"  # a full board of plain tiles could be either's
 CUBES = "rgbypk"  # Collapse names its colours; in the other games they are only told apart
 DIGITS = "0123456789"
 

@@ -6,14 +6,13 @@ from string import ascii_lowercase
 import numpy as np
 
 from gridsight.engine import limits
-from gridsight.vision.cells import Flags, Indices
+from gridsight.vision.cells import Indices
 from gridsight.vision.context import SAME_KIND
 from gridsight.vision.crops import Floats
-from gridsight.vision.networks import sigmoid, softmax, squared_distances
+from gridsight.vision.networks import sigmoid, squared_distances
 from gridsight.vision.sampling import cone
 
 HUE_STEP = 0.06  # chroma × radians of hue, from which tiles begin to be of two kinds
-COLOURED = 50  # levels between the channels of a colour that has a hue
 SEEDS = 24  # clustering starts from at most this many tight groups
 
 # The colours that the letters from "a" are drawn in, so that a redrawn board resembles its picture.
@@ -35,11 +34,10 @@ def averaging(labels: Indices) -> Floats:
     return np.asarray(members / members.sum(1, keepdims=True), np.float32)
 
 
-def cluster(points: Floats, most: int = limits.COLOURS, further: Floats | float = 0) -> Kinds:
-    """Average linkage on the chance that two tiles are alike. `further` lowers its log odds."""
-    if not len(points):
+def cluster(apart: Floats, most: int = limits.COLOURS) -> Kinds:
+    """Average linkage on the chance that two tiles are alike, given how far `apart` they are."""
+    if not len(apart):
         return Kinds(np.zeros(0, np.int64), np.zeros(0, np.float32))
-    apart = squared_distances(points, points) + further
     seeds = [0]
     while len(seeds) < SEEDS and (nearest := apart[seeds].min(0)).max() > SAME_KIND / 8:
         seeds.append(int(nearest.argmax()))
@@ -63,44 +61,6 @@ def hue_distances(colours: Floats) -> Floats:
     chroma = np.hypot(x, y)
     squares = 2 * (np.outer(chroma, chroma) - np.outer(x, x) - np.outer(y, y))
     return np.asarray(np.sqrt(np.maximum(squares, 0)), np.float32)
-
-
-def sorted_with_hues(points: Floats, colours: Floats) -> Kinds:
-    """Orange and yellow, or green and teal, can lie too close for the network, but not in hue.
-
-    Light and shade leave a hue alone. How much it varies within a kind is taken from the picture.
-    """
-    first = cluster(points)
-    if len(points) < 2:
-        return first
-    hues, kin = hue_distances(colours), np.triu(first.labels[:, None] == first.labels, 1)
-    step = HUE_STEP + (3 * np.quantile(hues[kin], 0.4) if kin.any() else 0)
-    kinds = cluster(points, further=np.minimum((hues / step) ** 4, 2 * SAME_KIND))
-    alone, had_kin = (np.bincount(k.labels)[k.labels] for k in (kinds, first))
-    tinted = (alone == 1) & (had_kin > 1)  # perhaps by a pen or a pointer
-    return Kinds(kinds.labels, np.where(tinted, 0.6, kinds.chance))
-
-
-def with_previews(points: Floats, colours: Floats, small: Flags) -> Kinds:
-    """A preview is too small to show much shape, so its hue counts most in finding its kind."""
-    large = sorted_with_hues(points[~small], colours[~small])
-    if not small.any() or small.all():
-        return sorted_with_hues(points, colours) if small.any() else large
-    means, own = averaging(large.labels), cluster(points[small])
-    x, y, _ = cone(np.concatenate([colours[small], means @ colours[~small]])).T
-    previews, kinds = np.split(x + 1j * y, [small.sum()])
-    by_hue = np.clip(6 - (np.angle(previews[:, None] * kinds.conj(), deg=True) / 7) ** 2, -10, 6)
-    by_network = np.clip(
-        SAME_KIND - squared_distances(points[small], means @ points[~small]), -3, 3
-    )
-    odds = by_network + by_hue * np.outer(np.abs(previews) > 0.1, np.abs(kinds) > 0.2)
-    chances = softmax(np.pad(odds, ((0, 0), (0, 1))))  # the last is a kind not on the board
-    labels, chance = np.zeros(len(small), np.int64), np.zeros(len(small), np.float32)
-    best = chances.argmax(1)
-    labels[~small], labels[small] = large.labels, best + own.labels * (best == len(means))
-    chance[~small], chance[small] = large.chance, chances.max(1)
-    kept = np.unique(labels, return_inverse=True)[1]
-    return Kinds(kept.clip(max=limits.COLOURS - 1), chance * (kept < limits.COLOURS))
 
 
 def letters(kinds: Kinds, colours: Floats, among: int = len(NAMESAKES)) -> list[str]:

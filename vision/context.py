@@ -3,13 +3,16 @@
 It uses only what NumPy's arrays and PyTorch's tensors share, so the trainer runs this very code.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gridsight.vision.classes import CUBES, Holds
+from gridsight.vision.crops import Floats, Window
+from gridsight.vision.likeness import COMPARED, lookalikes
 
 Array = Any  # of NumPy or of PyTorch
 WIDTH, HEADS, BLOCKS, EMBEDDING = 96, 3, 3, 16
@@ -19,9 +22,42 @@ INSIDE, COVERED, GEM = 0, 1, 2
 HOLDS = slice(3, 3 + len(Holds))
 CUBE = slice(HOLDS.stop, HOLDS.stop + len(CUBES))
 KIND = slice(CUBE.stop, CUBE.stop + EMBEDDING)
-SAME_KIND = 8.0  # the logit that two tiles are alike is this less their squared distance
+TRUST = slice(KIND.stop, KIND.stop + len(COMPARED))  # how much each of its pixels' traits counts
+OUTPUTS = TRUST.stop
+SAME_KIND = 8.0  # the logit that two tiles are alike is this less how far `apart` they are
 
 LAYOUT_FEATURES = 24
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """How the cells of a board's window and its pieces' windows relate, all in one row."""
+
+    flags: Floats  # is the cell a piece's, and how much of it lies outside the picture?
+    neighbours: NDArray[np.int64]  # above, below, left and right; itself where there is none
+    lines: NDArray[np.int64]  # the number of its row and of its column
+    means: Floats  # lines × cells: the weights that average each row and column
+    alike: Floats  # scales × cells × cells: the weights that average the cells that look alike
+    rarity: Floats  # how few cells look like this one
+
+    @classmethod
+    def of(cls, windows: Sequence[Window], visible: Sequence[Floats], traits: Floats) -> "Tokens":
+        flags, neighbours, lines, cells, counted = [], [], [], 0, 0
+        for n, (window, seen) in enumerate(zip(windows, visible, strict=True)):
+            r, c = np.indices((window.rows, window.columns)).reshape(2, -1)
+            rows = (r[:, None] + (-1, 1, 0, 0)).clip(0, window.rows - 1)
+            columns = (c[:, None] + (0, 0, -1, 1)).clip(0, window.columns - 1)
+            neighbours.append(cells + rows * window.columns + columns)
+            lines.append(counted + np.stack([r, window.rows + c], 1))
+            flags.append(np.stack([np.full(len(r), n > 0), 1 - seen.ravel()], 1))
+            cells, counted = cells + len(r), counted + window.rows + window.columns
+        means = np.zeros((counted, cells), np.float32)
+        means[np.concatenate(lines), np.arange(cells)[:, None]] = 1
+        means /= means.sum(1, keepdims=True)
+        flat = np.concatenate(flags).astype(np.float32)
+        return cls(
+            flat, np.concatenate(neighbours), np.concatenate(lines), means, *lookalikes(traits)
+        )
 
 
 def normal(x: Array) -> Array:
@@ -33,12 +69,14 @@ def consult(
 ) -> tuple[Array, Array]:
     """Each cell's outputs, and a summary of the board and its pieces, from the patches' codes."""
     count = len(x)
-    x = x + tokens.flags @ weights["flags"]
+    x = x + tokens.flags @ weights["flags"] + tokens.rarity @ weights["rarity"]
     for n in range(BLOCKS):
         y = normal(x)
         near = (y @ weights[f"send{n}"])[tokens.neighbours].reshape(count, -1)
         along = (tokens.means @ y @ weights[f"line{n}"])[tokens.lines].reshape(count, -1)
         hidden = y @ weights[f"own{n}"] + near @ weights[f"near{n}"] + along @ weights[f"along{n}"]
+        alike = (tokens.alike @ (y @ weights[f"tell{n}"])).swapaxes(0, 1).reshape(count, -1)
+        hidden = hidden + alike @ weights[f"alike{n}"]
         x = x + (hidden + weights[f"bias{n}"]).clip(min=0) @ weights[f"mix{n}"]
         if n < BLOCKS - 1:
             query, key, value = (
@@ -52,6 +90,18 @@ def consult(
     groups = tokens.flags[:, :1] * weights["sides"][0] + weights["sides"][1]
     summary = (groups / (groups.sum(0) + 1)).T @ (normal(x) @ weights["pool"]).clip(min=0)
     return x @ weights["out"] + weights["out_bias"], summary.reshape(-1)
+
+
+def apart(outputs: Array, differences: Array) -> Array:
+    """Between each two tiles: their points' squared distance, and their pixels' as far as trusted.
+
+    Trust is low in a tile that is lit up, small, blurred or badly framed.
+    """
+    points, logits = outputs[:, KIND], outputs[:, TRUST].T
+    trust = 1 + logits * (1 + logits * logits) ** -0.5  # from 0 to 2
+    norms = (points * points).sum(1)
+    by_pixels = (trust[:, :, None] * trust[:, None] * differences).sum(0)
+    return norms[:, None] + norms - 2 * points @ points.T + 3 * by_pixels
 
 
 def turn_logits(weights: Mapping[str, Array], summary: Array) -> Array:

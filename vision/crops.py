@@ -1,7 +1,6 @@
 """Parts of a picture, straightened and scaled as the networks take them, in training and in use."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -130,30 +129,3 @@ def patches(flat: Pixels) -> Floats:
     side = CELL + 2 * BORDER
     views = np.lib.stride_tricks.sliding_window_view(planes(flat), (side, side, 4))
     return views[::CELL, ::CELL].reshape(-1, side, side, 4)
-
-
-@dataclass(frozen=True)
-class Tokens:
-    """How the cells of a board's window and its pieces' windows relate, all in one row."""
-
-    flags: Floats  # is the cell a piece's, and how much of it lies outside the picture?
-    neighbours: NDArray[np.int64]  # above, below, left and right; itself where there is none
-    lines: NDArray[np.int64]  # the number of its row and of its column
-    means: Floats  # lines × cells: the weights that average each row and column
-
-    @classmethod
-    def of(cls, windows: Sequence[Window], visible: Sequence[Floats]) -> "Tokens":
-        flags, neighbours, lines, cells, counted = [], [], [], 0, 0
-        for n, (window, seen) in enumerate(zip(windows, visible, strict=True)):
-            r, c = np.indices((window.rows, window.columns)).reshape(2, -1)
-            rows = (r[:, None] + (-1, 1, 0, 0)).clip(0, window.rows - 1)
-            columns = (c[:, None] + (0, 0, -1, 1)).clip(0, window.columns - 1)
-            neighbours.append(cells + rows * window.columns + columns)
-            lines.append(counted + np.stack([r, window.rows + c], 1))
-            flags.append(np.stack([np.full(len(r), n > 0), 1 - seen.ravel()], 1))
-            cells, counted = cells + len(r), counted + window.rows + window.columns
-        means = np.zeros((counted, cells), np.float32)
-        means[np.concatenate(lines), np.arange(cells)[:, None]] = 1
-        means /= means.sum(1, keepdims=True)
-        flat = np.concatenate(flags).astype(np.float32)
-        return cls(flat, np.concatenate(neighbours), np.concatenate(lines), means)

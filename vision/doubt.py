@@ -8,12 +8,12 @@ import numpy as np
 from gridsight.engine.grid import EMPTY, counted
 from gridsight.vision.cells import SURE, WHOLE, Extent
 from gridsight.vision.crops import Floats
-from gridsight.vision.pooling import SIDE
+from gridsight.vision.likeness import SIDE
 from gridsight.vision.sampling import DIFFERENT, Opinion
 from gridsight.vision.sighting import Decoded, Sighting
 
 ALIGNED = 0.7  # the least coherence of a lattice that is trusted
-FIRM = 0.35  # the least merit of a lattice whose empty cells are counted with trust
+FIRM = 0.45  # the least merit of a lattice whose empty cells are counted with trust
 BEYOND_DISPUTE = 0.99  # a cell's chance, from which the network stands against the second opinion
 
 

@@ -31,6 +31,7 @@ Reals = NDArray[np.float64]
 
 FREQUENCIES = np.exp(np.linspace(-0.42, 0.42, 281))  # cells for each cell that was expected
 COHERENT = 0.93  # of waves that need no second try; noise has about 0.2
+EXACT = 0.985  # and of those that a straight lattice explains in full
 CLOSE = 0.02  # the share of a periodogram's peak that square cells may cost
 WEAK = 0.6  # the merit under which other pitches are tried
 OTHER_SCALES = 0.67, 1.5, 0.45, 2.2  # for a pitch that the finder misjudged
@@ -92,6 +93,23 @@ class Phases:
         agreeing = self.residuals(matrix).real.sum((1, 2))
         return float((agreeing / (np.abs(self.waves).sum((1, 2)) + 1e-6)).min())
 
+    def outliers(self, matrix: Matrix) -> float:
+        """The share of places that the lattice misses by more than about a twentieth of a cell."""
+        errors = self.residuals(matrix)
+        misses = np.abs(errors) * (1 - np.exp(-((np.angle(errors) / 0.35) ** 2)))
+        return float(misses.sum() / (np.abs(errors).sum() + 1e-6))
+
+    def robust(self, aspect: float) -> Matrix:
+        """Straight, and without what disagrees, such as a piece between rows."""
+        matrix = self.straight(0.1, aspect)
+        if self.coherence(matrix) > EXACT:
+            return matrix
+        lower, fits = Phases(self.waves * (self.y > 0), self.x, self.y).straight(0.1, aspect), []
+        for fit in matrix, lower:
+            agreement = np.cos(np.angle(self.residuals(fit))).clip(0) ** 8
+            fits.append(Phases(self.waves * agreement, self.x, self.y).straight(0.1, aspect))
+        return min(fits, key=self.outliers)
+
     def perspective(self) -> Matrix:
         """By Gauss–Newton steps, from the middle outward, so that no wave slips by a cell."""
         reach = np.hypot(self.x, self.y)
@@ -136,14 +154,12 @@ def fit_board(view: View, spot: Spot, frame: Matrix) -> Fit:
     padded: Floats = np.pad(spot.mask, 1)
     weights = padded[rows.clip(0, len(padded) - 1), columns.clip(0, padded.shape[1] - 1)]
     seen = Phases(seen.waves * weights * np.abs(seen.waves), seen.x, seen.y)
-    aspect = float(np.divide(*steps(frame, 0, 0)))
-    matrix = seen.straight(0.1, aspect)
-    if seen.coherence(matrix) < COHERENT:  # without what disagrees, such as a piece between rows
-        agreement = np.cos(np.angle(seen.residuals(matrix))).clip(0) ** 2
-        matrix = Phases(seen.waves * agreement, seen.x, seen.y).straight(0.1, aspect)
-    if (coherence := seen.coherence(matrix)) < 0.985:
+    matrix = seen.robust(float(np.divide(*steps(frame, 0, 0))))
+    if (coherence := max(seen.coherence(matrix), 1 - seen.outliers(matrix))) < EXACT:
         tilted = seen.perspective()
-        if 1 - (better := seen.coherence(tilted)) < 0.5 * (1 - coherence):
+        # A piece between rows also bends a lattice, which then fits the rest worse.
+        exact = seen.outliers(tilted) < 0.75 * seen.outliers(matrix)
+        if exact and 1 - (better := seen.coherence(tilted)) < 0.5 * (1 - coherence):
             matrix, coherence = tilted, better
     strength = coherence * float(np.abs(seen.waves).sum() / (2 * weights.sum() + 1e-6))
     return Fit(frame @ np.linalg.inv(matrix), coherence, strength)

@@ -32,7 +32,7 @@ BOARD, PITCH, PIECE, OFFSET, SIZE, NUMBER, TRAY_COVER = (
     8,
     9,
 )
-MAPS, UNIT = 10, 4
+UNIT = 4
 
 REACH = 0.95  # how far from a board its pieces and its score are sought, in boards
 CLOSER = 0.6  # a second look is taken if it would show less than this share of the first

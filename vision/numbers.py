@@ -61,7 +61,7 @@ def number_at(view: View, spot: Spot, plane: Matrix) -> tuple[float, str]:
 
 def wanted_number(view: View, plane: Matrix) -> int | None:
     """`plane` is the board's matrix, whose tilt the number shares."""
-    spots, weights = view.peaks(NUMBER, 3), defaultdict[str, float](float)
+    spots, weights = view.peaks(NUMBER, 4), defaultdict[str, float](float)
     for spot in spots:
         if spot.strength**2 > CLOSE * max(weights.values(), default=0):
             role, text = number_at(view, spot, plane)

@@ -11,12 +11,13 @@ import numpy as np
 from gridsight.vision import context
 from gridsight.vision.cells import SURE, Cells, Flags, widened
 from gridsight.vision.crops import Window, mapped, steps
+from gridsight.vision.likeness import look_the_same
 from gridsight.vision.locate import Spot
 from gridsight.vision.networks import softmax
-from gridsight.vision.pooling import look_the_same
 
 ROOM = 0.45  # of the cells round a piece must show, or it may go on beyond the picture
-LONGEST = 7  # tiles of a queue
+SMALLEST = 6.5  # pixels of a tile that can be trusted
+USUAL, LONGEST = 3, 7  # tiles of a queue
 # The log odds of a piece, with weights set by hand: for the finder's logit, its tiles' mean
 # logit, the logarithm of their number, and a constant.
 ODDS = np.array([1.4, 0.45, 0.3, -0.3])
@@ -35,7 +36,8 @@ class Piece:
     cells: Cells  # trimmed to its tiles
     mask: Flags
     odds: float  # the log odds that it is a piece
-    chance: float  # that its shape is right
+    legible: float  # the chance that the tiles in sight are read right
+    whole: bool = True  # nothing hides the cells round it
 
     @classmethod
     def of(cls, cells: Cells, peak: float) -> "Piece":
@@ -46,9 +48,19 @@ class Piece:
         beside = cv2.dilate(tiles.astype(np.uint8), np.ones((3, 3))) > 0
         whole = cells.visible[beside].min() > ROOM and not cells.covered[beside].any()
         chance = np.where(tiles, cells.inside, 1 - cells.inside).min()
-        trusted = whole and not has_stray_twin(cells, tiles)
+        chance *= not (has_stray_twin(cells, tiles) or cells.covered[tiles].any())
+        chance *= min(steps(cells.window.matrix, 0, 0)) > SMALLEST
         mask = tiles[np.ix_(*(range(min(at), max(at) + 1) for at in np.nonzero(tiles)))]
-        return cls(cells.trimmed(tiles), mask, float(ODDS @ features), float(chance * trusted))
+        return cls(cells.trimmed(tiles), mask, float(ODDS @ features), float(chance), whole)
+
+    @property
+    def chance(self) -> float:
+        """That its shape is right."""
+        return self.legible * self.whole
+
+    def chance_as_a_queue(self) -> float:
+        """A queue of the usual length hardly goes on where it cannot be seen."""
+        return self.legible if self.mask.size == USUAL else self.chance
 
     @property
     def pitch(self) -> float:
@@ -63,6 +75,19 @@ class Piece:
     def lies_on(self, grid: Cells) -> bool:
         x, y = self.centre_on(grid)
         return 0 < x < grid.window.columns and 0 < y < grid.window.rows
+
+
+def off_the_board(cells: Cells, around: Cells) -> Cells:
+    """A window beside the board may reach over it. The board's own tiles are not the piece's."""
+    rows, columns = np.indices(cells.visible.shape) + 0.5
+    x, y = mapped(np.linalg.inv(around.window.matrix) @ cells.window.matrix, columns, rows) + 1
+    board = np.pad(around.inside > 0.5, 1)
+    over = board[y.astype(int).clip(0, len(board) - 1), x.astype(int).clip(0, len(board.T) - 1)]
+    if not 0 < over.mean() < 0.5:
+        return cells
+    outputs = cells.outputs.copy()
+    outputs[over, context.INSIDE] = -9
+    return replace(cells, outputs=outputs)
 
 
 def with_room(cells: Cells, peak: float) -> Window:

@@ -9,14 +9,24 @@ import numpy as np
 from gridsight.engine.core import S
 from gridsight.engine.grid import EMPTY, Cell, Rows
 from gridsight.vision import context, fitting, networks
-from gridsight.vision.cells import Cells, Extent, Flags, Indices, Sizes, classify, extent, widened
+from gridsight.vision.cells import (
+    Cells,
+    Extent,
+    Flags,
+    Indices,
+    Sizes,
+    apart,
+    classify,
+    extent,
+    widened,
+)
 from gridsight.vision.classes import GAMES, Holds
-from gridsight.vision.colours import NAMESAKES, cluster, letters, with_previews
+from gridsight.vision.colours import NAMESAKES, cluster, letters
 from gridsight.vision.crops import Floats, Window, mapped, scaling
 from gridsight.vision.games import decoder
 from gridsight.vision.locate import PIECE, Spot, View
 from gridsight.vision.numbers import wanted_number
-from gridsight.vision.pieces import Piece, other_pitches, with_room
+from gridsight.vision.pieces import Piece, off_the_board, other_pitches, with_room
 from gridsight.vision.sampling import middles
 from gridsight.vision.votes import with_votes
 
@@ -72,7 +82,9 @@ class Sighting:
         windows = [one.padded() for one in (board, *fitting.piece_windows(view, spots, board))]
         for attempt in range(PASSES):
             (around, *others), summary = classify(view.picture, windows)
-            seen = cls(view, fit, with_votes(view, around), others, peaks, summary, marked)
+            around = with_votes(view, around)
+            others = [off_the_board(cells, around) for cells in others]
+            seen = cls(view, fit, around, others, peaks, summary, marked)
             wider = [around.window if marked else widened(around.window, seen.reaching(), 2)]
             wider += map(with_room, others, peaks)
             again = [] if attempt else other_pitches(spots, others, around)
@@ -112,6 +124,7 @@ class Sighting:
         windows = [self.around.window, *(cells.window for cells in self.candidates), window]
         (around, *others), summary = classify(self.view.picture, windows)
         around = with_votes(self.view, around)
+        others[:-1] = [off_the_board(cells, around) for cells in others[:-1]]
         left, top = mapped(np.linalg.inv(around.window.matrix) @ board.window.matrix, 0, 0)
         again = around.part(round(top), round(left), board.window.rows, board.window.columns)
         return replace(self, around=around, candidates=others, summary=summary), again
@@ -149,11 +162,11 @@ class Sighting:
             ~board.resting & (board.falling > 0.5), Holds.FALLING, board.holds.argmax(-1)
         )
         kinds, tiles = np.full(holds.shape, -1), np.isin(holds, (Holds.TILE, Holds.PREVIEW))
-        kinds[tiles] = cluster(board.points[tiles], most=20).labels
+        kinds[tiles] = cluster(apart([(board, tiles)]), most=20).labels
         shapes = [piece.mask.shape for piece in self.pieces if piece.odds > 0]
         layout = context.layout_features(holds, kinds, shapes)
         layouts = np.outer((1, 0), layout)  # and by looks alone, should the cells be misread
-        logits = context.game_logits(networks.context_weights(), self.summary, layouts).mean(0)
+        logits = context.game_logits(networks.arrays("cells"), self.summary, layouts).mean(0)
         return np.asarray(logits + FINDER_VOTE * self.view.game_logits, np.float32)
 
     @property
@@ -163,7 +176,7 @@ class Sighting:
 
     @property
     def turn_logits(self) -> Floats:
-        return np.asarray(context.turn_logits(networks.context_weights(), self.summary), np.float32)
+        return np.asarray(context.turn_logits(networks.arrays("cells"), self.summary), np.float32)
 
     def suspects_a_piece(self, board: Cells) -> bool:
         """Did the finder see anything like a piece beside the board?"""
@@ -179,10 +192,8 @@ class Sighting:
     ) -> list[tuple[Rows, Floats]]:
         """Sorts the flagged tiles of all grids into kinds: each grid's letters, with chances."""
         picture = self.view.picture
-        points = np.concatenate([cells.points[tiles] for cells, tiles in grids])
         colours = np.concatenate([middles(picture, cells.window)[tiles] for cells, tiles in grids])
-        small = np.concatenate([cells.holds[tiles, Holds.PREVIEW] > 0.5 for cells, tiles in grids])
-        kinds = with_previews(points, colours, small)
+        kinds = cluster(apart(grids))
         names, found, start = letters(kinds, colours, among), [], 0
         for _, tiles in grids:
             text, chances = np.full(tiles.shape, EMPTY), np.ones(tiles.shape, np.float32)

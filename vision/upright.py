@@ -12,7 +12,8 @@ from gridsight.vision.reading import Hint
 from gridsight.vision.sighting import Sighting
 
 PLAINLY = 0.997  # a picture that is less surely upright is looked at from all four sides
-PRIOR = np.array([1.5, 0, 0, 0], np.float32)  # real ones are upright more often than in training
+# Real pictures are upright more often than painted ones, and hardly ever upside down.
+PRIOR = np.array([2, 0, -2, 0], np.float32)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ def upright(picture: Picture, hint: Hint) -> Upright:
         likely = [turns for turns in (1, 2, 3) if chances()[turns] > 0.02]
         seen |= {turns: sight(views[turns], hint) for turns in likely}
     turns = max(seen, key=lambda turns: chances()[turns]) if chances()[0] < 0.1 else 0
-    if turns == 2 and (found := seen[2]) and not found.framed:  # likelier, its tiles fall upward
-        return Upright(views[0], seen[0], 0)
-    return Upright(views[turns], seen[turns], float(chances()[turns]))
+    if turns == 2 and not ((found := seen[2]) and found.framed and chances()[2] > PLAINLY):
+        return Upright(views[0], seen[0], 0)  # likelier, tiles fall upward or a piece has just come
+    tempered = softmax(np.log(chances() + 1e-9) / (2 if turns else 1))  # a rare case, so less trust
+    return Upright(views[turns], seen[turns], float(tempered[turns]))

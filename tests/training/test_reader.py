@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import Counter
 from importlib import import_module
 
 import cv2
@@ -9,8 +10,11 @@ import numpy as np
 import pytest
 
 import gridsight
+from bench.reading.drawn import KINDS
+from bench.reading.outcomes import outcome
 from gridsight.vision import networks
 from tests.helpers import ROOT
+from training.reader.belief import logistic_regression
 from training.reader.painter import paint
 
 
@@ -28,29 +32,48 @@ def test_painted_positions_are_legal(game):
         assert list(gridsight.parse({"game": game, "board": board}).board) == board
 
 
+def test_logistic_regression_finds_the_weights_that_made_the_data():
+    rng, weights = np.random.default_rng(0), np.array([2, -1, 0.5])
+    features = rng.normal(size=(5000, 3)).astype("f4")
+    truths = (features @ weights + rng.logistic(size=5000) > 0).astype("f4")
+    assert logistic_regression(features, truths) == pytest.approx(weights, abs=0.15)
+
+
+def test_other_programs_screens_are_refused():
+    counts = Counter(outcome(*KINDS["none"](seed)) for seed in range(20))
+    assert counts["right"] >= 17, counts
+
+
 def test_the_weights_fit_their_budget():
     assert 0 < sum(path.stat().st_size for path in networks.WEIGHTS.iterdir()) <= 5e6
 
 
-def test_training_resumes_and_opencv_computes_what_pytorch_does(tmp_path):
+def test_training_resumes_and_the_reader_computes_what_pytorch_does(tmp_path):
     torch = pytest.importorskip("torch", reason="needs PyTorch: install the train extra")
     command = [sys.executable, "-m", "training.reader", "--folder", tmp_path, "--pictures", "40"]
     for steps in "1", "2":
         subprocess.run([*command, "--steps", steps], cwd=ROOT, check=True, capture_output=True)
     nets = import_module("training.reader.networks")
-    for name, net, file, shape in [
-        ("finder", nets.Finder(), "finder", (1, 4, 448, 224)),
-        ("phase", nets.Phase(), "phase", (3, 4, 64, 80)),
-        ("digits", nets.Digits(), "digits", (2, 4, 48, 192)),
-        ("cells", nets.Cells(), "patch", (50, 4, 20, 20)),
-    ]:
+
+    def trained(name, net):
         step, state, *_ = torch.load(tmp_path / f"{name}.pt")
-        net.load_state_dict(state)
-        pixels = torch.randn(shape)
-        expected = getattr(net, "patch", net).eval()(pixels)
-        exported = cv2.dnn.readNetFromONNX(str(tmp_path / "weights" / f"{file}.onnx"))
-        exported.setInput(pixels.numpy())
-        output = {"finder": "maps", "phase": "phase", "digits": "columns", "cells": "code"}[name]
-        first = expected[0] if isinstance(expected, tuple) else expected
         assert step == 2
+        net.load_state_dict(state)
+        return net.eval()
+
+    for name, net, output, shape in [
+        ("finder", nets.Finder(), "maps", (1, 4, 448, 224)),
+        ("phase", nets.Phase(), "phase", (3, 4, 64, 80)),
+        ("digits", nets.Digits(), "columns", (2, 4, 48, 192)),
+    ]:
+        pixels = torch.randn(shape)
+        expected = trained(name, net)(pixels)
+        exported = cv2.dnn.readNetFromONNX(str(tmp_path / "weights" / f"{name}.onnx"))
+        exported.setInput(pixels.numpy())
+        first = expected[0] if isinstance(expected, tuple) else expected
         np.testing.assert_allclose(exported.forward(output), first.detach().numpy(), atol=1e-3)
+
+    pixels = torch.randn(50, 20, 20, 4)
+    expected = trained("cells", nets.Cells()).patch(pixels.permute(0, 3, 1, 2)).flatten(1)
+    codes = networks.patch_codes(dict(np.load(tmp_path / "weights" / "cells.npz")), pixels.numpy())
+    np.testing.assert_allclose(codes, expected.detach().numpy(), atol=1e-3)

@@ -40,5 +40,6 @@ def said(reading):
 def read_right(image, label, *args, **hints):
     """The reading, which must be right and sure."""
     reading = gridsight.read(image, *args, **hints)
-    assert (wrong(label, reading), reading.warnings, reading.doubtful) == (None, (), ())
+    faults = wrong(label, reading), reading.warnings, reading.doubtful
+    assert faults == (None, (), ()), faults
     return reading

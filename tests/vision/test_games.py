@@ -1,5 +1,6 @@
 """What each game's decoder adds."""
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
@@ -116,6 +117,24 @@ def test_a_full_board_of_plain_tiles_offers_both_games():
     assert (wrong(label, reading), reading.other_games) == (None, ("collapse",))
     assert gridsight.read(image, "collapse").state.game == "collapse"
     assert gridsight.read(sample("samegame-flat")[0]).other_games == ()
+
+
+def test_tiles_of_one_colour_and_two_shapes_are_two_kinds():
+    kinds = np.random.default_rng(0).integers(4, size=(10, 14))
+    kinds[:3, 8:] = -1
+    image = Image.new("RGB", (620, 480), (24, 24, 32))
+    draw = ImageDraw.Draw(image)
+    for r, c in np.argwhere(kinds >= 0).tolist():
+        sides, colour = [(32, "crimson"), (4, "crimson"), (32, "gold"), (4, "teal")][kinds[r, c]]
+        draw.regular_polygon((50 + 40 * c, 70 + 40 * r, 18), sides, 45, colour)
+    board = ["".join("abcd."[kind] for kind in row) for row in kinds]
+    assert wrong({"game": "samegame", "board": board}, gridsight.read(image)) is None
+
+
+def test_a_queue_at_the_pictures_edge_is_read():
+    image, label = sample("lines-classic")
+    top = gridsight.read(image).parts["next"].box[1]
+    assert read_right(image.crop((0, top - 2, *image.size)), label).state.next
 
 
 def test_samegame_with_few_tiles_left():

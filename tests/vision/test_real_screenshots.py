@@ -41,15 +41,15 @@ def real(shared):
 
 def test_real_screenshots_are_right_and_no_miss_is_silent(real):
     counts, misses = outcomes(*real)
-    assert counts["ordinary", "right"] >= 0.96 * counts["ordinary"] > 0, misses
+    assert counts["ordinary", "right"] >= 0.97 * counts["ordinary"] > 0, misses
     assert counts["silent"] == 0, misses
-    assert counts["ordinary", "false alarm"] <= 0.1 * counts["ordinary"], misses
+    assert counts["ordinary", "false alarm"] <= 0.08 * counts["ordinary"], misses
 
 
 def test_no_number_is_wrong(real):
     counts = tool("score_reading").numbers(*reversed(real))
     assert counts["wrong"] == 0
-    assert counts["right"] >= 0.8 * counts.total() > 0
+    assert counts["right"] >= 0.83 * counts.total() > 0
 
 
 def test_a_picture_of_no_game_is_refused(real):

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import torch
 
-from training.reader import pictures
+from training.reader import belief, pictures
 from training.reader.cells import CellsTask
 from training.reader.digits import DigitsTask
 from training.reader.finder import FinderTask
@@ -44,7 +44,8 @@ def main() -> None:
     cv2.setNumThreads(1)
     pictures.draw(args.folder, args.pictures)
     stock, weights = pictures.load(args.folder), args.folder / "weights"
-    weights.mkdir(exist_ok=True)
+    if not weights.exists():  # the networks that are not trained stay as they are
+        shutil.copytree(SHIPPED, weights)
     for name in args.only:
         torch.manual_seed(0)
         task = TASKS[name]()
@@ -55,6 +56,7 @@ def main() -> None:
             task.steps if args.steps is None else args.steps,
         )
         task.export(weights)
+    belief.fit(weights, args.pictures // 16)
     if args.ship:
         shutil.copytree(weights, SHIPPED, dirs_exist_ok=True)
     print(f"The weights are in {SHIPPED if args.ship else weights}")

@@ -1,5 +1,6 @@
 """Training the cell network: what each cell of a board and of its pieces holds, and the game."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,18 +12,20 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from gridsight.vision import context
+from gridsight.vision import context, likeness
 from gridsight.vision.classes import GAMES, Holds
-from gridsight.vision.crops import BORDER, CELL, Floats, Tokens, Window, patches, scaling
+from gridsight.vision.crops import Floats, Window, patches, scaling
 from training.reader.networks import Cells
 from training.reader.overlays import UNKNOWN, button, caption
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Grid, Scene
 from training.reader.pictures import Stored
-from training.reader.task import Example, Task, to_onnx
+from training.reader.task import Example, Task
 from training.reader.views import View, Wear, bounds, cover_in, extent
 
 MOST_CELLS = 170  # of a board's window; a larger board shows only a part
+TAUGHT = 0.35  # the share of patches through which the gradient flows
+CHUNK = 64  # patches come in multiples of this, as each new size of batch is compiled anew
 
 
 def shaken(grid: Grid, chance: Chance, error: float) -> Window:
@@ -66,7 +69,7 @@ def falling_shares(view: View, board: Grid) -> Floats:
 
 
 class CellsTask(Task):
-    steps, batch = 13500, 10
+    steps, batch = 29600, 10
     network: Cells
 
     def __init__(self) -> None:
@@ -147,9 +150,12 @@ class CellsTask(Task):
             holds = (kinds >= 0).astype(np.int64)
         layout = context.layout_features(holds, kinds, shapes)
         wrong = chance.arrays.random(len(layout)) < 0.08  # as after a misread cell or piece
+        flats = [wear(flat) for flat in flats]
+        traits = np.concatenate([likeness.traits(flat) for flat in flats])
         yield {
-            "pixels": np.concatenate([patches(wear(flat)) for flat in flats]),
-            "tokens": Tokens.of(windows, visible),
+            "pixels": np.concatenate([patches(flat) for flat in flats]),
+            "tokens": context.Tokens.of(windows, visible, traits),
+            "traits": traits,
             "turns": view.turns,
             "game": GAMES.index(scene.game),
             "layout": np.where(wrong, chance.arrays.random(len(layout)).round(), layout).astype(
@@ -165,7 +171,12 @@ class CellsTask(Task):
             pitch = max(6, min(w, h) / chance.choice((1, 1, chance.uniform(0.7, 3))))
             rows, columns = (min(4, max(1, round(side / pitch))) for side in (h, w))
         else:
-            pitch, rows, columns = scene.pitch, chance.randint(2, 8), chance.randint(2, 8)
+            pitch = scene.pitch * chance.scale(0.4, 1.2)
+            rows, columns = chance.randint(2, 16), chance.randint(2, 10)
+            if chance.often(0.4):  # a panel, as if it were an empty well
+                rows, columns = (min(20, max(2, round(side / pitch))) for side in (h, w))
+            elif chance.often(0.5):
+                x, y = chance.uniform(0, 250), chance.uniform(0, 350)
         corner = x + (w - pitch * columns) / 2, y + (h - pitch * rows) / 2
         return Grid.of(np.full((rows, columns), -1), *corner, pitch, pitch)
 
@@ -178,7 +189,7 @@ class CellsTask(Task):
         fewer = min(1, (MOST_CELLS / rows / columns) ** 0.5)
         top += chance.choice((0, rows - round(rows * fewer), rows - round(rows * fewer)))
         left += chance.choice((0, columns - round(columns * fewer)))
-        error = chance.choice((0.01, 0.025, 0.05) if game else (0.02, 0.04, 0.07))
+        error = chance.choice((0.004, 0.01, 0.025, 0.05) if game else (0.02, 0.04, 0.07))
         return (
             shaken(grid, chance, error).part(
                 top, left, round(rows * fewer), round(columns * fewer)
@@ -187,12 +198,37 @@ class CellsTask(Task):
             left,
         )
 
+    def codes(self, pixels: Tensor) -> Tensor:
+        """A picture's cells are much alike, so the gradient of a share of them will do."""
+        order = torch.randperm(len(pixels))
+        count = CHUNK * math.ceil(TAUGHT * len(order) / CHUNK)
+        padded = order[torch.arange(CHUNK * math.ceil(len(order) / CHUNK + 0.1)) % len(order)]
+        taught, others = (pixels[part].permute(0, 3, 1, 2) for part in padded.tensor_split([count]))
+        codes = [self.network.patch(taught)]
+        with torch.no_grad():
+            codes.append(self.network.patch(others))
+        return torch.cat(codes).flatten(1)[order.argsort()]
+
+    def kind_loss(self, example: Example, output: Tensor) -> Tensor:
+        """Over all pairs of tiles. The few in a queue or a preview count more."""
+        known = example["kinds"] >= 0
+        if GAMES[example["game"]] in ("blockblast", "none") or not known.any():
+            return torch.zeros(())
+        small = example["tokens"].flags[:, 0] + (example["holds"] == Holds.PREVIEW)
+        kinds, weights = (torch.from_numpy(x[known]) for x in (example["kinds"], 1 + 3 * small))
+        differences = torch.from_numpy(likeness.differences(example["traits"][known]))
+        alike = context.SAME_KIND - context.apart(output[known], differences)
+        loss = functional.binary_cross_entropy_with_logits(
+            alike, (kinds[:, None] == kinds).float(), weights[:, None] * weights, reduction="sum"
+        )
+        return loss / (weights.sum() + 8) ** 2
+
     def losses(self, batch: list[Example]) -> dict[str, Tensor]:
         def joined(name: str) -> Tensor:
             return torch.from_numpy(np.concatenate([example[name] for example in batch]))
 
         weights, outputs, summaries, kind_losses = self.network.weights(), [], [], []
-        codes = self.network.patch(joined("pixels").permute(0, 3, 1, 2)).flatten(1)
+        codes = self.codes(joined("pixels"))
         for example, code in zip(
             batch, codes.split([len(e["pixels"]) for e in batch]), strict=True
         ):
@@ -202,15 +238,7 @@ class CellsTask(Task):
             output, summary = context.consult(weights, code, tokens, lambda x: x.softmax(-1))
             outputs.append(output)
             summaries.append(summary)
-            kinds = torch.from_numpy(example["kinds"])
-            points, kinds = output[kinds >= 0][:, context.KIND], kinds[kinds >= 0]
-            norms = (points**2).sum(1)
-            alike = context.SAME_KIND - (norms[:, None] + norms - 2 * points @ points.T)
-            loss = functional.binary_cross_entropy_with_logits(
-                alike, (kinds[:, None] == kinds).float(), reduction="sum"
-            )
-            matters = GAMES[example["game"]] not in ("blockblast", "none")
-            kind_losses.append(loss / (len(kinds) + 8) ** 2 * (1 if matters else 0.1))
+            kind_losses.append(self.kind_loss(example, output))
         output, summary = torch.cat(outputs), torch.stack(summaries)
         emphasis = 1 + 1.5 * torch.from_numpy(
             np.concatenate([e["tokens"].flags[:, 0] for e in batch])
@@ -244,13 +272,13 @@ class CellsTask(Task):
                 output[:, context.CUBE], cubes, ignore_index=UNKNOWN, reduction="sum"
             )
             / len(cubes),
-            "kinds": 3 * torch.stack(kind_losses).mean(),
-            "game": 0.1 * functional.cross_entropy(by_both, games),
+            "kinds": 4 * torch.stack(kind_losses).mean(),
+            "game": 0.15 * functional.cross_entropy(by_both, games),
             "looks": 0.2 * functional.cross_entropy(by_looks, games),
             "turn": 0.15 * functional.cross_entropy(context.turn_logits(weights, summary), turns),
         }
 
     def export(self, folder: Path) -> None:
-        to_onnx(self.network.patch, folder / "patch.onnx", (CELL + 2 * BORDER,) * 2, ["code"])
-        arrays = {name: weight.detach().numpy() for name, weight in self.network.weights().items()}
-        np.savez(folder / "context.npz", allow_pickle=False, **arrays)
+        weights = self.network.weights() | self.network.patch.weights()
+        arrays = {name: weight.detach().contiguous().numpy() for name, weight in weights.items()}
+        np.savez(folder / "cells.npz", allow_pickle=False, **arrays)

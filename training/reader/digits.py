@@ -21,7 +21,7 @@ COLUMNS, UNKNOWN = NUMBER_SIZE[0] // 2, -100
 
 
 class DigitsTask(Task):
-    steps, batch = 9500, 24
+    steps, batch = 13500, 24
 
     def __init__(self) -> None:
         self.network = Digits()

@@ -37,7 +37,7 @@ def framing(view: View, chance: Chance) -> tuple[float, float, float, float]:
 
 
 class FinderTask(Task):
-    steps, batch = 11500, 8
+    steps, batch = 22000, 8
 
     def __init__(self) -> None:
         self.network = Finder()

@@ -1,8 +1,11 @@
 """The reader's four networks. Their inputs are those of vision/crops.py."""
 
+import copy
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils import fuse_conv_bn_eval
 
 from gridsight.vision import context
 from gridsight.vision.classes import DIGITS, GAMES
@@ -131,6 +134,18 @@ class Patch(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         return torch.add(self.shape(x), self.colour(x))
 
+    def weights(self) -> dict[str, Tensor]:
+        """As vision/networks.py takes them: channels last, and the norms and the pool folded in."""
+        *normed, last = copy.deepcopy(self.shape).eval().children()
+        layers = [*(fuse_conv_bn_eval(*list(block.children())[:2]) for block in normed), last]
+        arrays = {f"kernel{n}": x.weight.permute(2, 3, 1, 0) for n, x in enumerate(layers)}
+        arrays |= {f"offset{n}": x.bias for n, x in enumerate(layers)}
+        colour = self.colour[1]
+        spread = functional.interpolate(colour.weight, scale_factor=4) / 16
+        arrays["colour"] = spread.permute(2, 3, 1, 0).flatten(0, 2)
+        arrays[f"offset{len(normed)}"] = last.bias + colour.bias
+        return arrays
+
 
 class Cells(nn.Module):
     """The patch network, and the weights of vision/context.py."""
@@ -140,9 +155,10 @@ class Cells(nn.Module):
         width, sent = context.WIDTH, 32
         shapes = {
             "flags": (2, width),
+            "rarity": (5, width),
             "pool": (width, 64),
-            "out": (width, context.KIND.stop),
-            "out_bias": (context.KIND.stop,),
+            "out": (width, context.OUTPUTS),
+            "out_bias": (context.OUTPUTS,),
             "turn": (128, 4),
             "turn_bias": (4,),
             "looks": (128, 64),
@@ -154,6 +170,8 @@ class Cells(nn.Module):
             shapes |= {
                 f"send{n}": (width, sent),
                 f"line{n}": (width, sent),
+                f"tell{n}": (width, sent),
+                f"alike{n}": (2 * sent, 128),
                 f"own{n}": (width, 128),
                 f"near{n}": (4 * sent, 128),
                 f"along{n}": (2 * sent, 128),

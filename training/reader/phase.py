@@ -17,7 +17,7 @@ SIDE = 96
 
 
 class PhaseTask(Task):
-    steps, batch = 4000, 24
+    steps, batch = 5800, 24
 
     def __init__(self) -> None:
         self.network = Phase()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gridsight.vision.crops import Matrix, Window, mapped, quarter_turn, scaling
+from gridsight.vision.crops import Matrix, mapped, quarter_turn, scaling
 from gridsight.vision.picture import Picture, Pixels
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Grid, Scene
@@ -37,10 +37,6 @@ class View:
         return Grid(
             matrix, np.rot90(grid.holds, self.turns), np.rot90(grid.kinds, self.turns), gems
         )
-
-
-def window_of(grid: Grid) -> Window:
-    return Window(grid.matrix, *grid.holds.shape)
 
 
 def bounds(matrix: Matrix, rect: tuple[float, ...]) -> tuple[float, float, float, float]:
@@ -75,7 +71,7 @@ def cover_in(stored: Stored, matrix: Matrix, width: int, height: int) -> np.ndar
 
 
 class Wear:
-    """What sending, saving and a night mode do to a picture. It treats all its crops alike."""
+    """What sending, a camera and a night mode do to a picture. It treats all its crops alike."""
 
     def __init__(self, chance: Chance, named_colours: bool) -> None:
         u, often = chance.uniform, chance.often
@@ -91,10 +87,16 @@ class Wear:
         self.order = [0, 1, 2] if named_colours or often(0.5) else chance.sample(range(3), 3)
         self.blur = u(0.4, 0.95) if often(0.18) else 0
         self.sharpen = u(0.3, 1) if often(0.25) else 0
+        self.falloff = (u(0, 2 * np.pi), u(0.1, 0.35)) if often(0.15) else None
         self.quality = chance.randint(50, 90) if often(0.08) else 0
 
     def __call__(self, pixels: Pixels) -> Pixels:
         worn = cv2.transform(pixels, np.eye(3)[self.order])
+        if self.falloff:  # the light in a photo
+            (angle, depth), (height, width) = self.falloff, worn.shape[:2]
+            y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+            ramp = np.clip(x * np.cos(angle) + y * np.sin(angle), -1, 1)
+            worn = (worn * (1 - depth * (ramp[..., None] + 1) / 2)).astype(np.uint8)
         if self.blur:
             worn = cv2.GaussianBlur(worn, (0, 0), self.blur)
         elif self.sharpen:

@@ -71,13 +71,15 @@ def used_slots_are_bare(seen: Sighting, board: Cells, slots: dict[int, Piece]) -
     first, piece = min(slots.items())
     centres, side = places(board, list(slots.values())), board.window.rows
     step = np.eye(2)[axis_of(centres)] * SLOT_PITCH
+    if len(slots) > 1:
+        step = (centres[1] - centres[0]) / (max(slots) - first)
     around = samples(seen.view.picture, piece.cells.window.padded())[~np.pad(piece.mask, 1)]
     ground = np.median(around.reshape(-1, 3), axis=0)
     for slot in set(range(SLOTS)) - set(slots):
         x, y = (centres[0] + (slot - first) * step + 0.5) * side
         middle = board.window.part(y - 0.5, x - 0.5, 1, 1)
         differing = np.abs(samples(seen.view.picture, middle) - ground).max(-1) > 2 * DIFFERENT
-        if middle.visible(seen.view.picture).min() < WHOLE or differing.mean() > FILLED:
+        if middle.visible(seen.view.picture).min() < WHOLE or differing.mean() > FILLED / 2:
             return False
     return True
 

@@ -7,7 +7,7 @@ from gridsight.engine.collapse.levels import check_bodies
 from gridsight.engine.errors import BadPosition
 from gridsight.engine.grid import EMPTY
 from gridsight.vision import context
-from gridsight.vision.cells import Cells, Flags
+from gridsight.vision.cells import Cells, Flags, apart
 from gridsight.vision.classes import CUBES, ITEM_CODES, Holds
 from gridsight.vision.colours import HUE_STEP, hue_distances
 from gridsight.vision.crops import Floats
@@ -35,7 +35,8 @@ def cubes(seen: Sighting, board: Cells, tiles: Flags) -> tuple[list[str], Floats
     names, chances = odds.argmax(1), odds.max(1)
     colours = np.median(samples(seen.view.picture, board.window)[tiles], axis=1)
     rare = np.isin(names, RARE)
-    if rare.any() and hue_distances(colours[rare]).max() < 2 * HUE_STEP:  # one colour, so one name
+    unlike = apart([(board, tiles)])[np.ix_(*(names == name for name in RARE))]
+    if rare.any() and not (unlike.size and np.median(unlike) > context.SAME_KIND):  # one colour
         names[rare], chances[rare] = np.bincount(names[rare]).argmax(), odds[rare][:, RARE].sum(1)
     strays = (names[:, None] == names) & (hue_distances(colours) > 4 * HUE_STEP)
     return [CUBES[name] for name in names], np.where(

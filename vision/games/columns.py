@@ -16,7 +16,7 @@ from gridsight.vision.sampling import DIFFERENT, samples
 from gridsight.vision.sighting import Decoded, Sighting
 
 FRAMED = True
-NEXT_ODDS = {1: -6, 2: -1.5, 3: 2}  # by its length
+NEXT_ODDS = {1: -6, 2: -1.5, 3: 0.3}  # by its length
 
 
 def sizes(rows: int, columns: int) -> float:
@@ -34,8 +34,10 @@ def as_the_next(pieces: Sequence[Piece]) -> float:
 def in_the_air(board: Cells) -> Floats:
     """How much of each cell the falling piece fills. A tile over an empty cell is part of it."""
     air = board.taken * (1 - board.resting)
-    if air.sum(0).max() < LONGEST / 2:  # it may all but touch its stack
-        air = np.maximum(air, board.falling * (board.falling.sum(0) > LONGEST / 2))
+    if air.sum(0).max() < LONGEST / 2 and board.falling.sum(0).max() > LONGEST / 3:
+        # It touches its stack, and an outline or a small gap sets it off: it is the top of that.
+        topmost = np.diff(np.cumsum(board.taken, 0).clip(max=LONGEST), axis=0, prepend=0)
+        air = topmost * (np.arange(air.shape[1]) == board.falling.sum(0).argmax())
     column = air.sum(0).argmax()
     row = np.convolve(air[:, column], np.ones(LONGEST), "same").argmax()
     rows, columns = np.indices(air.shape)
@@ -72,6 +74,8 @@ def rule_warnings(state: State) -> Iterator[str]:
         yield "no piece is in the air, so the next is played: if one is landing, try again"
     elif len(state.falling.tiles) < state.length and state.falling.row <= 0:
         yield "the falling piece may reach above the well: enter all of it, or try again"
+    elif len(state.falling.tiles) < LONGEST and not state.next:
+        yield "the falling piece seems short: check that all of it was read"
     elif len(state.falling.tiles) != state.length:
         yield "the falling piece is not as long as the next: check it; a bomb is 1, 2 or 3"
     if loose := floating(state.board):
@@ -102,9 +106,10 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     if state.piece is None and len(state.letters) < 2 and not seen.marked:
         raise NoBoard("no Columns game was found: send a screenshot of the whole board in play")
     warnings = list(rule_warnings(state))
+    clear = [chance, *(p.chance_as_a_queue() for p in shown.values()), *(c.min() for _, c in named)]
     if state.falling and not coming and seen.suspects_a_piece(board):
         warnings.append("no next piece was found: enter it if the game shows one")
-    elif min([chance, *(p.chance for p in shown.values()), *(c.min() for _, c in named)]) < SURE:
+    elif min(clear) < SURE:
         warnings.append("the falling piece or the next is unclear: check them")
     return Decoded(
         replace(state, colors=max(State.colors, len(state.letters))),

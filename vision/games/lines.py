@@ -18,8 +18,8 @@ from gridsight.vision.sampling import DIFFERENT, samples
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
 
 FRAMED = True
-OBLONG = -3.0  # the log odds of a board that is not square
-QUEUE_ODDS = {1: -6, 2: -1, 3: 2}  # by its length
+OBLONG = -6.0  # the log odds of a board that is not square
+QUEUE_ODDS = {1: -6, 2: -1.5, 3: 0.3}  # by its length
 CLASSES = [Holds.EMPTY, Holds.TILE, Holds.PREVIEW, *SPECIAL_BALLS]
 
 
@@ -29,7 +29,7 @@ def sizes(rows: int, columns: int) -> float:
 
 def as_a_queue(previews: int, pieces: Sequence[Piece]) -> float:
     """A game that shows the coming balls on its board seldom lists them as well."""
-    return sum(QUEUE_ODDS.get(piece.mask.size, -1) - 5 * (previews > 1) for piece in pieces)
+    return sum(QUEUE_ODDS.get(piece.mask.size, -1.5) - 5 * (previews > 1) for piece in pieces)
 
 
 def without_lines(state: State) -> tuple[State, list[Cell], list[str]]:
@@ -96,7 +96,9 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         arrivals=arrivals,
     )
     state, lined, finished = without_lines(state)
-    clear = min([chance, *(piece.chance for piece in queue), *(c.min() for _, c in named[1:])])
+    clear = min(
+        [chance, *(piece.chance_as_a_queue() for piece in queue), *(c.min() for _, c in named[1:])]
+    )
     doubts = {
         "the small balls differ from the queue: check the next balls": differ and listed,
         "the queue is unclear: check the next balls": state.next

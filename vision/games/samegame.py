@@ -1,18 +1,16 @@
 """SameGame: only the tiles count, and they may rest against any side."""
 
-from string import ascii_lowercase
-
 import cv2
 import numpy as np
 
 from gridsight.engine.errors import NoBoard
 from gridsight.engine.grid import EMPTY, Rows, falls
-from gridsight.engine.limits import COLOURS
 from gridsight.engine.samegame import State, slides, unrest
 from gridsight.vision.cells import SURE, Cells
 from gridsight.vision.crops import Floats
 from gridsight.vision.games import allowed
-from gridsight.vision.sampling import DIFFERENT, cone, samples
+from gridsight.vision.likeness import resemble
+from gridsight.vision.sampling import cone, samples
 from gridsight.vision.sighting import Decoded, Sighting
 
 FRAMED = False
@@ -42,22 +40,6 @@ def closes_right(around: Cells) -> bool:
     inside, standing = around.inside[tiles.any(1)].mean(0), np.flatnonzero(tiles.any(0))
     left, right = inside[: standing[0]][-1:], inside[standing[-1] + 1 :][:1]
     return bool((left > SURE).any() and not (right > 1 - SURE).any())
-
-
-def by_picture(rows: Rows, sampled: Floats) -> Rows:
-    """The second opinion on kinds: one whose tiles show two clearly different pictures is two."""
-    letters = np.array([list(row) for row in rows])
-    for letter in np.unique(letters[letters != EMPTY]):
-        group, free = letters == letter, [x for x in ascii_lowercase[:COLOURS] if x not in letters]
-        looks = sampled[group].reshape(group.sum(), -1)
-        offsets = looks - looks.mean(0)
-        second = offsets @ np.linalg.svd(offsets, full_matrices=False)[2][0] > 0
-        if free and min(second.sum(), (~second).sum()) >= 4:
-            middles = [np.median(looks[half], axis=0) for half in (second, ~second)]
-            spread = np.quantile(np.abs(looks - np.where(second[:, None], *middles)).mean(1), 0.8)
-            if np.abs(middles[0] - middles[1]).mean() > max(DIFFERENT, 3 * spread):
-                letters[group] = np.where(second, free[0], letter)
-    return tuple(map("".join, letters.tolist()))
 
 
 def without_selection(rows: Rows, alike: Floats, sampled: Floats) -> tuple[Rows, Floats]:
@@ -98,7 +80,8 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     if tiles is upright and not seen.marked and closes_right(around):
         tiles = tiles.mirrored()
     warnings = [TURNED] * (tiles is not upright)
-    near = (likely > 1 - SURE).sum() > (tiles.inside * tiles.taken > 1 - SURE).sum()
+    possible = (likely > 1 - SURE) & resemble(around.looks, tiles.looks[tiles.taken > 0.5])
+    near = possible.sum() > (tiles.inside * tiles.taken > 1 - SURE).sum()
     edges = tiles.inside * (tiles.taken > 0.5)
     if not seen.marked and (near or min(edges.max(0).min(), edges.max(1).min()) < 0.75):
         warnings.append(OPEN_ENDED)
@@ -106,7 +89,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         tiles = board  # the user's size is kept
     ((rows, alike),) = seen.lettered([(tiles, tiles.taken > 0.5)])
     sampled = samples(seen.view.picture, tiles.window)
-    rows, alike = without_selection(by_picture(rows, sampled), alike, sampled)
+    rows, alike = without_selection(rows, alike, sampled)
     warnings += filter(None, [unrest(rows)])
     restless = falls(rows) or [cell for cell in slides(rows) if cell[0] == len(rows) - 1]
     chances = np.minimum(np.maximum(tiles.taken, 1 - tiles.taken), alike)

@@ -1,0 +1,88 @@
+"""Which game a board belongs to, and whether it belongs to any."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gridsight.vision import networks
+from gridsight.vision.cells import SURE, Cells, Extent, apart
+from gridsight.vision.classes import CUBES, GAMES, TWINS, Holds
+from gridsight.vision.colours import cluster
+from gridsight.vision.crops import Floats
+from gridsight.vision.games import decoder
+from gridsight.vision.networks import softmax
+from gridsight.vision.sighting import Decoded, Sighting
+
+*OURS, NONE = GAMES
+UNCOUNTED, COUNTED = TWINS
+POSSIBLE = 0.02  # the chance from which another game is offered
+BY_ART = 0.9  # with no count of moves in sight, the art must speak so clearly for Collapse
+SIGNS = 12  # the length of `signs`
+
+
+@dataclass(frozen=True)
+class Choice:
+    game: str
+    extent: Extent | None  # None if the game has no board that small
+    chances: dict[str, float]  # of each of GAMES
+    twins: tuple[str, ...]  # the games that the board alone cannot tell apart, if any
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        """The games that it may be instead, the likeliest first."""
+        ranked = sorted(set(OURS) - {self.game}, key=lambda name: -self.chances[name])
+        return tuple(n for n in ranked if self.chances[n] > POSSIBLE or n in self.twins)
+
+
+def suits_both_twins(board: Cells) -> bool:
+    tiles = board.holds.argmax(-1) == Holds.TILE
+    if not tiles.all() or any(decoder(game).sizes(*tiles.shape) for game in TWINS):
+        return False
+    return bool(cluster(apart([(board, tiles)])).labels.max() < len(CUBES))
+
+
+def choose(seen: Sighting, named: str | None = None) -> Choice:
+    """A game's chance falls as its sizes fit the grid worse."""
+    extents = {game: seen.extent_for(decoder(game).sizes) for game in OURS}
+    fits = [
+        decoder(game).sizes(found.rows, found.columns) - found.misfit / 2 if found else -np.inf
+        for game, found in extents.items()
+    ]
+    logits = np.asarray(seen.games + np.array([*fits, 0]), np.float32)
+    chances = dict(zip(GAMES, softmax(logits).tolist(), strict=True))
+    game = named or max(OURS, key=lambda name: chances[name])
+    twins = TWINS if game in TWINS and suits_both_twins(seen.board(seen.extent)) else ()
+    if twins and not named:  # their tiles can look alike, but only Collapse counts moves
+        share = chances[COUNTED] / sum(chances[name] for name in TWINS)
+        counted = share > POSSIBLE and seen.number is not None
+        game = COUNTED if share > (0.5 if counted else BY_ART) else UNCOUNTED
+        if counted == (share > 0.5):
+            chances[game] = sum(chances[name] for name in TWINS)
+    return Choice(game, extents[game], chances, twins)
+
+
+def signs(seen: Sighting, choice: Choice, decoded: Decoded[Any], right: Floats) -> Floats:
+    """What speaks for and against the chosen game. `right` is each cell's chance of being right."""
+    assert choice.extent
+    board, own = decoded.cells, np.isin(GAMES, (choice.game, *choice.twins))
+    both, finder = np.array(list(choice.chances.values())), softmax(seen.view.game_logits)
+    tiles, doubtful = (board.taken > 0.5).sum(), ((right < SURE) & ~board.covered).sum()
+    chances = min(both[own].sum(), 1), both[-1], finder[own].sum(), finder[-1]
+    features = [
+        *(np.log((chance + 1e-3) / (1.001 - chance)) / 4 for chance in chances),
+        seen.fit.strength,
+        choice.extent.chance if decoder(choice.game).FRAMED else 1,
+        np.sqrt(doubtful / (tiles + doubtful + 1)),
+        np.sqrt(len(set(decoded.impossible)) / (tiles + 1)),
+        (tiles + 1) ** -0.5,
+        min(len(decoded.warnings), 3) / 2,
+        bool(decoded.parts),
+        1,
+    ]
+    return np.array(features, np.float32)
+
+
+def belief(signs: Floats) -> float:
+    """The chance that the picture shows the chosen game, by logistic regression."""
+    return float(networks.sigmoid(signs @ networks.arrays("belief")["weights"]))
