@@ -155,10 +155,11 @@ def fit_board(view: View, spot: Spot, frame: Matrix) -> Fit:
     weights = padded[rows.clip(0, len(padded) - 1), columns.clip(0, padded.shape[1] - 1)]
     seen = Phases(seen.waves * weights * np.abs(seen.waves), seen.x, seen.y)
     matrix = seen.robust(float(np.divide(*steps(frame, 0, 0))))
-    if (coherence := max(seen.coherence(matrix), 1 - seen.outliers(matrix))) < EXACT:
+    outliers = seen.outliers(matrix)
+    if (coherence := max(seen.coherence(matrix), 1 - outliers)) < EXACT:
         tilted = seen.perspective()
         # A piece between rows also bends a lattice, which then fits the rest worse.
-        exact = seen.outliers(tilted) < 0.75 * seen.outliers(matrix)
+        exact = seen.outliers(tilted) < 0.75 * outliers
         if exact and 1 - (better := seen.coherence(tilted)) < 0.5 * (1 - coherence):
             matrix, coherence = tilted, better
     strength = coherence * float(np.abs(seen.waves).sum() / (2 * weights.sum() + 1e-6))

@@ -15,9 +15,7 @@ THUMBNAIL = slice(0, 48)
 COMPARED = slice(48, 156), slice(156, 159), slice(159, 161), slice(161, 163)
 NOTABLE = np.array([27, 20, 11, 15], np.float32)  # levels, as a root mean square, for each of those
 OPPONENTS = np.array([[1, 0], [-0.5, 0.87], [-0.5, -0.87]], np.float32)
-SCALES = np.array(
-    [6, 18], np.float32
-)  # levels by which cells that are the same, or similar, differ
+SCALES = np.array([6, 18], np.float32)  # levels between cells that are the same, or similar
 COPIES, STARK = 5, 35  # cells, which is more than a queue has of a kind; and levels
 WORST = 14  # levels by which two cells that look the same differ anywhere
 

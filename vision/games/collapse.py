@@ -7,7 +7,7 @@ from gridsight.engine.collapse.levels import check_bodies
 from gridsight.engine.errors import BadPosition
 from gridsight.engine.grid import EMPTY
 from gridsight.vision import context
-from gridsight.vision.cells import Cells, Flags, apart
+from gridsight.vision.cells import Cells, Flags, Indices, apart
 from gridsight.vision.classes import CUBES, ITEM_CODES, Holds
 from gridsight.vision.colours import HUE_STEP, hue_distances
 from gridsight.vision.crops import Floats
@@ -29,14 +29,20 @@ def sizes(rows: int, columns: int) -> float:
     return allowed(State.game, rows, columns)
 
 
+def has_both_rare_colours(board: Cells, tiles: Flags, names: Indices) -> bool:
+    purple, pink = (names == name for name in RARE)
+    if not (purple.any() and pink.any()):
+        return False
+    return bool(np.median(apart([(board, tiles)])[np.ix_(purple, pink)]) > context.SAME_KIND)
+
+
 def cubes(seen: Sighting, board: Cells, tiles: Flags) -> tuple[list[str], Floats]:
     """Each cube's colour and its chance. One of another hue than its namesakes is doubtful."""
     odds = softmax(board.outputs[..., context.CUBE][tiles])
     names, chances = odds.argmax(1), odds.max(1)
     colours = np.median(samples(seen.view.picture, board.window)[tiles], axis=1)
     rare = np.isin(names, RARE)
-    unlike = apart([(board, tiles)])[np.ix_(*(names == name for name in RARE))]
-    if rare.any() and not (unlike.size and np.median(unlike) > context.SAME_KIND):  # one colour
+    if rare.any() and not has_both_rare_colours(board, tiles, names):  # one colour, so one name
         names[rare], chances[rare] = np.bincount(names[rare]).argmax(), odds[rare][:, RARE].sum(1)
     strays = (names[:, None] == names) & (hue_distances(colours) > 4 * HUE_STEP)
     return [CUBES[name] for name in names], np.where(
