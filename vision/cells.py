@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsight.vision import context, likeness, networks
+from gridsight.vision import context, layers, likeness, networks
 from gridsight.vision.classes import Holds
 from gridsight.vision.crops import Floats, Window, patches
 from gridsight.vision.picture import Picture
@@ -31,7 +31,7 @@ class Cells:
     @cached_property
     def inside(self) -> Floats:
         """The chance that a cell is part of the board or, for a piece, is one of its tiles."""
-        return networks.sigmoid(self.outputs[..., context.INSIDE])
+        return layers.sigmoid(self.outputs[..., context.INSIDE])
 
     @cached_property
     def covered(self) -> Flags:
@@ -39,17 +39,17 @@ class Cells:
 
     @cached_property
     def gem(self) -> Floats:
-        return networks.sigmoid(self.outputs[..., context.GEM])
+        return layers.sigmoid(self.outputs[..., context.GEM])
 
     @cached_property
     def falling(self) -> Floats:
         """How much of each cell a Columns piece in the air seems to fill."""
-        return networks.softmax(self.outputs[..., context.HOLDS])[..., Holds.FALLING]
+        return layers.softmax(self.outputs[..., context.HOLDS])[..., Holds.FALLING]
 
     @cached_property
     def holds(self) -> Floats:
         """The chance of each of Holds, with a falling tile as a tile."""
-        chances = networks.softmax(self.outputs[..., context.HOLDS])
+        chances = layers.softmax(self.outputs[..., context.HOLDS])
         chances[..., Holds.TILE] += self.falling
         chances[..., Holds.FALLING] = 0
         return chances
@@ -87,7 +87,7 @@ class Cells:
         """
         logits, scores = self.outputs[..., context.INSIDE].clip(-9, 9), []
         for lines in logits, logits.T:
-            weights = (networks.sigmoid(lines) ** 2).mean(0) ** 2 + 1e-9
+            weights = (layers.sigmoid(lines) ** 2).mean(0) ** 2 + 1e-9
             sums = np.concatenate([[0], np.cumsum(lines @ weights / weights.sum())])
             scores.append([sums[count:] - sums[:-count] for count in range(1, len(sums))])
         return scores, [np.array([np.logaddexp.reduce(at) for at in axis]) for axis in scores]
@@ -118,11 +118,11 @@ class Cells:
 def classify(picture: Picture, windows: list[Window]) -> tuple[list[Cells], Floats]:
     """The first window is the board's. Also returns a summary, for the game and the turn."""
     visible = [window.visible(picture) for window in windows]
-    flats, weights = [window.flattened(picture) for window in windows], networks.arrays("cells")
-    codes = networks.patch_codes(weights, np.concatenate([patches(flat) for flat in flats]))
+    flats, net = [window.flattened(picture) for window in windows], layers.trained("cells")
+    codes = networks.patch(net, np.concatenate([patches(flat) for flat in flats]))
     traits = np.concatenate([likeness.traits(flat) for flat in flats])
     tokens = context.Tokens.of(windows, visible, traits)
-    outputs, summary = context.consult(weights, codes, tokens, networks.softmax)
+    outputs, summary = context.consult(net.weights, codes, tokens, layers.softmax)
     ends = np.cumsum([seen.size for seen in visible])[:-1]
     parts = zip(windows, np.split(outputs, ends), np.split(traits, ends), visible, strict=True)
     return [
@@ -137,8 +137,9 @@ def apart(grids: list[tuple[Cells, Flags]]) -> Floats:
     if not len(outputs):
         return np.zeros((0, 0), np.float32)
     traits = np.concatenate([cells.traits[tiles] for cells, tiles in grids])
-    learnt = context.apart(outputs, likeness.differences(traits))
-    return np.asarray(learnt + context.SAME_KIND * likeness.distinct_sprites(traits), np.float32)
+    squares = likeness.compared(traits)
+    learnt = context.apart(outputs, likeness.differences(squares))
+    return np.asarray(learnt + context.SAME_KIND * likeness.distinct_sprites(squares[0]), "f4")
 
 
 def widened(window: Window, reaching: Flags, by: int) -> Window:
@@ -162,10 +163,19 @@ class Extent:
     misfit: float  # the log odds by which the best extent of any size beats it
 
 
-def extent(cells: Cells, sizes: Sizes = lambda rows, columns: 0) -> Extent | None:
+def any_size(rows: int, columns: int) -> float:
+    return 0
+
+
+@lru_cache(256)
+def size_priors(sizes: Sizes, rows: int, columns: int) -> Floats:
+    return np.array([[sizes(r + 1, c + 1) for c in range(columns)] for r in range(rows)], "f4")
+
+
+def extent(cells: Cells, sizes: Sizes = any_size) -> Extent | None:
     """The likeliest rectangle of cells; None if the game has no board that small."""
     scores, (down, across) = cells.spans
-    prior = np.array([[sizes(r + 1, c + 1) for c in range(len(across))] for r in range(len(down))])
+    prior = size_priors(sizes, len(down), len(across))
     odds = down[:, None] + across + prior
     if odds.max() == -np.inf:
         return None

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from gridsight.vision import networks
+from gridsight.vision import layers
 from gridsight.vision.cells import SURE, Cells, Extent, apart
 from gridsight.vision.classes import CUBES, GAMES, TWINS, Holds
 from gridsight.vision.colours import cluster
 from gridsight.vision.crops import Floats
 from gridsight.vision.games import decoder
-from gridsight.vision.networks import softmax
+from gridsight.vision.layers import softmax
 from gridsight.vision.sighting import Decoded, Sighting
 
 *OURS, NONE = GAMES
@@ -85,4 +85,4 @@ def signs(seen: Sighting, choice: Choice, decoded: Decoded[Any], right: Floats) 
 
 def belief(signs: Floats) -> float:
     """The chance that the picture shows the chosen game, by logistic regression."""
-    return float(networks.sigmoid(signs @ networks.arrays("belief")["weights"]))
+    return float(layers.sigmoid(signs @ layers.arrays("belief")["weights"]))

@@ -9,7 +9,7 @@ from gridsight.engine import limits
 from gridsight.vision.cells import Indices
 from gridsight.vision.context import SAME_KIND
 from gridsight.vision.crops import Floats
-from gridsight.vision.networks import sigmoid, squared_distances
+from gridsight.vision.layers import sigmoid, squared_distances
 from gridsight.vision.sampling import cone
 
 HUE_STEP = 0.06  # chroma × radians of hue, from which tiles begin to be of two kinds

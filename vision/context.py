@@ -87,7 +87,8 @@ def consult(
             )
             shares = softmax(query * (WIDTH / HEADS) ** -0.5 @ key.swapaxes(1, 2))
             x = x + (shares @ value).swapaxes(0, 1).reshape(count, -1) @ weights[f"heard{n}"]
-    groups = tokens.flags[:, :1] * weights["sides"][0] + weights["sides"][1]
+    groups = tokens.flags[:, [0, 0]]
+    groups[:, 0] = 1 - groups[:, 0]  # the board's cells, and the pieces'
     summary = (groups / (groups.sum(0) + 1)).T @ (normal(x) @ weights["pool"]).clip(min=0)
     return x @ weights["out"] + weights["out_bias"], summary.reshape(-1)
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 import cv2
 import numpy as np
@@ -40,9 +40,15 @@ def mapped(
 
 def steps(matrix: Matrix, x: float, y: float) -> tuple[float, float]:
     """How long a unit step across and a unit step down become, at a point."""
-    xs, ys = mapped(matrix, np.array([x, x + 1, x]), np.array([y, y, y + 1]))
-    across, down = np.hypot(xs[1:] - xs[0], ys[1:] - ys[0]).tolist()
-    return across, down
+    here, right, below = mapped(matrix, x, y), mapped(matrix, x + 1, y), mapped(matrix, x, y + 1)
+    return math.dist(here, right), math.dist(here, below)
+
+
+def looked_up(plane: NDArray[Any], places: NDArray[np.float64], beyond: float) -> NDArray[Any]:
+    """The values of a plane at the places that `mapped` gives."""
+    x, y = np.floor(places).astype(int)
+    inside = (x >= 0) & (y >= 0) & (x < plane.shape[1]) & (y < len(plane))
+    return np.where(inside, plane[y * inside, x * inside], beyond)
 
 
 def halved(picture: Picture, times: int) -> Pixels:
@@ -106,6 +112,11 @@ class Window:
 
     def part(self, top: float, left: float, rows: int, columns: int) -> "Window":
         return Window(self.matrix @ scaling(left, top, 1, 1), rows, columns)
+
+    def middles_on(self, matrix: Matrix) -> NDArray[np.float64]:
+        """Of its cells, in the plane from which `matrix` leads to the picture."""
+        rows, columns = np.indices((self.rows, self.columns)) + 0.5
+        return mapped(np.linalg.inv(matrix) @ self.matrix, columns, rows)
 
     def padded(self) -> "Window":
         return self.part(-1, -1, self.rows + 2, self.columns + 2)

@@ -11,14 +11,14 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsight.vision import networks
+from gridsight.vision import layers, networks
 from gridsight.vision.crops import (
     PHASE_PITCH,
     STRIDE,
-    Floats,
     Matrix,
     Window,
     crop,
+    looked_up,
     mapped,
     planes,
     scaling,
@@ -140,9 +140,8 @@ def phases(view: View, frames: list[Matrix], width: float, height: float) -> lis
     batch = np.stack([planes(crop(view.picture, frame @ to_cells, w, h)) for frame in frames])
     rows, columns = (np.indices((h // STRIDE, w // STRIDE)) + 0.5) * STRIDE
     x, y = mapped(to_cells, columns, rows)
-    return [
-        Phases(one[::2] + 1j * one[1::2], x, y) for one in networks.run("phase", batch, "phase")[0]
-    ]
+    waves = networks.phase(layers.trained("phase"), batch).transpose(0, 3, 1, 2).copy()
+    return [Phases(one[::2] + 1j * one[1::2], x, y) for one in waves]
 
 
 def fit_board(view: View, spot: Spot, frame: Matrix) -> Fit:
@@ -150,9 +149,7 @@ def fit_board(view: View, spot: Spot, frame: Matrix) -> Fit:
     to_map = np.linalg.inv(view.matrix) @ frame
     across, down = steps(to_map, 0, 0)
     (seen,) = phases(view, [frame], spot.width / across, spot.height / down)
-    columns, rows = np.floor(mapped(to_map, seen.x, seen.y)).astype(int) + 1
-    padded: Floats = np.pad(spot.mask, 1)
-    weights = padded[rows.clip(0, len(padded) - 1), columns.clip(0, padded.shape[1] - 1)]
+    weights = looked_up(spot.mask, mapped(to_map, seen.x, seen.y), 0)
     seen = Phases(seen.waves * weights * np.abs(seen.waves), seen.x, seen.y)
     matrix = seen.robust(float(np.divide(*steps(frame, 0, 0))))
     outliers = seen.outliers(matrix)

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsight.vision.crops import BORDER, CELL, Floats
-from gridsight.vision.networks import squared_distances
+from gridsight.vision.layers import squared_distances
 from gridsight.vision.picture import Pixels
 
 SIDE = 4  # pixels of a cell's thumbnail
@@ -43,17 +43,19 @@ def mean_squares(values: Floats) -> Floats:
     return np.asarray(squared_distances(centred, centred).clip(0) / values.shape[1], np.float32)
 
 
-def differences(traits: Floats) -> Floats:
-    """For each of COMPARED and each two cells: near 0 within the noise, near 1 well beyond it."""
-    ratios = (
-        np.stack([mean_squares(traits[:, part]) for part in COMPARED]) / NOTABLE[:, None, None] ** 2
-    )
+def compared(traits: Floats) -> Floats:
+    """For each of COMPARED and each two cells, the mean square of their difference."""
+    return np.stack([mean_squares(traits[:, part]) for part in COMPARED])
+
+
+def differences(squares: Floats) -> Floats:
+    """Of what `compared` gives: near 0 within the noise, near 1 well beyond it."""
+    ratios = squares / NOTABLE[:, None, None] ** 2
     return np.asarray(ratios**2 / (1 + ratios**2), np.float32)
 
 
-def distinct_sprites(traits: Floats) -> NDArray[np.bool_]:
+def distinct_sprites(squares: Floats) -> NDArray[np.bool_]:
     """For each two cells: has each several exact copies, while the two differ starkly?"""
-    squares = mean_squares(traits[:, COMPARED[0]])
     repeated = (squares < SCALES[0] ** 2).sum(1) >= COPIES
     return np.asarray(repeated[:, None] & repeated & (squares > STARK**2))
 

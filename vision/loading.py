@@ -13,11 +13,12 @@ from PIL import ExifTags, Image, ImageCms, PngImagePlugin, UnidentifiedImageErro
 from gridsight.engine import limits
 from gridsight.engine.decoding import is_text
 from gridsight.engine.errors import BadFile
-from gridsight.vision.picture import Picture
+from gridsight.vision.picture import Picture, Pixels
 
 FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
 HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 TOO_LARGE = f"the image has over {limits.IMAGE_PIXELS // 10**6} megapixels: send a smaller copy"
+BAND = 64  # rows
 TURNS = {  # by EXIF orientation
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -70,7 +71,7 @@ def load(source: bytes | bytearray | memoryview | Image.Image | NDArray[np.gener
         profile = image.info.get("icc_profile")
         if not profile and isinstance(source, bytes) and NAMES_DISPLAY_P3.search(source, 0, 2**16):
             profile = display_p3()
-        return Picture(np.asarray(upright(in_srgb(image, profile), image)))
+        return Picture(in_srgb(upright(plain(image), image), profile))
     except BadFile:
         raise
     except Image.DecompressionBombError:
@@ -153,25 +154,29 @@ def display_p3() -> bytes:
     return bytes(profile).replace("sRGB".encode("utf-16-be"), "P3  ".encode("utf-16-be"))
 
 
-def in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+def plain(image: Image.Image) -> Image.Image:
+    """In RGB, RGBA or CMYK."""
     if image.mode.startswith(("I", "F")):  # Pillow would clip 16-bit grey
         image = Image.fromarray(eight_bit(np.asarray(image)))
     if image.has_transparency_data:
-        image = on_white(image)
-    if image.mode not in ("RGB", "CMYK"):
-        image = image.convert("RGB")
-    if profile and (transform := to_srgb(profile, image.mode)):
-        return transform.apply(image)
-    return image if image.mode == "RGB" else image.convert("RGB")
+        image = image if image.mode == "RGBA" else image.convert("RGBA")
+        if image.getbbox():  # some emulators leave the alpha at 0
+            return image
+    return image if image.mode in ("RGB", "CMYK") else image.convert("RGB")
 
 
-def on_white(image: Image.Image) -> Image.Image:
-    layer = image if image.mode == "RGBA" else image.convert("RGBA")
-    if not layer.getchannel("A").getbbox():  # some emulators leave the alpha at 0
-        return layer.convert("RGB")
-    paper = Image.new("RGB", image.size, "white")
-    paper.paste(layer, mask=layer)
-    return paper
+def in_srgb(image: Image.Image, profile: bytes | None) -> Pixels:
+    """On white. It works band by band, as each step would hold another copy of the whole."""
+    pixels = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, BAND):
+        band = image.crop((0, top, image.width, min(top + BAND, image.height)))
+        if band.mode == "RGBA":
+            layer, band = band, Image.new("RGB", band.size, "white")
+            band.paste(layer, mask=layer)
+        if profile and (transform := to_srgb(profile, band.mode)):
+            band = transform.apply(band)
+        pixels[top : top + BAND] = band if band.mode == "RGB" else band.convert("RGB")
+    return pixels
 
 
 @lru_cache(maxsize=8)

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from gridsight.vision import networks
+from gridsight.vision import layers, networks
 from gridsight.vision.crops import (
     STRIDE,
     Floats,
@@ -79,13 +79,13 @@ class View:
     def __init__(self, picture: Picture, square: Matrix) -> None:
         width, height = finder_size(*steps(square, 0, 0))
         pixels = crop(picture, square @ scaling(0, 0, 1 / width, 1 / height), width, height)
-        maps, whole = networks.run("finder", planes(pixels)[None], "maps", "whole")
-        self.picture, self.maps = picture, maps[0]
+        maps, whole = networks.finder(layers.trained("finder"), planes(pixels)[None])
+        self.picture, self.maps = picture, maps[0].transpose(2, 0, 1).copy()
         self.matrix = square @ scaling(0, 0, STRIDE / width, STRIDE / height)  # from the maps
         self.turn_logits, self.game_logits = np.split(whole.ravel(), [4])
 
     def chances(self, channel: int) -> Floats:
-        return networks.sigmoid(self.maps[channel])
+        return layers.sigmoid(self.maps[channel])
 
     def board_in(self, mask: Floats) -> Spot:
         x, y, width, height = cv2.boundingRect((mask > 0).astype(np.uint8))

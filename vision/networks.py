@@ -1,61 +1,66 @@
-"""Running the trained networks. `python -m training.reader` makes their files."""
+"""The reader's convolutional networks. Their inputs are those of crops.py.
 
-from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
-from threading import Lock
+`net` has the methods of `layers.Layers`, in NumPy or PyTorch, so the trainer runs this very code.
+"""
 
-import cv2
-import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from typing import Any
 
-from gridsight.vision.crops import Floats
-
-WEIGHTS = Path(__file__).with_name("weights")
-ONE_AT_A_TIME = Lock()  # a network of OpenCV's keeps its buffers to itself
-PATCH_STRIDES = 2, 2, 1, 1
+Array = Any  # of NumPy or of PyTorch, with its channels last
+HALVED, HALF_AS_HIGH = (2, 2), (2, 1)  # strides
+POOL = 4  # pixels a side that are averaged for a patch's colours
 
 
-@cache
-def network(name: str) -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.fromfile(WEIGHTS / f"{name}.onnx", np.uint8))
+def residual(net: Any, name: str, x: Array, dilation: int = 1) -> Array:
+    return x + net.conv(name, x, dilation=dilation)
 
 
-@cache
-def arrays(name: str) -> dict[str, Floats]:
-    with np.load(WEIGHTS / f"{name}.npz") as named:
-        return dict(named)
+def merged(net: Any, name: str, coarse: Array, fine: Array) -> Array:
+    """Each coarse place is added to the four fine ones that it covers."""
+    count, rows, columns, _ = coarse.shape
+    narrow = net.linear(f"{name}_narrow", coarse)[:, :, None, :, None]
+    return net.conv(
+        name, (fine.reshape(count, rows, 2, columns, 2, -1) + narrow).reshape(fine.shape)
+    )
 
 
-def run(name: str, batch: Floats, *outputs: str) -> list[Floats]:
-    """`batch` has its planes along the last axis; each output has its channels along the second."""
-    with ONE_AT_A_TIME:
-        net = network(name)
-        net.setInput(np.ascontiguousarray(batch.transpose(0, 3, 1, 2)))
-        return [np.array(output, np.float32) for output in net.forward(outputs)]
+def finder(net: Any, x: Array) -> tuple[Array, Array]:
+    """A U-Net: the maps that locate.py names, and logits for the turn and the game."""
+    at4 = net.conv("to4", net.conv("to2", x, HALVED), HALVED)
+    at8 = residual(net, "at8", net.conv("to8", at4, HALVED))
+    at16 = residual(net, "at16", net.conv("to16", at8, HALVED))
+    at32 = residual(net, "at32", net.conv("to32", at16, HALVED))
+    at32 = residual(net, "wide32", at32, dilation=2)
+    whole = net.conv("pooled", at32).mean((1, 2))
+    at32 = residual(net, "after", at32 + net.linear("spread", whole)[:, None, None])
+    at8 = merged(net, "up8", merged(net, "up16", at32, at16), at8)
+    return net.linear("maps", merged(net, "up4", at8, at4)), net.linear("whole", whole)
 
 
-def patch_codes(weights: Mapping[str, Floats], patches: Floats) -> Floats:
-    """The first half of the cell network. On so many small pictures NumPy outruns OpenCV."""
-    x = patches
-    for n, stride in enumerate(PATCH_STRIDES):
-        kernel = weights[f"kernel{n}"]  # rows × columns × inputs × outputs
-        windows = sliding_window_view(x, kernel.shape[:3], (1, 2, 3))[:, ::stride, ::stride, 0]
-        sums = windows.reshape(-1, kernel[..., 0].size) @ kernel.reshape(-1, kernel.shape[3])
-        sums += weights[f"offset{n}"]
-        x = np.maximum(sums, 0).reshape(*windows.shape[:3], -1)
-    return np.asarray(sums + patches.reshape(len(patches), -1) @ weights["colour"], np.float32)
+def phase(net: Any, x: Array) -> Array:
+    """The cosine and sine of 2π × the column, and of 2π × the row, at each place."""
+    at4 = residual(net, "at4", net.conv("to4", net.conv("to2", x, HALVED), HALVED))
+    at8 = residual(net, "at8", net.conv("to8", at4, HALVED))
+    at8 = residual(net, "after", residual(net, "wide8", at8, dilation=2))
+    return net.linear("waves", merged(net, "up4", at8, at4))
 
 
-def sigmoid(logits: Floats) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
+def digits(net: Any, x: Array) -> tuple[Array, Array]:
+    """The middle number of a crop, column by column, and whether it is the score or the moves."""
+    x = net.conv("to8", net.conv("to4", net.conv("to2", x, HALVED), HALF_AS_HIGH), HALF_AS_HIGH)
+    x = net.conv("columns", residual(net, "at8", x), padded=False) + net.weights["place"]
+    for dilation in 1, 3, 6:
+        x = residual(net, f"along{dilation}", x, dilation)
+    role = net.linear("role", net.conv("pooled", x).mean((1, 2)))
+    return net.linear("digits", x)[:, 0], role[:, 0]
 
 
-def softmax(logits: Floats) -> Floats:
-    odds = np.exp(logits - logits.max(-1, keepdims=True))
-    return np.asarray(odds / odds.sum(-1, keepdims=True), np.float32)
-
-
-def squared_distances(points: Floats, others: Floats) -> Floats:
-    squares = (points**2).sum(1)[:, None] + (others**2).sum(1) - 2 * points @ others.T
-    return np.asarray(squares, np.float32)
+def patch(net: Any, x: Array) -> Array:
+    """The first half of the cell network: each cell's patch becomes a code."""
+    count, side = x.shape[:2]
+    shape = net.conv("to4", net.conv("to2", x, HALVED, padded=False), HALVED, padded=False)
+    shape = net.conv("at4", shape, padded=False)
+    rows = x.reshape(-1, POOL, side * x.shape[3]).sum(1).reshape(count, -1, POOL, x.shape[3])
+    colours = sum(rows[:, :, n] for n in range(POOL)) / POOL**2
+    return net.linear("code", shape.reshape(count, -1)) + net.linear(
+        "colour", colours.reshape(count, -1)
+    )

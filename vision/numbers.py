@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from gridsight.vision import networks
+from gridsight.vision import layers, networks
 from gridsight.vision.classes import DIGITS
 from gridsight.vision.crops import (
     NUMBER_SIZE,
@@ -40,7 +40,7 @@ def chance_of(chances: Floats, labels: list[int]) -> float:
 
 def decoded(logits: Floats) -> str:
     """Columns × (blank and digits) as text; empty if it is unclear."""
-    chances = networks.softmax(logits)
+    chances = layers.softmax(logits)
     labels = [label for label, _ in itertools.groupby(chances.argmax(1).tolist()) if label]
     return "".join(DIGITS[n - 1] for n in labels) if chance_of(chances, labels) > CERTAIN else ""
 
@@ -53,10 +53,10 @@ def number_at(view: View, spot: Spot, plane: Matrix) -> tuple[float, str]:
     frame = plane @ scaling(x, y, height / across, height / down)
     matrices = (frame @ number_matrix(0, shift, scale) for scale, shift in LOOKS)
     batch = np.stack([planes(crop(view.picture, matrix, *NUMBER_SIZE)) for matrix in matrices])
-    columns, role = networks.run("digits", batch, "columns", "role")
-    first, second = (decoded(one[:, 0].T) for one in columns)
+    columns, role = networks.digits(layers.trained("digits"), batch)
+    first, second = map(decoded, columns)
     legible = first == second and height > SMALLEST
-    return float(networks.sigmoid(role).mean()), first if legible else ""
+    return float(layers.sigmoid(role).mean()), first if legible else ""
 
 
 def wanted_number(view: View, plane: Matrix) -> int | None:

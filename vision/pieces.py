@@ -10,10 +10,10 @@ import numpy as np
 
 from gridsight.vision import context
 from gridsight.vision.cells import SURE, Cells, Flags, widened
-from gridsight.vision.crops import Window, mapped, steps
+from gridsight.vision.crops import Window, looked_up, mapped, steps
+from gridsight.vision.layers import softmax
 from gridsight.vision.likeness import look_the_same
 from gridsight.vision.locate import Spot
-from gridsight.vision.networks import softmax
 
 ROOM = 0.45  # of the cells round a piece must show, or it may go on beyond the picture
 SMALLEST = 6.5  # pixels of a tile that can be trusted
@@ -79,10 +79,7 @@ class Piece:
 
 def off_the_board(cells: Cells, around: Cells) -> Cells:
     """A window beside the board may reach over it. The board's own tiles are not the piece's."""
-    rows, columns = np.indices(cells.visible.shape) + 0.5
-    x, y = mapped(np.linalg.inv(around.window.matrix) @ cells.window.matrix, columns, rows) + 1
-    board = np.pad(around.inside > 0.5, 1)
-    over = board[y.astype(int).clip(0, len(board) - 1), x.astype(int).clip(0, len(board.T) - 1)]
+    over = looked_up(around.inside, cells.window.middles_on(around.window.matrix), 0) > 0.5
     if not 0 < over.mean() < 0.5:
         return cells
     outputs = cells.outputs.copy()

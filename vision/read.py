@@ -1,7 +1,6 @@
 """The one reader: find the board, choose the game, decode, and doubt."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,16 +79,17 @@ def attempts(picture: Picture, hint: Hint, game: str | None) -> Iterator[Attempt
     rivals = [name for name in first.others if name not in first.twins and not game]
     for choice in first, *(choose(seen, name) for name in rivals[:1]):
         found = choice.extent
-        if found and ((game and hint.box) or (seen.fit.is_a_grid and found.misfit < MISFIT)):
-            with suppress(NoBoard):
-                yield attempt(level, choice, hint, named=bool(game))
+        fits = found and ((game and hint.box) or (seen.fit.is_a_grid and found.misfit < MISFIT))
+        if found and fits and (decoded := decoder(choice.game).decode(seen, seen.board(found))):
+            yield attempt(level, choice, decoded, hint, named=bool(game))
 
 
-def attempt(level: Upright, choice: Choice, hint: Hint, named: bool) -> Attempt:
+def attempt(
+    level: Upright, choice: Choice, decoded: Decoded[Any], hint: Hint, named: bool
+) -> Attempt:
     seen, found, picture = level.seen, choice.extent, level.view.picture
     assert seen and found
     rules, chance = decoder(choice.game), choice.chances[choice.game]
-    decoded: Decoded[Any] = rules.decode(seen, seen.board(found))
     full = decoded.cells.taken.min() > 0.5 and not rules.FRAMED
     doubts = {
         ON_ITS_SIDE: level.chance < (SURE_FULL_TURN if full else SURE_TURN),

@@ -8,7 +8,7 @@ import numpy as np
 from gridsight.engine.grid import Cell
 from gridsight.vision.cells import Flags
 from gridsight.vision.crops import Floats, Window, crop, mapped, scaling
-from gridsight.vision.networks import squared_distances
+from gridsight.vision.layers import squared_distances
 from gridsight.vision.picture import Picture
 from gridsight.vision.reading import Evidence
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from gridsight.engine.core import S
 from gridsight.engine.grid import EMPTY, Cell, Rows
-from gridsight.vision import context, fitting, networks
+from gridsight.vision import context, fitting, layers
 from gridsight.vision.cells import (
     Cells,
     Extent,
     Flags,
     Indices,
     Sizes,
+    any_size,
     apart,
     classify,
     extent,
@@ -137,7 +138,7 @@ class Sighting:
 
     @cached_property
     def extent(self) -> Extent:
-        found = self.extent_for(lambda rows, columns: 0)
+        found = self.extent_for(any_size)
         assert found
         return found
 
@@ -166,7 +167,7 @@ class Sighting:
         shapes = [piece.mask.shape for piece in self.pieces if piece.odds > 0]
         layout = context.layout_features(holds, kinds, shapes)
         layouts = np.outer((1, 0), layout)  # and by looks alone, should the cells be misread
-        logits = context.game_logits(networks.arrays("cells"), self.summary, layouts).mean(0)
+        logits = context.game_logits(layers.arrays("cells"), self.summary, layouts).mean(0)
         return np.asarray(logits + FINDER_VOTE * self.view.game_logits, np.float32)
 
     @property
@@ -176,7 +177,7 @@ class Sighting:
 
     @property
     def turn_logits(self) -> Floats:
-        return np.asarray(context.turn_logits(networks.arrays("cells"), self.summary), np.float32)
+        return np.asarray(context.turn_logits(layers.arrays("cells"), self.summary), np.float32)
 
     def suspects_a_piece(self, board: Cells) -> bool:
         """Did the finder see anything like a piece beside the board?"""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridsight.vision.crops import Floats, scaling
+from gridsight.vision.layers import softmax
 from gridsight.vision.locate import View, content, turned
-from gridsight.vision.networks import softmax
 from gridsight.vision.picture import Picture
 from gridsight.vision.reading import Hint
 from gridsight.vision.sighting import Sighting

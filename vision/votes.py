@@ -7,7 +7,7 @@ import numpy as np
 from gridsight.vision import context
 from gridsight.vision.cells import Cells
 from gridsight.vision.classes import GAMES, Holds
-from gridsight.vision.crops import mapped
+from gridsight.vision.crops import looked_up
 from gridsight.vision.games import decoder
 from gridsight.vision.locate import BOARD, View
 from gridsight.vision.sampling import DIFFERENT, samples
@@ -17,10 +17,8 @@ FINDER, BACKGROUND = 2.5, 3.0  # the most log odds that each adds
 
 def with_votes(view: View, cells: Cells) -> Cells:
     """The finder says what is board; a cell whose samples are all background is likelier empty."""
-    outputs, (rows, columns) = cells.outputs.copy(), np.indices(cells.visible.shape) + 0.5
-    x, y = mapped(np.linalg.inv(view.matrix) @ cells.window.matrix, columns, rows).astype(int)
-    logits = view.maps[BOARD]
-    found = logits[y.clip(0, logits.shape[0] - 1), x.clip(0, logits.shape[1] - 1)]
+    outputs = cells.outputs.copy()
+    found = looked_up(view.maps[BOARD], cells.window.middles_on(view.matrix), -np.inf)
     vote = np.clip(0.6 * found, -FINDER, FINDER) * (cells.visible > 0.5)
     if not decoder(GAMES[int(view.game_logits[:-1].argmax())]).FRAMED:  # it marks only the tiles
         vote *= cells.taken

@@ -1,7 +1,8 @@
-"""`python -m bench.reading [speed] [scaling] [drawn] [clones]`
+"""`python -m bench.reading [speed] [scaling] [memory] [drawn] [clones]`
 
 speed    reading Block Blast against Pillow's decoding of the same phone-sized PNG files
 scaling  its time and memory at ten times the pixels
+memory   the peak of a process that reads those files
 drawn    the reader on pictures from the painter that it was not trained on
 clones   the reader on web clones of the games, drawn by Chromium
 """
@@ -20,7 +21,7 @@ from bench.reading.clones import require_emoji, shot
 from bench.reading.clones.games import CLONES
 from bench.reading.drawn import KINDS
 from bench.reading.outcomes import OUTCOMES, Labelled, outcome
-from bench.reading.speed import phone_sized, scaling, speed
+from bench.reading.speed import memory, phone_sized, scaling, speed
 from bench.report import SHARED, chosen_parts, show
 
 
@@ -50,11 +51,13 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=5_000, help="the first picture's")
     parser.add_argument("--only", nargs="+", choices=KINDS, help="kinds of picture")
     parser.add_argument("--save", type=Path, help="a folder for the pictures and their labels")
-    parts, args = chosen_parts(parser, ("speed", "scaling", "drawn", "clones"))
+    parts, args = chosen_parts(parser, ("speed", "scaling", "memory", "drawn", "clones"))
     cv2.setNumThreads(1)  # as Pillow decodes on one
     for timing in (speed, scaling):
         if timing.__name__ in parts:
-            timing(phone_sized(args.screenshots), args.repeats)
+            timing([path.read_bytes() for path in phone_sized(args.screenshots)], args.repeats)
+    if "memory" in parts:
+        memory(phone_sized(args.screenshots))
     if "drawn" in parts:
         accuracy("drawn", KINDS, args)
     if "clones" in parts:

@@ -2,6 +2,8 @@
 
 import io
 import statistics
+import subprocess
+import sys
 import tracemalloc
 from functools import partial
 from pathlib import Path
@@ -25,12 +27,12 @@ def decode(data: bytes) -> None:
     Image.open(io.BytesIO(data)).load()
 
 
-def phone_sized(folder: Path) -> list[bytes]:
+def phone_sized(folder: Path) -> list[Path]:
     files = []
     for path in sorted(folder.glob("*.png")):
         with Image.open(path) as image:
             if image.format == "PNG" and image.height > max(2000, 1.9 * image.width):
-                files.append(path.read_bytes())
+                files.append(path)
     if not files:
         raise SystemExit(f"{folder} holds no phone-sized PNG screenshot: give --screenshots")
     return files
@@ -50,6 +52,23 @@ def speed(files: list[bytes], repeats: int) -> None:
     show("reading, decoding excluded", f"{statistics.fmean(reading) * 1e3:.1f} ms")
     show("reading ÷ decoding, all files (target: at most 2)", f"{sum(reading) / sum(decoding):.2f}")
     show("  by file: median, worst", f"{statistics.median(ratios):.2f}, {max(ratios):.2f}")
+
+
+def resident_megabytes(work: str, paths: list[Path]) -> float:
+    """The peak of a new process that does the work on each `path`."""
+    program = f"""import resource, sys, cv2, gridsight, numpy, PIL.Image
+for path in sys.argv[1:]: {work}
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"""
+    # The shell stands between, as a process begins with the peak of the one that starts it.
+    command = ["sh", "-c", '"$@"; exit', "sh", sys.executable, "-c", program, *map(str, paths)]
+    return int(subprocess.check_output(command)) / 2 ** (20 if sys.platform == "darwin" else 10)
+
+
+def memory(paths: list[Path]) -> None:
+    decoding = resident_megabytes("numpy.asarray(PIL.Image.open(path).convert('RGB'))", paths)
+    reading = resident_megabytes("gridsight.read(path)", paths)
+    show("a process that imports OpenCV and decodes them, at its peak", f"{decoding:.0f} MB")
+    show("one that reads them", f"{reading:.0f} MB = {reading / decoding:.2f}×")
 
 
 def peak_bytes(pixels: Pixels) -> int:

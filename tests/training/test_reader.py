@@ -5,14 +5,13 @@ import sys
 from collections import Counter
 from importlib import import_module
 
-import cv2
 import numpy as np
 import pytest
 
 import gridsight
 from bench.reading.drawn import KINDS
 from bench.reading.outcomes import outcome
-from gridsight.vision import networks
+from gridsight.vision import layers, networks
 from tests.helpers import ROOT
 from training.reader.belief import logistic_regression
 from training.reader.painter import paint
@@ -45,7 +44,7 @@ def test_other_programs_screens_are_refused():
 
 
 def test_the_weights_fit_their_budget():
-    assert 0 < sum(path.stat().st_size for path in networks.WEIGHTS.iterdir()) <= 5e6
+    assert 0 < sum(path.stat().st_size for path in layers.WEIGHTS.iterdir()) <= 5e6
 
 
 def test_training_resumes_and_the_reader_computes_what_pytorch_does(tmp_path):
@@ -53,27 +52,19 @@ def test_training_resumes_and_the_reader_computes_what_pytorch_does(tmp_path):
     command = [sys.executable, "-m", "training.reader", "--folder", tmp_path, "--pictures", "40"]
     for steps in "1", "2":
         subprocess.run([*command, "--steps", steps], cwd=ROOT, check=True, capture_output=True)
-    nets = import_module("training.reader.networks")
-
-    def trained(name, net):
+    untrained = import_module("training.reader.untrained")
+    for name, forward, shape in [
+        ("finder", networks.finder, (1, 448, 224, 4)),
+        ("phase", networks.phase, (3, 64, 80, 4)),
+        ("digits", networks.digits, (2, 48, 192, 4)),
+        ("cells", networks.patch, (50, 20, 20, 4)),
+    ]:
         step, state, *_ = torch.load(tmp_path / f"{name}.pt")
         assert step == 2
+        net, pixels = getattr(untrained, name)().eval(), torch.randn(shape)
         net.load_state_dict(state)
-        return net.eval()
-
-    for name, net, output, shape in [
-        ("finder", nets.Finder(), "maps", (1, 4, 448, 224)),
-        ("phase", nets.Phase(), "phase", (3, 4, 64, 80)),
-        ("digits", nets.Digits(), "columns", (2, 4, 48, 192)),
-    ]:
-        pixels = torch.randn(shape)
-        expected = trained(name, net)(pixels)
-        exported = cv2.dnn.readNetFromONNX(str(tmp_path / "weights" / f"{name}.onnx"))
-        exported.setInput(pixels.numpy())
-        first = expected[0] if isinstance(expected, tuple) else expected
-        np.testing.assert_allclose(exported.forward(output), first.detach().numpy(), atol=1e-3)
-
-    pixels = torch.randn(50, 20, 20, 4)
-    expected = trained("cells", nets.Cells()).patch(pixels.permute(0, 3, 1, 2)).flatten(1)
-    codes = networks.patch_codes(dict(np.load(tmp_path / "weights" / "cells.npz")), pixels.numpy())
-    np.testing.assert_allclose(codes, expected.detach().numpy(), atol=1e-3)
+        exported = layers.Layers(dict(np.load(tmp_path / "weights" / f"{name}.npz")))
+        with torch.no_grad():
+            expected = forward(net, pixels)
+        for ours, theirs in zip(forward(exported, pixels.numpy()), expected, strict=True):
+            np.testing.assert_allclose(ours, theirs.numpy(), atol=1e-3)

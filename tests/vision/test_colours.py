@@ -3,7 +3,7 @@ import pytest
 
 from gridsight.art.brush import COLOURS
 from gridsight.vision.colours import NAMESAKES, cluster, letters
-from gridsight.vision.networks import squared_distances
+from gridsight.vision.layers import squared_distances
 
 
 def tiles(count, gap=3.0, noise=0.15):

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import cv2
+import numpy as np
 import torch
 
 from training.reader import belief, pictures
@@ -55,7 +56,7 @@ def main() -> None:
             args.folder / f"{name}.pt",
             task.steps if args.steps is None else args.steps,
         )
-        task.export(weights)
+        np.savez(weights / f"{name}.npz", allow_pickle=False, **task.network.arrays())
     belief.fit(weights, args.pictures // 16)
     if args.ship:
         shutil.copytree(weights, SHIPPED, dirs_exist_ok=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gridsight.vision import networks
+from gridsight.vision import layers
 from gridsight.vision.choice import NONE, SIGNS
 from gridsight.vision.classes import TWINS
 from gridsight.vision.crops import Floats
@@ -33,7 +33,7 @@ def logistic_regression(features: Floats, truths: Floats) -> Floats:
     """By Newton's method."""
     weights = np.zeros(features.shape[1], np.float32)
     for _ in range(25):
-        chances = networks.sigmoid(features @ weights)
+        chances = layers.sigmoid(features @ weights)
         slope = features.T @ (chances - truths) + RIDGE * weights
         curvature = features.T * chances * (1 - chances) @ features + RIDGE * np.eye(len(weights))
         weights -= np.linalg.solve(curvature, slope)
@@ -42,5 +42,5 @@ def logistic_regression(features: Floats, truths: Floats) -> Floats:
 
 def fit(folder: Path, count: int) -> None:
     """Reads `count` new pictures with the networks in `folder`, and saves the weights there."""
-    networks.WEIGHTS = folder
+    layers.WEIGHTS = folder
     np.savez(folder / "belief.npz", weights=logistic_regression(*examples(count)))

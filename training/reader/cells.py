@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,11 +11,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from gridsight.vision import context, likeness
+from gridsight.vision import context, likeness, networks
 from gridsight.vision.classes import GAMES, Holds
 from gridsight.vision.crops import Floats, Window, patches, scaling
-from training.reader.networks import Cells
-from training.reader.overlays import UNKNOWN, button, caption
+from training.reader import untrained
+from training.reader.overlays import UNKNOWN, button, caption, title
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Grid, Scene
 from training.reader.pictures import Stored
@@ -53,6 +52,15 @@ def misfitted(board: Grid, chance: Chance) -> Grid:
     return Grid(board.matrix @ scaling(0, 0, across, down), nothing * 0, nothing)
 
 
+def misjudged(piece: Grid, chance: Chance) -> Grid:
+    """The piece's place under a lattice of the wrong pitch, in which no cell is a tile."""
+    scale = chance.choice((chance.uniform(0.6, 0.72), chance.uniform(1.4, 1.7)))
+    rows, columns = np.divide(piece.holds.shape, scale).round().clip(1, 6).astype(int)
+    x, y = (piece.holds.shape[::-1] - scale * np.array([columns, rows])) / 2
+    nothing = np.full((rows, columns), -1)
+    return Grid(piece.matrix @ scaling(x, y, scale, scale), nothing * 0, nothing)
+
+
 def falling_shares(view: View, board: Grid) -> Floats:
     """How much of each cell the piece in the air fills."""
     shares = np.zeros(board.holds.shape, np.float32)
@@ -69,11 +77,10 @@ def falling_shares(view: View, board: Grid) -> Floats:
 
 
 class CellsTask(Task):
-    steps, batch = 29600, 10
-    network: Cells
+    steps, batch = 41000, 10
 
     def __init__(self) -> None:
-        self.network = Cells()
+        self.network = untrained.cells()
 
     def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
         scene = stored.scene
@@ -87,6 +94,8 @@ class CellsTask(Task):
         shapes = [piece.holds.shape for piece in pieces]
         if scene.falling and chance.often(0.6):
             pieces.append(view.grid(scene.falling))
+        if long := [piece for piece in scene.pieces if piece.holds.size > 1 and chance.often(0.08)]:
+            pieces.append(view.grid(misjudged(chance.choice(long), chance)))
         if scene.board:
             pieces += [view.grid(self.no_grid(scene, chance)) for _ in range(chance.randint(0, 2))]
         falling, truths, windows, visible = falling_shares(view, board), defaultdict(list), [], []
@@ -137,6 +146,8 @@ class CellsTask(Task):
             caption(flats[0], own["inside"], visible[0], chance)
         if scene.board and chance.often(0.15):
             button(flats[0], own, chance)
+        if scene.game in ("lines", "columns") and shapes and chance.often(0.3):
+            title(flats[1], truths["inside"][1].reshape(visible[1].shape), chance)
         holds, kinds = np.where(falling > 0.5, Holds.FALLING, board.holds), board.kinds
         if scene.game == "samegame" and chance.often(0.7):
             x, y, w, h = extent(board, scene.game)
@@ -150,7 +161,9 @@ class CellsTask(Task):
             holds = (kinds >= 0).astype(np.int64)
         layout = context.layout_features(holds, kinds, shapes)
         wrong = chance.arrays.random(len(layout)) < 0.08  # as after a misread cell or piece
-        flats = [wear(flat) for flat in flats]
+        own_look = scene.game == "blockblast" and chance.often(0.25)  # of the tray
+        wears = [wear, *[Wear(chance, False) if own_look else wear] * len(pieces)]
+        flats = [worn(flat) for worn, flat in zip(wears, flats, strict=True)]
         traits = np.concatenate([likeness.traits(flat) for flat in flats])
         yield {
             "pixels": np.concatenate([patches(flat) for flat in flats]),
@@ -203,11 +216,11 @@ class CellsTask(Task):
         order = torch.randperm(len(pixels))
         count = CHUNK * math.ceil(TAUGHT * len(order) / CHUNK)
         padded = order[torch.arange(CHUNK * math.ceil(len(order) / CHUNK + 0.1)) % len(order)]
-        taught, others = (pixels[part].permute(0, 3, 1, 2) for part in padded.tensor_split([count]))
-        codes = [self.network.patch(taught)]
+        taught, others = (pixels[part] for part in padded.tensor_split([count]))
+        codes = [networks.patch(self.network, taught)]
         with torch.no_grad():
-            codes.append(self.network.patch(others))
-        return torch.cat(codes).flatten(1)[order.argsort()]
+            codes.append(networks.patch(self.network, others))
+        return torch.cat(codes)[order.argsort()]
 
     def kind_loss(self, example: Example, output: Tensor) -> Tensor:
         """Over all pairs of tiles. The few in a queue or a preview count more."""
@@ -216,7 +229,8 @@ class CellsTask(Task):
             return torch.zeros(())
         small = example["tokens"].flags[:, 0] + (example["holds"] == Holds.PREVIEW)
         kinds, weights = (torch.from_numpy(x[known]) for x in (example["kinds"], 1 + 3 * small))
-        differences = torch.from_numpy(likeness.differences(example["traits"][known]))
+        squares = likeness.compared(example["traits"][known])
+        differences = torch.from_numpy(likeness.differences(squares))
         alike = context.SAME_KIND - context.apart(output[known], differences)
         loss = functional.binary_cross_entropy_with_logits(
             alike, (kinds[:, None] == kinds).float(), weights[:, None] * weights, reduction="sum"
@@ -227,7 +241,7 @@ class CellsTask(Task):
         def joined(name: str) -> Tensor:
             return torch.from_numpy(np.concatenate([example[name] for example in batch]))
 
-        weights, outputs, summaries, kind_losses = self.network.weights(), [], [], []
+        weights, outputs, summaries, kind_losses = dict(self.network.weights.items()), [], [], []
         codes = self.codes(joined("pixels"))
         for example, code in zip(
             batch, codes.split([len(e["pixels"]) for e in batch]), strict=True
@@ -277,8 +291,3 @@ class CellsTask(Task):
             "looks": 0.2 * functional.cross_entropy(by_looks, games),
             "turn": 0.15 * functional.cross_entropy(context.turn_logits(weights, summary), turns),
         }
-
-    def export(self, folder: Path) -> None:
-        weights = self.network.weights() | self.network.patch.weights()
-        arrays = {name: weight.detach().contiguous().numpy() for name, weight in weights.items()}
-        np.savez(folder / "cells.npz", allow_pickle=False, **arrays)

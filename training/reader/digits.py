@@ -1,30 +1,29 @@
 """Training the digit network: the number in the middle of a crop, and whether it is wanted."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from gridsight.vision import networks
 from gridsight.vision.crops import NUMBER_SIZE, crop, mapped, number_matrix, planes, scaling
-from training.reader.networks import Digits
-from training.reader.painter.canvas import Rect
+from training.reader import untrained
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Scene
 from training.reader.pictures import Stored
-from training.reader.task import Example, Task, stacked, to_onnx
+from training.reader.task import Example, Task, stacked
 from training.reader.views import View, Wear, bounds, cover_in
 
 COLUMNS, UNKNOWN = NUMBER_SIZE[0] // 2, -100
 
 
 class DigitsTask(Task):
-    steps, batch = 13500, 24
+    steps, batch = 18500, 24
 
     def __init__(self) -> None:
-        self.network = Digits()
+        self.network = untrained.digits()
 
     def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
         scene = stored.scene
@@ -46,7 +45,7 @@ class DigitsTask(Task):
                 x + chance.gauss(0, 0.2 * height + 0.04 * width),
                 y + chance.gauss(0, 0.14 * height),
             )
-            matrix = number_matrix(x, y, height * np.exp(chance.gauss(0, 0.16)))
+            matrix = number_matrix(x, y, height * np.exp(chance.gauss(0, 0.19)))
             to_crop = np.linalg.inv(matrix) @ view.matrix
             centres = (
                 mapped(to_crop, np.array(number.centres), number.rect[1] + number.rect[3] / 2)[0]
@@ -66,42 +65,46 @@ class DigitsTask(Task):
                 "wanted": np.float32(number.wanted),
                 "judged": np.float32(judged),
             }
-        if judged and (others := self.without_numbers(scene)):
-            x, y, width, height = bounds(view.matrix, chance.choice(others))
-            matrix = number_matrix(x, y, min(width, height) * chance.uniform(0.4, 1))
+        for rect in self.no_numbers(scene, chance) if judged else ():
+            x, y, _, height = bounds(view.matrix, rect)
+            pixels = planes(wear(crop(view.picture, number_matrix(x, y, height), *NUMBER_SIZE)))
             yield {
-                "pixels": planes(wear(crop(view.picture, matrix, *NUMBER_SIZE))),
+                "pixels": pixels,
                 "digits": np.zeros(0, int),
                 "columns": np.zeros(COLUMNS, int),
                 "wanted": np.float32(0),
                 "judged": np.float32(1),
             }
 
-    def without_numbers(self, scene: Scene) -> list[Rect]:
-        return [
-            (x, y, w, h)
-            for x, y, w, h in scene.widgets()
-            if not any(x < n.centres[0] < x + w and y < n.rect[1] < y + h for n in scene.numbers)
-        ]
+    def no_numbers(self, scene: Scene, chance: Chance) -> Iterator[tuple[float, ...]]:
+        """Squares that the finder might take for a number: beside one, and on any widget."""
+        (x, y, w, h), u, widgets = (
+            chance.choice(scene.numbers).rect,
+            chance.uniform,
+            scene.widgets(),
+        )
+        away = chance.choice((-1, -1, 1)) * (w / 2 + h * u(1, 3))
+        places = [(x + w / 2 + away, y + h / 2, h * u(0.8, 1.6))]
+        for x, y, w, h in chance.sample(widgets, min(2, len(widgets))):
+            places.append((x + w / 2, y + h / 2, min(w, h) * u(0.4, 1)))
+        rects = [number.rect for number in scene.numbers]
+        for x, y, side in places:
+            if not any(-h < x - a < w + h and -h / 2 < y - b < 1.5 * h for a, b, w, h in rects):
+                yield x - side / 2, y - side / 2, side, side
 
     def losses(self, batch: list[Example]) -> dict[str, Tensor]:
-        columns, role = self.network(stacked(batch, "pixels"))
-        logits = columns[:, :, 0]
+        columns, role = networks.digits(self.network, stacked(batch, "pixels"))
+        logits = columns.transpose(1, 2)
         digits = torch.from_numpy(np.concatenate([example["digits"] for example in batch]))
         lengths = [len(example["digits"]) for example in batch]
         steps = logits.permute(2, 0, 1).log_softmax(2)
+        widths = [COLUMNS] * len(batch)
+        misses = functional.ctc_loss(steps, digits, widths, lengths, reduction="none")
         return {
-            "sequence": functional.ctc_loss(
-                steps, digits, [COLUMNS] * len(batch), lengths, reduction="sum"
-            )
-            / len(batch)
-            / 3,
+            "sequence": misses.mean() / 3,
             "columns": 8
             * functional.cross_entropy(logits, stacked(batch, "columns"), ignore_index=UNKNOWN),
             "role": functional.binary_cross_entropy_with_logits(
-                role.flatten(), stacked(batch, "wanted"), stacked(batch, "judged")
+                role, stacked(batch, "wanted"), stacked(batch, "judged")
             ),
         }
-
-    def export(self, folder: Path) -> None:
-        to_onnx(self.network, folder / "digits.onnx", NUMBER_SIZE, ["columns", "role"])

@@ -1,18 +1,18 @@
 """Training the finder: where the board, the pieces and the score are, and which way is up."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from torch import Tensor
 from torch.nn import functional
 
+from gridsight.vision import networks
 from gridsight.vision.classes import GAMES
 from gridsight.vision.crops import STRIDE, Matrix, crop, finder_size, mapped, planes, scaling, steps
-from training.reader.networks import Finder
+from training.reader import untrained
 from training.reader.painter.chance import Chance
 from training.reader.pictures import Stored
-from training.reader.task import Example, Task, stacked, to_onnx
+from training.reader.task import Example, Task, stacked
 from training.reader.views import View, Wear, bounds, cover_in, extent
 
 
@@ -37,10 +37,10 @@ def framing(view: View, chance: Chance) -> tuple[float, float, float, float]:
 
 
 class FinderTask(Task):
-    steps, batch = 22000, 8
+    steps, batch = 29200, 8
 
     def __init__(self) -> None:
-        self.network = Finder()
+        self.network = untrained.finder()
 
     def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
         view, scene = View.of(stored, chance, turned=0.3), stored.scene
@@ -111,9 +111,9 @@ class FinderTask(Task):
         }
 
     def losses(self, batch: list[Example]) -> dict[str, Tensor]:
-        maps, whole = self.network(stacked(batch, "pixels"))
-        truth, weight, whole = stacked(batch, "truth"), stacked(batch, "weight"), whole.flatten(1)
-        maps = maps.contiguous()
+        maps, whole = networks.finder(self.network, stacked(batch, "pixels"))
+        truth, weight = stacked(batch, "truth"), stacked(batch, "weight")
+        maps = maps.permute(0, 3, 1, 2).contiguous()
 
         def mask_loss(n: int) -> Tensor:
             return functional.binary_cross_entropy_with_logits(
@@ -140,6 +140,3 @@ class FinderTask(Task):
             "turn": 1.0 * functional.cross_entropy(whole[:, :4], stacked(batch, "turns")),
             "game": 0.25 * functional.cross_entropy(whole[:, 4:], stacked(batch, "game")),
         }
-
-    def export(self, folder: Path) -> None:
-        to_onnx(self.network, folder / "finder.onnx", (320, 320), ["maps", "whole"])

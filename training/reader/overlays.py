@@ -1,4 +1,4 @@
-"""Things drawn straight onto a flattened board, which the stored pictures have too few of."""
+"""Things drawn straight onto a flattened grid, which the stored pictures have too few of."""
 
 import numpy as np
 
@@ -29,6 +29,21 @@ def caption(flat: Pixels, inside: Floats, visible: Floats, chance: Chance) -> No
         strip.centre(
             Lettering(chance)(text, CELL * u(0.2, 0.6), chance.ink(strip.colour_at(x, y))), x, y
         )
+
+
+def title(flat: Pixels, inside: Floats, chance: Chance) -> None:
+    """Writes a word that ends just before a queue, or begins just after it."""
+    rows, columns = np.nonzero(inside > 0)
+    if not len(rows):
+        return
+    canvas, u = Canvas(flat), chance.uniform
+    left, right = (BORDER + CELL * at for at in (columns.min(), columns.max() + 1))
+    y, gap = BORDER + CELL * (chance.choice(rows.tolist()) + u(0.35, 0.65)), CELL * u(-0.1, 0.6)
+    inks = chance.ink(canvas.colour_at(left - CELL / 2, y)), canvas.colour_at(left + CELL / 2, y)
+    word = chance.choice(("Next:", "NEXT", f"{words(chance)}:", str(chance.randrange(999))))
+    text = Lettering(chance)(word, CELL * u(0.35, 0.8), chance.choice(inks))
+    x = left - gap - text.shape[1] if chance.often(0.75) else right + gap
+    canvas.put(text, x, y - len(text) / 2)
 
 
 def button(flat: Pixels, truth: dict[str, Floats], chance: Chance) -> None:

@@ -1,26 +1,26 @@
 """Training the phase network: where in its cell each place of a grid lies."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from torch import Tensor
 
+from gridsight.vision import networks
 from gridsight.vision.crops import PHASE_PITCH, STRIDE, crop, mapped, planes, scaling, steps
-from training.reader.networks import Phase
+from training.reader import untrained
 from training.reader.painter.chance import Chance
 from training.reader.pictures import Stored
-from training.reader.task import Example, Task, stacked, to_onnx
+from training.reader.task import Example, Task, stacked
 from training.reader.views import View, Wear, extent
 
 SIDE = 96
 
 
 class PhaseTask(Task):
-    steps, batch = 5800, 24
+    steps, batch = 8400, 24
 
     def __init__(self) -> None:
-        self.network = Phase()
+        self.network = untrained.phase()
 
     def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
         scene = stored.scene
@@ -61,8 +61,6 @@ class PhaseTask(Task):
             }
 
     def losses(self, batch: list[Example]) -> dict[str, Tensor]:
-        errors = (self.network(stacked(batch, "pixels")) - stacked(batch, "truth")) ** 2
+        waves = networks.phase(self.network, stacked(batch, "pixels")).permute(0, 3, 1, 2)
+        errors = (waves - stacked(batch, "truth")) ** 2
         return {"phase": (errors.sum(1) * stacked(batch, "weight")).sum() / len(batch)}
-
-    def export(self, folder: Path) -> None:
-        to_onnx(self.network, folder / "phase.onnx", (SIDE, SIDE), ["phase"])

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from training.reader.painter.chance import Chance
 from training.reader.pictures import Stored
+from training.reader.untrained import Network
 
 Example = dict[str, Any]  # "pixels" is the network's input
 WARM_UP, DECAY = 60, 0.85  # steps, and the share of a run over which the rate falls to 0
@@ -20,7 +21,7 @@ CHECKPOINT = 200  # steps
 
 
 class Task(ABC):
-    network: nn.Module
+    network: Network
     steps: int  # by default
     batch: int
 
@@ -31,10 +32,6 @@ class Task(ABC):
     @abstractmethod
     def losses(self, batch: list[Example]) -> dict[str, Tensor]:
         """They are summed."""
-
-    @abstractmethod
-    def export(self, folder: Path) -> None:
-        """Writes what the reader loads."""
 
     def batches(self, pictures: list[Stored], chance: Chance) -> Iterator[list[Example]]:
         """Each of examples of one shape."""
@@ -49,18 +46,7 @@ class Task(ABC):
 
 
 def stacked(batch: list[Example], key: str) -> Tensor:
-    array = torch.from_numpy(np.stack([example[key] for example in batch]))
-    return array.permute(0, 3, 1, 2) if key == "pixels" else array
-
-
-def to_onnx(network: nn.Module, path: Path, size: tuple[int, int], outputs: list[str]) -> None:
-    free = {
-        name: {0: "batch", 2: f"{name}_rows", 3: f"{name}_columns"} for name in ("pixels", *outputs)
-    }
-    sample = torch.zeros(1, 4, size[1], size[0])
-    torch.onnx.export(network.eval(), (sample,), path, input_names=["pixels"], output_names=outputs,
-                      dynamic_axes=free, opset_version=13, dynamo=False)  # fmt: skip
-    network.train()
+    return torch.from_numpy(np.stack([example[key] for example in batch]))
 
 
 class Muon(torch.optim.Optimizer):

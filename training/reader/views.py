@@ -83,6 +83,8 @@ class Wear:
         if often(0.05):
             step = chance.randint(6, 20)
             table = np.round(table / step) * step
+        if not named_colours and often(0.08):  # a light theme from a dark one, and the reverse
+            table = 255 - table
         self.table = np.clip(table, 0, 255).astype(np.uint8)[None]
         self.order = [0, 1, 2] if named_colours or often(0.5) else chance.sample(range(3), 3)
         self.blur = u(0.4, 0.95) if often(0.18) else 0

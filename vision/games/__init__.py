@@ -1,7 +1,8 @@
 """One decoder for each game.
 
 Each has `sizes(rows, columns)`, the log prior of a board's size, and `decode(seen, board)`, which
-applies the game's rules to what the networks saw. `FRAMED` says whether the board's edges matter.
+applies the game's rules to what the networks saw; it gives None if that is no game in play.
+`FRAMED` says whether the board's edges matter.
 """
 
 import math

@@ -12,7 +12,7 @@ from gridsight.vision.classes import CUBES, ITEM_CODES, Holds
 from gridsight.vision.colours import HUE_STEP, hue_distances
 from gridsight.vision.crops import Floats
 from gridsight.vision.games import AGAIN, allowed
-from gridsight.vision.networks import softmax
+from gridsight.vision.layers import softmax
 from gridsight.vision.sampling import samples
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from gridsight.engine.columns import LONGEST, Falling, State, floating, runs
-from gridsight.engine.errors import NoBoard
 from gridsight.engine.grid import counted, tiles
 from gridsight.vision.cells import SURE, Cells
 from gridsight.vision.crops import Floats, Window
@@ -84,7 +83,7 @@ def rule_warnings(state: State) -> Iterator[str]:
         yield f"a run of three is still on the board: {AGAIN}"
 
 
-def decode(seen: Sighting, board: Cells) -> Decoded[State]:
+def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
     air, shown = in_the_air(board), dict[str, Piece]()
     if air.sum() > 0.5:
         seen, board, shown["falling"] = falling_piece(seen, board, air)
@@ -104,7 +103,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         length = count if row > 0 else LONGEST
     state = State(rows, falling, texts.get("next"), length=len(texts.get("next", "")) or length)
     if state.piece is None and len(state.letters) < 2 and not seen.marked:
-        raise NoBoard("no Columns game was found: send a screenshot of the whole board in play")
+        return None
     warnings = list(rule_warnings(state))
     clear = [chance, *(p.chance_as_a_queue() for p in shown.values()), *(c.min() for _, c in named)]
     if state.falling and not coming and seen.suspects_a_piece(board):

@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 
-from gridsight.engine.errors import NoBoard
 from gridsight.engine.grid import EMPTY, Rows, falls
 from gridsight.engine.samegame import State, slides, unrest
 from gridsight.vision.cells import SURE, Cells
@@ -68,11 +67,11 @@ def without_selection(rows: Rows, alike: Floats, sampled: Floats) -> tuple[Rows,
     return tuple(map("".join, letters.tolist())), chances
 
 
-def decode(seen: Sighting, board: Cells) -> Decoded[State]:
+def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
     around = seen.around
     likely = around.inside * around.taken * around.near_tiles
     if not (board.taken if seen.marked else likely).max() > 0.5:
-        raise NoBoard("no SameGame tiles were found: send a screenshot of the whole board in play")
+        return None
     upright = board.trimmed(board.taken > 0.5) if seen.marked else around.trimmed(likely > 0.5)
     flipped = upright.transposed().mirrored().transposed()
     turns = upright, flipped, upright.transposed(), upright.mirrored().transposed()

@@ -13,6 +13,7 @@ from training.reader.painter.items import gem
 from training.reader.painter.scene import Grid, Indices, Scene
 from training.reader.painter.tiles import Art, least_difference, tiled
 from training.reader.painter.tray import any_piece, text, tray
+from training.reader.painter.widgets import logo
 
 
 def position(chance: Chance, side: int, colours: int) -> Indices:
@@ -54,8 +55,9 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     floor.opacity = max(floor.opacity, 0.7)
     across, down = cell = cell_size(chance, (side, side), uneven=0.03)
     ratio = chance.choice((u(0.38, 0.55), u(0.38, 0.55), u(0.3, 0.7), u(0.22, 1)))
-    where = chance.weighted(below=14, right=2.5, left=1, above=0.6, corner=0.7, nowhere=1.2)
+    where = chance.weighted(below=14, right=2.5, left=1, above=0.6, corner=1.1, nowhere=1.2)
     empty_tray = where == "nowhere" and chance.often(0.5)
+    ratio = u(0.22, 0.5) if where == "corner" else ratio
     depth = across * (5 * ratio + u(0.2, 1.2))
     gap = across * u(0.15, 1.6)
     room = [(depth + gap) * (where == name) for name in ("left", "above", "right", "below")]
@@ -66,6 +68,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     for n in (0, 2) if where in ("below", "above") else (1, 3):
         room[n] = max(room[n], extra)
     if where == "corner":
+        slot = across * ratio * u(5.4, 6.5)
         room[2] = 3 * slot + 2 * gap
     scene, x, y = staged(
         "blockblast", floor, fonts, (side, side), cell, (room[0], room[1], room[2], room[3]), 0.35
@@ -140,6 +143,8 @@ def paint(chance: Chance, fonts: bool) -> Scene:
             rect if where not in ("left", "right") else (rect[1], rect[0], rect[3], rect[2])
         )
         tray(chance, scene, floor, looks, colours, ratio, mottled, where == "corner")
+    if chance.often(0.2):
+        logo(chance, scene, x + side * across / 2, y)
     score_display(chance, scene, x + side * across / 2, y - (depth + gap) * (where == "above"))
     if chance.often(0.07):
         drag(chance, scene, chance.choice(looks[:count]), x, y, cell)

@@ -76,17 +76,20 @@ class Lettering:
     def __init__(self, chance: Chance, fonts: bool = True) -> None:
         families = font_families() if fonts else []
         self.font = chance.choice(chance.choice(families)) if families else None
-        self.bold = chance.choice((0, 0, 0, 2, 3))
+        self.bold = chance.choice((0, 0, 0, 0, 2, 2, 3, 4, -2))  # below 0, it is thinned
         self.stretch = chance.choice((1, 1, 1, chance.scale(0.75, 1.5)))
         self.blocky = chance.uniform(3.6, 5) if chance.often(0.1) else 0
         self.outline = chance.choice((BLACK, WHITE, chance.colour())) if chance.often(0.2) else None
+        self.shadow = chance.randint(2, 4) * chance.often(0.4)  # the outline is cast so far aside
 
     def __call__(self, text: str, height: float, colour: Colour) -> Sprite:
         """`height` is that of a digit. The sprite is centred on the digits' middle."""
         line = np.hstack([glyph(self.font, character) for character in text])
         mask = cv2.copyMakeBorder(line[8:56], 0, 0, 4, 4, cv2.BORDER_CONSTANT)
-        if self.bold:
+        if self.bold > 0:
             mask = cv2.dilate(mask, np.ones((self.bold, self.bold), np.uint8))
+        elif self.bold and (thin := cv2.erode(mask, np.ones((2, 2)))).sum() > 0.55 * mask.sum():
+            mask = thin
         if self.blocky:
             coarse = resized(mask, mask.shape[1] / self.blocky, 48 / self.blocky)
             sharp = (coarse > 0.45 * coarse.max()).astype(np.uint8) * 255
@@ -95,7 +98,8 @@ class Lettering:
         sprite = solid(rgb(resized(mask, *size)) / 255, colour)
         if self.outline is None or np.abs(self.outline - colour).max() < 100:
             return sprite
-        wide = cv2.dilate(mask, np.ones((5, 5), np.uint8))
+        wide = cv2.dilate(mask, np.ones((5 - self.shadow // 2,) * 2, np.uint8))
+        wide = np.roll(wide, self.shadow, (0, 1))
         return over(sprite, solid(rgb(resized(wide, *size)) / 255, self.outline))
 
 
@@ -146,6 +150,16 @@ class Canvas:
             self.panel(side, colour)
         for side in (x - t, y, t, h), (x + w, y, t, h):
             self.panel(side, colour)
+
+    def dashes(self, rect: tuple[float, ...], colour: Colour, length: int) -> None:
+        """A dashed border."""
+        x, y, w, h = (round(v) for v in rect)
+        for along in range(0, w - length, 2 * length):
+            for top in y, y + h:
+                self.panel((x + along, top, length, 1), colour)
+        for along in range(0, h - length, 2 * length):
+            for left in x, x + w:
+                self.panel((left, y + along, 1, length), colour)
 
     def colour_at(self, x: float, y: float) -> Colour:
         row, column = min(max(int(y), 0), self.height - 1), min(max(int(x), 0), self.width - 1)

@@ -124,7 +124,7 @@ class Counter:
         if not canvas.is_free(*rect):
             return False
         if glow:
-            art = Art(chance, "figure", fonts=False, emblems=0)
+            art = Art(chance, chance.weighted(figure=2, ball=1), fonts=False, emblems=0)
             art.figures, side = [chance.choice((2, 12, 12, 7, 16))], height * chance.uniform(1.6, 3)
             canvas.centre(
                 resized(art.tile(mix(chance.vivid(), paper, chance.uniform(0, 0.4))), side, side),
@@ -166,7 +166,7 @@ def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
     best = chance.choice((score, score + any_score(chance), score + any_score(chance)))
     y = top - chance.choice((u(0.6, 1.8) * pitch, u(0.3, 0.8) * top))
     form = chance.weighted(
-        big=4, pair=2.5, bare_pair=0.8, trophy=1.2, anywhere=2.5, stacked=1.2, nothing=0.7
+        big=4, pair=2.5, bare_pair=0.8, trophy=1.5, anywhere=2.5, stacked=1.4, corner=1, nothing=0.7
     )
     bare, shown = Counter(chance, scene, "", chance.often(0.15)), False
     if form == "big":
@@ -186,8 +186,11 @@ def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
     elif form == "trophy":  # the score, an emblem, and the best
         height = pitch * u(0.4, 1)
         side, outline = height * u(1.2, 2.2), chance.choice((CROWN, CUP, CUP))
-        depth = shapes.polygon(outline) if chance.often(0.7) else shapes.any_figure(chance, 0.9)
-        scene.canvas.centre(resized(solid(shapes.filled(depth), chance.vivid()), side, side), x, y)
+        depth = shapes.polygon(outline) if chance.often(0.5) else shapes.any_figure(chance, 0.9)
+        if chance.often(0.5):  # a star or a hole in it
+            depth = np.minimum(depth, -shapes.any_figure(chance, u(0.2, 0.45)))
+        emblem = resized(solid(shapes.filled(depth), chance.vivid()), side, side)
+        scene.canvas.take(scene.canvas.centre(emblem, x, y))
         left, right = (side * 0.7 + height * (0.4 + len(str(n)) / 2) for n in (score, best))
         shown = bare.show(score, "", x - left, y, height, wanted=True)
         bare.show(best, "", x + right, y, height)
@@ -195,6 +198,10 @@ def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
         height, x = pitch * u(0.35, 0.7), x + pitch * chance.choice((0, u(-4, 4), u(2.5, 4)))
         shown = bare.show(score, "", x, y - height * 0.7, height, wanted=True)
         bare.show(best, "", x, y + height * u(0.8, 1.3), height * u(0.5, 0.8))
+    elif form == "corner":
+        counter, height = chance.choice((bare, captioned(chance, scene))), pitch * u(0.25, 0.55)
+        x = scene.canvas.width * chance.choice((0.02, 0.02, 0.5, 0.98))
+        shown = counter.show(score, chance.choice(SCORE), x, height * u(1, 2.5), height, True)
     elif form != "nothing":
         counter, height = (
             bare if form == "bare_pair" else captioned(chance, scene),
@@ -226,7 +233,8 @@ def moves_display(chance: Chance, scene: Scene, top: float) -> None:
     counter.zeros, counter.ratio, height = 0, u(0.35, 0.7), scene.pitch * u(0.4, 1.2)
     x, y = scene.canvas.width * chance.choice((0.85, 0.85, 0.15, 0.5)), top * u(0.15, 0.7)
     title = chance.choice(MOVES)
-    if counter.show(moves, title, x, y, height, wanted=True) or counter.anywhere(
-        moves, title, height, wanted=True
-    ):
+    if glow := chance.often(0.15):  # on a badge
+        title, counter.card = "", None
+    shown = counter.show(moves, title, x, y, height, wanted=True, glow=glow)
+    if shown or counter.anywhere(moves, title, height, wanted=True):
         scene.label["moves"] = moves

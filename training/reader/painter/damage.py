@@ -147,7 +147,7 @@ def marks(chance: Chance, scene: Scene) -> None:
     """A pointer, sparkles, fading points or a pen's marks, which leave the cells readable."""
     (x, y, width, height), u, pitch = board_rect(scene), chance.uniform, scene.pitch
     a, b = x + u(0, width), y + u(0, height * 1.3)
-    kind = chance.weighted(pointer=4, loop=3, scribble=1, sparkles=1, points=1)
+    kind = chance.weighted(pointer=4, loop=3, scribble=1, sparkles=1, points=2.5)
     ink = chance.choice((rgb((255, 0, 0)), BLACK, WHITE, chance.vivid())).tolist()
     thickness = max(1, round(pitch * u(0.04, 0.15)))
     if kind == "pointer":
@@ -158,9 +158,9 @@ def marks(chance: Chance, scene: Scene) -> None:
         )
     elif kind == "points":
         text = Lettering(chance, scene.fonts)(
-            str(chance.randint(10, 99)), pitch * u(0.3, 0.6), chance.vivid()
+            str(chance.randint(10, 99)), pitch * u(0.3, 0.65), chance.vivid()
         )
-        scene.canvas.centre(faded(text, u(0.4, 0.8)), a, b)
+        scene.canvas.centre(faded(text, u(0.4, 0.9)), a, b)
     elif kind == "loop":
         axes = int(pitch * u(0.8, 2.6)), int(pitch * u(0.7, 1.6))
         cv2.ellipse(

@@ -1,5 +1,7 @@
 """An empty board: its floor, its cells and its frame."""
 
+import copy
+
 import cv2
 import numpy as np
 
@@ -38,6 +40,11 @@ class Floor:
         if style != "bare" and chance.often(0.14):
             self.motif = solid(doodle(chance), chance.near(self.colour, chance.scale(15, 120)))
 
+    def restyled(self, style: str) -> "Floor":
+        other = copy.copy(self)
+        other.style, other.motif = style, None
+        return other
+
     def cells(
         self, canvas: Canvas, x: int, y: int, rows: int, columns: int, across: int, down: int
     ) -> None:
@@ -53,7 +60,7 @@ class Floor:
         )
         if self.style in ("hollows", "raised"):
             art = Art(chance, "block", fonts=False, emblems=0)
-            art.size, art.blocky, art.shadow = u(0.82, 0.98), 0, 0
+            art.size, art.blocky, art.shadow, art.halo = u(0.82, 0.98), 0, 0, 0
             if self.style == "hollows":
                 art.bevel, art.light = 0, art.light * chance.choice((0, 0, 0.15))
                 art.edge = art.edge[0], art.edge[1] * 0.2

@@ -273,6 +273,20 @@ def chart(chance: Chance, scene: Scene, rect: tuple[float, ...]) -> None:
     scene.canvas.frame(scene.canvas.put(plot.pixels, x, y), chance.ink(paper), 1)
 
 
+def game_list(chance: Chance, scene: Scene) -> None:
+    """Buttons whose icons are tiny boards."""
+    canvas, font, paper = scene.canvas, Lettering(chance, scene.fonts), chance.ground()
+    side, pitch = chance.randint(3, 5), chance.randint(6, 13)
+    for _ in range(chance.randint(2, 5)):
+        name, height = font(words(chance, 2), 1.3 * pitch, chance.ink(paper)), (side + 1) * pitch
+        if place := canvas.room(chance, height + name.shape[1], height):
+            looks = Art(chance, chance.weighted(block=2, ball=1), scene.fonts).tiles(4, paper)
+            kinds = chance.arrays.integers(chance.choice((0, -3)), 4, (side, side)).clip(-1)
+            canvas.panel((*place, height + name.shape[1], height), paper, pitch / 2)
+            canvas.put(tiled(looks, kinds, pitch, pitch), *np.add(place, pitch / 2))
+            canvas.put(name, place[0] + height, place[1] + (height - len(name)) / 2)
+
+
 def menu(chance: Chance, fonts: bool) -> Scene:
     width, height = chance.choice(((300, 620), (340, 600), (640, 400), (420, 420), (340, 460)))
     ground = chance.ground()
@@ -289,5 +303,7 @@ def menu(chance: Chance, fonts: bool) -> Scene:
             sprite = tiled([chance.choice(looks)], any_piece(chance, 8) - 1, pitch, pitch)
             if place := scene.canvas.room(chance, sprite.shape[1], sprite.shape[0]):
                 scene.canvas.put(sprite, *place)
+    if chance.often(0.2):
+        game_list(chance, scene)
     clutter(chance, scene, chance.choice((0, 2, chance.randint(2, 25))))
     return scene

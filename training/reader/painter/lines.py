@@ -183,7 +183,7 @@ def queue(
         )
         tall, wide = caption.shape[:2]
         places = [
-            (left - pad - wide - 3, top + (height - tall) / 2),
+            (left - pad - wide - chance.choice((1, 3, cell[0] / 2)), top + (height - tall) / 2),
             (left + (width - wide) / 2, top - pad - tall - 2),
         ]
         for place in chance.sample(places, 2):

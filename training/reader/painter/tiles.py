@@ -54,6 +54,7 @@ class Art:
         self.emblem_tone = chance.choice((u(-0.6, -0.12), u(0.15, 0.7), 1, -0.9))
         self.blocky = chance.choice((8, 8, 12, 16)) if often(0.12) else 0
         self.shadow = u(0.2, 0.6) if often(0.15) and self.size < 0.95 else 0
+        self.halo = u(1.5, 4) if often(0.07) else 0  # a glow in the tile's own colour
         self.shaped = body in ("emoji", "letter") or self.emblem in ("letter", "emoji")
 
     def surface(self, round_: bool) -> Floats:
@@ -92,7 +93,7 @@ class Art:
     def flatten(self) -> None:
         """Plain squares with no seams."""
         self.size, self.corner, self.bevel, self.edge, self.emblem = 1.03, 0, 0, (0, 0), ""
-        self.light, self.shaped = self.light * 0, False
+        self.light, self.shaped, self.halo = self.light * 0, False, 0
 
     def outline(self, kind: int) -> Floats:
         if self.body == "figure":
@@ -129,6 +130,8 @@ class Art:
             sprite = over(
                 sprite, solid(np.roll(filled(depth), (2, 1), (0, 1)) * self.shadow, BLACK)
             )
+        if self.halo:
+            sprite = over(shapes.inset(sprite, 0.8), cv2.GaussianBlur(sprite, (0, 0), self.halo))
         return pixelated(sprite, self.blocky) if self.blocky else sprite
 
     def tiles(self, count: int, floor: Colour) -> list[Sprite]:

@@ -56,7 +56,7 @@ def tray(
         for n in range(3)
     ]
     paper = canvas.colour_at(x + width / 2, y + height / 2)
-    backing = chance.weighted(nothing=6, panel=1.5, cards=1.5, outlines=0.5, grids=1.3 + 5 * full)
+    backing = chance.weighted(nothing=6, panel=1.5, cards=1.5, outlines=0.9, grids=1.3 + 5 * full)
     if (
         backing == "nothing"
         and canvas.pixels[y : y + height : 4, x : x + width : 4].std((0, 1)).max() > 25
@@ -75,9 +75,15 @@ def tray(
     keys = Lettering(chance, scene.fonts) if chance.often(0.06) else None
     boxed = u(0.2, 0.95) * chance.often(0.08)  # a shadow under the whole of a piece's box
     greyed = chance.often(0.12)
-    if chance.often(0.1):  # some themes draw the tray's blocks plainer than the board's
+    if chance.often(0.15):  # some themes draw the tray's blocks plainer than the board's
         plain = Art(chance, "block", scene.fonts, emblems=0)
+        if chance.often(0.4):
+            plain.flatten()
+            plain.size = u(0.85, 1)
         looks = [plain.tile(colour) for colour in colours] + looks[len(colours) :]
+    if backing == "grids" and chance.often(0.5):  # the slots' cells need not match the board's
+        floor = floor.restyled(chance.weighted(ruled=1, hollows=2))
+    dash = chance.choice((0, chance.randint(2, 5)))
     pieces: list[list[str] | None] = [None] * 3
     present = [full or chance.often(0.78) for _ in slots]
     present[chance.randrange(3)] = True
@@ -91,7 +97,9 @@ def tray(
             else min(usual, int(min((w - 3) / piece.shape[1], (h - 3) / piece.shape[0]))),
         )
         left, top = a + (w - piece.shape[1] * pitch) / 2, b + (h - piece.shape[0] * pitch) / 2
-        if backing == "outlines":
+        if backing == "outlines" and dash:
+            canvas.dashes((a + 2, b + 2, w - 4, h - 4), ink, dash)
+        elif backing == "outlines":
             canvas.frame((a + 2, b + 2, w - 4, h - 4), ink, 1)
         if backing == "grids":
             left, top = round(a + w / 2 - 2.5 * pitch), round(b + h / 2 - 2.5 * pitch)

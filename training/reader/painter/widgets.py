@@ -5,7 +5,7 @@ import numpy as np
 from training.reader.painter import shapes
 from training.reader.painter.backdrops import backdrop, scenery
 from training.reader.painter.canvas import Lettering, Sprite, over, resized, solid, words
-from training.reader.painter.chance import WHITE, Chance, Colour
+from training.reader.painter.chance import BLACK, WHITE, Chance, Colour
 from training.reader.painter.counters import OTHER, captioned
 from training.reader.painter.scene import Scene
 from training.reader.painter.tiles import NOTHING, Art
@@ -55,6 +55,21 @@ def mascot(chance: Chance, fonts: bool) -> Sprite:
         size, (x, y) = chance.uniform(0.15, 0.5), chance.arrays.uniform(-0.55, 0.55, 2)
         logo = over(shapes.inset(art.tile(chance.vivid(), kind), size, x, y), logo)
     return logo
+
+
+def logo(chance: Chance, scene: Scene, x: float, top: float) -> None:
+    """The game's name above the board, which may be a number too. (x, top) is the board's."""
+    font, height = Lettering(chance, scene.fonts), scene.pitch * chance.uniform(0.4, 1.1)
+    name = chance.choice(("1010", "1010!", "10x10", "Block Puzzle", words(chance), words(chance)))
+    if name[0].isdigit():
+        font.bold, font.outline = 4, chance.choice((BLACK, WHITE, chance.vivid()))
+    title, y = font(name, height, chance.vivid()), top * chance.uniform(0.2, 0.6)
+    rect = x - title.shape[1] / 2, y - height / 2, title.shape[1], height
+    if scene.canvas.is_free(*rect):
+        if chance.often(0.4) and y + 2.2 * height < top:
+            figure = resized(mascot(chance, scene.fonts), 1.5 * height, 1.5 * height)
+            scene.canvas.take(scene.canvas.centre(figure, x, y + 1.2 * height))
+        scene.canvas.take(scene.canvas.centre(title, x, y))
 
 
 def clutter(chance: Chance, scene: Scene, count: int) -> None:

@@ -1,0 +1,131 @@
+"""The weights of the reader's four networks, and the layers of vision/layers.py in PyTorch."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from gridsight.vision import context
+from gridsight.vision.classes import DIGITS, GAMES
+from gridsight.vision.crops import NUMBER_SIZE, Floats
+from gridsight.vision.layers import margins
+from gridsight.vision.locate import NUMBER, PIECE, TRAY_COVER
+
+Shapes = Mapping[str, tuple[int, ...]]
+
+
+class Network(nn.Module):
+    """A layer's shape is its inputs and outputs, after rows and columns if it is a convolution."""
+
+    def __init__(self, layers: Shapes, others: Shapes | None = None) -> None:
+        super().__init__()
+        self.kernels, self.norms, self.linears = (
+            nn.ParameterDict(),
+            nn.ModuleDict(),
+            nn.ModuleDict(),
+        )
+        for name, (*size, inputs, outputs) in layers.items():
+            if size:
+                self.kernels[name] = nn.Conv2d(inputs, outputs, (size[0], size[1])).weight
+                self.norms[name] = nn.BatchNorm2d(outputs)
+            else:
+                self.linears[name] = nn.Linear(inputs, outputs)
+        self.weights = nn.ParameterDict()
+        for name, shape in (others or {}).items():
+            self.weights[name] = torch.randn(shape) * (0.5 / shape[0] ** 0.5 if shape[1:] else 0)
+
+    def conv(
+        self, name: str, x: Tensor, stride: tuple[int, int] = (1, 1), dilation: int = 1,
+        padded: bool = True,
+    ) -> Tensor:  # fmt: skip
+        kernel = self.kernels[name]
+        padding = margins(kernel.shape[2:], dilation, padded)
+        sums = functional.conv2d(x.permute(0, 3, 1, 2), kernel, None, stride, padding, dilation)
+        return torch.relu_(self.norms[name](sums)).permute(0, 2, 3, 1)
+
+    def linear(self, name: str, x: Tensor) -> Tensor:
+        return torch.as_tensor(self.linears[name](x))
+
+    def arrays(self) -> dict[str, Floats]:
+        """As the reader takes them."""
+        tensors = dict(self.weights.items())
+        for name, norm in self.norms.items():
+            scale = norm.weight * (norm.running_var + norm.eps).rsqrt()
+            tensors[name] = self.kernels[name].permute(2, 3, 1, 0) * scale
+            tensors[f"{name}_bias"] = norm.bias - norm.running_mean * scale
+        for name, layer in self.linears.items():
+            tensors[name], tensors[f"{name}_bias"] = layer.weight.T, layer.bias
+        return {name: tensor.detach().contiguous().numpy() for name, tensor in tensors.items()}
+
+
+def finder() -> Network:
+    network = Network({
+        "to2": (4, 4, 4, 16), "to4": (3, 3, 16, 24),
+        "to8": (3, 3, 24, 40), "at8": (3, 3, 40, 40),
+        "to16": (3, 3, 40, 64), "at16": (3, 3, 64, 64),
+        "to32": (3, 3, 64, 80), "at32": (3, 3, 80, 80), "wide32": (3, 3, 80, 80),
+        "pooled": (1, 1, 80, 128), "spread": (128, 80), "after": (3, 3, 80, 80),
+        "up16_narrow": (80, 64), "up16": (3, 3, 64, 64),
+        "up8_narrow": (64, 40), "up8": (3, 3, 40, 40),
+        "up4_narrow": (40, 24), "up4": (3, 3, 24, 24),
+        "maps": (24, 10), "whole": (128, 4 + len(GAMES)),
+    })  # fmt: skip
+    network.get_parameter("linears.maps.bias").data[[PIECE, NUMBER, TRAY_COVER]] = -4  # rare
+    return network
+
+
+def phase() -> Network:
+    return Network({
+        "to2": (4, 4, 4, 16), "to4": (4, 4, 16, 32), "at4": (3, 3, 32, 32),
+        "to8": (4, 4, 32, 48), "at8": (3, 3, 48, 48), "wide8": (3, 3, 48, 48),
+        "after": (3, 3, 48, 48),
+        "up4_narrow": (48, 32), "up4": (3, 3, 32, 32), "waves": (32, 4),
+    })  # fmt: skip
+
+
+def digits() -> Network:
+    layers = {
+        "to2": (4, 4, 4, 16), "to4": (3, 3, 16, 24), "to8": (3, 3, 24, 32), "at8": (3, 3, 32, 32),
+        "columns": (6, 1, 32, 64),
+        "along1": (1, 5, 64, 64), "along3": (1, 5, 64, 64), "along6": (1, 5, 64, 64),
+        "digits": (64, 1 + len(DIGITS)), "pooled": (1, 1, 64, 64), "role": (64, 1),
+    }  # fmt: skip
+    return Network(layers, {"place": (NUMBER_SIZE[0] // 2, 64)})
+
+
+def cells() -> Network:
+    """The patch network, and the weights of vision/context.py."""
+    width, sent = context.WIDTH, 32
+    layers = {
+        "to2": (4, 4, 4, 24), "to4": (3, 3, 24, 48), "at4": (3, 3, 48, 96),
+        "code": (2 * 2 * 96, width), "colour": (5 * 5 * 4, width),
+    }  # fmt: skip
+    shapes = {
+        "flags": (2, width),
+        "rarity": (5, width),
+        "pool": (width, 64),
+        "out": (width, context.OUTPUTS),
+        "out_bias": (context.OUTPUTS,),
+        "turn": (128, 4),
+        "turn_bias": (4,),
+        "looks": (128, 64),
+        "layout": (context.LAYOUT_FEATURES, 64),
+        "game_bias": (64,),
+        "game": (64, len(GAMES)),
+    }
+    for n in range(context.BLOCKS):
+        shapes |= {
+            f"send{n}": (width, sent),
+            f"line{n}": (width, sent),
+            f"tell{n}": (width, sent),
+            f"alike{n}": (2 * sent, 128),
+            f"own{n}": (width, 128),
+            f"near{n}": (4 * sent, 128),
+            f"along{n}": (2 * sent, 128),
+            f"bias{n}": (128,),
+            f"mix{n}": (128, width),
+        }
+        if n < context.BLOCKS - 1:
+            shapes |= {f"qkv{n}": (width, 3 * width), f"heard{n}": (width, width)}
+    return Network(layers, shapes)

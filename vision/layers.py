@@ -1,0 +1,87 @@
+"""The layers of the reader's networks, in NumPy. `python -m training.reader` makes their weights.
+
+On networks this small NumPy keeps up with OpenCV's engine, in a fraction of its memory.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from gridsight.vision.crops import Floats
+
+WEIGHTS = Path(__file__).with_name("weights")
+BAND = 100_000  # inputs that are unfolded at a time; so many stay in the processor's cache
+
+
+@cache
+def arrays(name: str) -> dict[str, Floats]:
+    with np.load(WEIGHTS / f"{name}.npz") as named:
+        return dict(named)
+
+
+def margins(size: tuple[int, ...], dilation: int, padded: bool) -> tuple[int, int]:
+    """The zeros round a convolution's input, down and across."""
+    down, across = ((side - 1) // 2 * dilation * padded for side in size)
+    return down, across
+
+
+@dataclass(frozen=True)
+class Layers:
+    """Pictures are batch × rows × columns × channels."""
+
+    weights: Mapping[str, Floats]
+
+    def conv(
+        self, name: str, x: Floats, stride: tuple[int, int] = (1, 1), dilation: int = 1,
+        padded: bool = True,
+    ) -> Floats:  # fmt: skip
+        """With its batch norm folded in, and a ReLU."""
+        kernel = self.weights[name]
+        (high, wide, inputs, outputs), (count, rows, columns, _) = kernel.shape, x.shape
+        down, across = margins((high, wide), dilation, padded)
+        if down or across:
+            wider = np.zeros((count, rows + 2 * down, columns + 2 * across, inputs), np.float32)
+            wider[:, down : down + rows, across : across + columns] = x
+            x = wider
+        span = (high - 1) * dilation + 1, (wide - 1) * dilation + 1, inputs
+        windows = sliding_window_view(x, span, (1, 2, 3))[:, :: stride[0], :: stride[1], 0]
+        windows = windows[..., ::dilation, ::dilation, :]
+        sums, matrix = (
+            np.empty((*windows.shape[:3], outputs), np.float32),
+            kernel.reshape(-1, outputs),
+        )
+        bands, results = (windows, sums) if count > 1 else (windows[0], sums[0])
+        step = max(1, BAND // bands[0].size)
+        for start in range(0, len(bands), step):
+            band = bands[start : start + step].reshape(-1, len(matrix))
+            np.matmul(band, matrix, out=results[start : start + step].reshape(-1, outputs))
+        lines = sums.reshape(-1, sums[0, 0].size)  # NumPy is slow on short last axes
+        lines += np.tile(self.weights[f"{name}_bias"], sums.shape[2])
+        return np.maximum(sums, 0, out=sums)
+
+    def linear(self, name: str, x: Floats) -> Floats:
+        """On the last axis."""
+        sums = x.reshape(-1, x.shape[-1]) @ self.weights[name] + self.weights[f"{name}_bias"]
+        return np.asarray(sums.reshape(*x.shape[:-1], -1), np.float32)
+
+
+def trained(name: str) -> Layers:
+    return Layers(arrays(name))
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(odds / odds.sum(-1, keepdims=True), np.float32)
+
+
+def squared_distances(points: Floats, others: Floats) -> Floats:
+    squares = (points**2).sum(1)[:, None] + (others**2).sum(1) - 2 * points @ others.T
+    return np.asarray(squares, np.float32)
