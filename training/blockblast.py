@@ -31,7 +31,7 @@ from training import layers
 from training.loop import Samples, Tensors, Trainer, main
 
 GAMES = 512
-TRAYS = 8  # sampled for each board
+TRAYS = 4  # sampled for each board; their noise is about as large as the network's error
 SHORTLIST = 8
 BREADTH = 5
 EXPLORATION = 0.3  # how often a game goes on from any entry of the shortlist, not from the best
@@ -114,10 +114,11 @@ class BlockTrainer(Trainer):
 
     def __init__(self, rules: str, goal: str) -> None:
         self.geometry = geometry = geometry_of(rules)
-        self.file, self.layout = (
-            network.weights_file(geometry, goal),
-            network.layout(geometry),
-        )
+        self.file = network.weights_file(geometry, goal)
+        self.layout = network.layout(geometry, goal)
+        if (rules, goal) in network.FIRST_WIDTHS:  # a wide network needs far more boards
+            self.rounds, self.batch, self.batches = 24_000, 1024, 2
+            self.rate, self.decay, self.memory = 1.5e-3, 0.05, 0.1
         self.objective = objective = goal_objective(geometry, goal)
         self.breadth = PLACES if objective.dry else BREADTH  # a missed clear would cost the combo
         self.work = new_workspace(geometry, SHORTLIST)
@@ -128,6 +129,7 @@ class BlockTrainer(Trainer):
     def first_weights(self, rng: np.random.Generator) -> Arrays:
         """A random network, and a linear model that dislikes blocks and ragged lines."""
         shapes, side = self.layout.shapes, self.geometry.side
+        first = shapes["hidden"][0]
         walled = np.pad(digits(side), ((0, 0), (1, 1)), constant_values=1)
         rough = 0.3 * np.abs(np.diff(walled)).sum(axis=1) + 0.1 * walled.sum(axis=1)
         linear = np.zeros(shapes["linear"], np.float32)
@@ -137,7 +139,7 @@ class BlockTrainer(Trainer):
         )
         return {
             "patterns": layers.random_weights(shapes["patterns"], 0.015, rng),
-            "hidden": layers.random_weights(shapes["hidden"], 0.16, rng),
+            "hidden": layers.random_weights(shapes["hidden"], 1.3 / first**0.5, rng),
             "hidden_bias": np.zeros(WIDTH, np.float32),
             "outputs": layers.random_weights(shapes["outputs"], 0.02, rng),
             "output_bias": np.array([-9, -9, -4, 20], np.float32),

@@ -129,11 +129,8 @@ class Sampler:
         weights: Weights,
         breadth: int,
     ) -> None:
-        self.geometry, self.objective, self.tools = (
-            geometry,
-            objective,
-            (breadth, objective, weights),
-        )
+        self.geometry, self.objective = geometry, objective
+        self.weights, self.breadth = weights, breadth
         self.boards = np.array([words(candidate.board) for candidate in candidates])
         self.forecasts = np.array([candidate.future for candidate in candidates])
         self.factors = proposal(geometry, self.boards, objective).mean(axis=0, keepdims=True)
@@ -142,7 +139,9 @@ class Sampler:
         """By how much each forecast falls short of what the trays bear out, summed over them."""
         (kinds,), (ratios,) = sample_trays(self.factors, self.objective.chances, trays, rng)
         shapes = self.geometry.known[kinds]
-        costs = tray_costs(self.geometry, self.boards, shapes, *self.tools, work)
+        costs = tray_costs(
+            self.geometry, self.boards, shapes, self.breadth, self.objective, self.weights, work
+        )
         return np.asarray((costs - self.forecasts[:, None]) @ ratios)
 
 

@@ -19,7 +19,8 @@ from gridsight.solver.compiled import routine
 from gridsight.solver.network import dense, output, rectify, sum_rows
 from gridsight.solver.weights import Arrays, Floats, Layout, aligned, load
 
-WIDTH = 64
+WIDTH = 64  # of each hidden layer, but for a first one that is listed here
+FIRST_WIDTHS = {("blockblast", "survive"): 256}
 
 # A forecast. Trays after the next count less and less, by the goal's discount.
 RISK = 0  # the chance that the next tray cannot be placed
@@ -49,14 +50,15 @@ class Layers(NamedTuple):
 
 def new_layers(geometry: Geometry) -> Layers:
     shown = np.zeros(shown_count(geometry), np.int16)
-    return Layers(shown, aligned(np.zeros(WIDTH)), aligned(np.zeros(WIDTH)))
+    return Layers(shown, aligned(np.zeros(max(FIRST_WIDTHS.values()))), aligned(np.zeros(WIDTH)))
 
 
-def layout(geometry: Geometry) -> Layout:
+def layout(geometry: Geometry, goal: str) -> Layout:
+    first = FIRST_WIDTHS.get((geometry.rules, goal), WIDTH)
     rows, entries = network_rows(geometry), linear_entries(geometry)
     shapes = {
-        "patterns": (int(rows.max()) + 1, WIDTH),
-        "hidden": (WIDTH, WIDTH),
+        "patterns": (int(rows.max()) + 1, first),
+        "hidden": (first, WIDTH),
         "hidden_bias": (WIDTH,),
         "outputs": (FORECASTS, WIDTH),
         "output_bias": (FORECASTS,),
@@ -76,15 +78,16 @@ def for_kernels(geometry: Geometry, arrays: Arrays) -> Weights:
 
 @cache
 def shipped(geometry: Geometry, goal: str) -> Weights:
-    return for_kernels(geometry, load(weights_file(geometry, goal), layout(geometry)))
+    return for_kernels(geometry, load(weights_file(geometry, goal), layout(geometry, goal)))
 
 
 @routine
 def forecast(board: Bitboard, weights: Weights, layers: Layers, result: Floats) -> None:
     list_patterns(board, weights.row_of, layers.shown)
-    sum_rows(weights.patterns, layers.shown, shown_count(board), layers.first)
-    rectify(layers.first, 0.0)
-    dense(weights.hidden, weights.hidden_bias, layers.first, WIDTH, layers.second)
+    first = layers.first[: len(weights.hidden)]
+    sum_rows(weights.patterns, layers.shown, shown_count(board), first)
+    rectify(first, 0.0)
+    dense(weights.hidden, weights.hidden_bias, first, len(first), layers.second)
     rectify(layers.second, 0.0)
     for i in range(FORECASTS):
         result[i] = output(weights.outputs, i, layers.second) + weights.output_bias[i]
