@@ -26,6 +26,7 @@ class Layout:
     features: object  # what the inputs mean: names, numbers, arrays of whole numbers, or lists
     shapes: Mapping[str, tuple[int, ...]]  # of each array
     halved: tuple[str, ...] = ()  # the large arrays, which are stored as float16
+    step: float = 0.0  # those are rounded to multiples of this, if they must compress further
 
     @property
     def digest(self) -> str:
@@ -57,6 +58,11 @@ def fault(arrays: Mapping[str, NDArray[Any]], layout: Layout) -> str:
 
 def save(file: Path, layout: Layout, arrays: Mapping[str, ArrayLike], command: str) -> None:
     """Write the file in one step, so that a run that is cut short leaves the last one whole."""
+    if step := layout.step:
+        arrays = {
+            **arrays,
+            **{k: np.rint(np.divide(arrays[k], step)) * step for k in layout.halved},
+        }
     stored: dict[str, Any] = {
         name: np.asarray(array, np.float16 if name in layout.halved else np.float32)
         for name, array in arrays.items()

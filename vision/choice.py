@@ -9,7 +9,7 @@ from gridsight.vision import layers
 from gridsight.vision.cells import SURE, Cells, Extent, apart
 from gridsight.vision.classes import CUBES, GAMES, TWINS, Holds
 from gridsight.vision.colours import cluster
-from gridsight.vision.crops import Floats
+from gridsight.vision.crops import Floats, steps
 from gridsight.vision.games import decoder
 from gridsight.vision.layers import softmax
 from gridsight.vision.sighting import Decoded, Sighting
@@ -17,8 +17,10 @@ from gridsight.vision.sighting import Decoded, Sighting
 *OURS, NONE = GAMES
 UNCOUNTED, COUNTED = TWINS
 POSSIBLE = 0.02  # the chance from which another game is offered
-BY_ART = 0.9  # with no count of moves in sight, the art must speak so clearly for Collapse
-SIGNS = 12  # the length of `signs`
+# Between the twins, art counts for less than the networks hold, which know only the painter's.
+ART, COUNT, NO_COUNT = 0.5, 2.0, -3.5  # its weight; Collapse's log odds with and without a number
+ICON = 0.15  # the share of the picture that an icon spans; a board seldom spans less than twice it
+SIGNS = 13  # the length of `signs`
 
 
 @dataclass(frozen=True)
@@ -51,14 +53,14 @@ def choose(seen: Sighting, named: str | None = None) -> Choice:
     ]
     logits = np.asarray(seen.games + np.array([*fits, 0]), np.float32)
     chances = dict(zip(GAMES, softmax(logits).tolist(), strict=True))
-    game = named or max(OURS, key=lambda name: chances[name])
-    twins = TWINS if game in TWINS and suits_both_twins(seen.board(seen.extent)) else ()
+    likeliest = named or max(OURS, key=lambda name: chances[name])
+    twins = TWINS if likeliest in TWINS and suits_both_twins(seen.board(seen.extent)) else ()
     if twins and not named:  # their tiles can look alike, but only Collapse counts moves
-        share = chances[COUNTED] / sum(chances[name] for name in TWINS)
-        counted = share > POSSIBLE and seen.number is not None
-        game = COUNTED if share > (0.5 if counted else BY_ART) else UNCOUNTED
-        if counted == (share > 0.5):
-            chances[game] = sum(chances[name] for name in TWINS)
+        art = logits[GAMES.index(COUNTED)] - logits[GAMES.index(UNCOUNTED)]
+        share = float(layers.sigmoid(ART * art + (NO_COUNT if seen.number is None else COUNT)))
+        both = chances[COUNTED] + chances[UNCOUNTED]
+        chances |= {COUNTED: both * share, UNCOUNTED: both * (1 - share)}
+    game = named or max(twins or OURS, key=lambda name: chances[name])
     return Choice(game, extents[game], chances, twins)
 
 
@@ -69,6 +71,8 @@ def signs(seen: Sighting, choice: Choice, decoded: Decoded[Any], right: Floats) 
     both, finder = np.array(list(choice.chances.values())), softmax(seen.view.game_logits)
     tiles, doubtful = (board.taken > 0.5).sum(), ((right < SURE) & ~board.covered).sum()
     chances = min(both[own].sum(), 1), both[-1], finder[own].sum(), finder[-1]
+    sides = np.multiply(steps(board.window.matrix, 0, 0), board.taken.shape[::-1])
+    span = sides.max() / min(seen.view.picture.width, seen.view.picture.height)
     features = [
         *(np.log((chance + 1e-3) / (1.001 - chance)) / 4 for chance in chances),
         seen.fit.strength,
@@ -76,6 +80,7 @@ def signs(seen: Sighting, choice: Choice, decoded: Decoded[Any], right: Floats) 
         np.sqrt(doubtful / (tiles + doubtful + 1)),
         np.sqrt(len(set(decoded.impossible)) / (tiles + 1)),
         (tiles + 1) ** -0.5,
+        np.clip(2 - span / ICON, 0, 1),
         min(len(decoded.warnings), 3) / 2,
         bool(decoded.parts),
         1,

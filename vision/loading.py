@@ -175,7 +175,7 @@ def in_srgb(image: Image.Image, profile: bytes | None) -> Pixels:
             band.paste(layer, mask=layer)
         if profile and (transform := to_srgb(profile, band.mode)):
             band = transform.apply(band)
-        pixels[top : top + BAND] = band if band.mode == "RGB" else band.convert("RGB")
+        pixels[top : top + BAND] = np.asarray(band if band.mode == "RGB" else band.convert("RGB"))
     return pixels
 
 

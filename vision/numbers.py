@@ -1,7 +1,8 @@
 """Reading the score, or the moves left. A number that is not certain is left out."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
+from statistics import fmean
 
 import numpy as np
 
@@ -20,10 +21,15 @@ from gridsight.vision.crops import (
 )
 from gridsight.vision.locate import NUMBER, Spot, View
 
-CERTAIN = 0.9  # the least chance of the number that is read, in each of two crops
-LOOKS = (0.92, -0.05), (1.1, 0.05)  # each crop's scale, and its shift down, in digits
-# A number's weight is the digit network's chance that it is wanted, times the finder's, squared.
-WANTED, CLOSE = 0.07, 0.45  # the least weight, and the share of it from which another is a rival
+CERTAIN = 0.9  # the least chance of the number that is read in a crop
+# Each crop's scale, and its shift down, in digits. The finder's box is rough, so where the first
+# crops do not agree, more are tried.
+LOOKS = ((0.92, -0.05), (1.1, 0.05)), ((0.72, 0), (1.38, 0), (1, -0.3), (1, 0.3))
+MAJORITY = 0.75  # of the crops in which anything is read
+ROLE = 0.55  # the digit network's least chance that it is the number wanted
+# A number's weight is that chance times the finder's, squared; less if it cannot be read.
+WANTED, CLOSE = 0.04, 0.3  # the least weight, and the share of it from which another is a rival
+ILLEGIBLE = 0.15
 SMALLEST = 5  # pixels of a digit's height
 
 
@@ -46,26 +52,33 @@ def decoded(logits: Floats) -> str:
 
 
 def number_at(view: View, spot: Spot, plane: Matrix) -> tuple[float, str]:
-    """The chance that it is the number wanted, and its digits if two crops agree on them."""
+    """The chance that it is the number wanted, and its digits if two crops or more agree."""
     x, y = mapped(np.linalg.inv(plane) @ view.matrix, spot.x, spot.y)
     across, down = steps(plane, x, y)
     height = spot.height * steps(view.matrix, 0, 0)[1]
-    frame = plane @ scaling(x, y, height / across, height / down)
-    matrices = (frame @ number_matrix(0, shift, scale) for scale, shift in LOOKS)
-    batch = np.stack([planes(crop(view.picture, matrix, *NUMBER_SIZE)) for matrix in matrices])
-    columns, role = networks.digits(layers.trained("digits"), batch)
-    first, second = map(decoded, columns)
-    legible = first == second and height > SMALLEST
-    return float(layers.sigmoid(role).mean()), first if legible else ""
+    frame, roles = plane @ scaling(x, y, height / across, height / down), defaultdict(list)
+    for looks in LOOKS:
+        matrices = (frame @ number_matrix(0, shift, scale) for scale, shift in looks)
+        batch = np.stack([planes(crop(view.picture, matrix, *NUMBER_SIZE)) for matrix in matrices])
+        columns, logits = networks.digits(layers.trained("digits"), batch)
+        for (scale, _), own, role in zip(looks, columns, layers.sigmoid(logits), strict=True):
+            roles[decoded(own) if scale * height > SMALLEST else ""].append(float(role))
+        votes = Counter({text: len(seen) for text, seen in roles.items() if text})
+        for text, count in votes.most_common(1):
+            if count >= max(2, MAJORITY * votes.total()):
+                return fmean(roles[text]), text
+        if max(map(max, roles.values())) < ROLE / 2:
+            break
+    return fmean(itertools.chain(*roles.values())), ""
 
 
 def wanted_number(view: View, plane: Matrix) -> int | None:
     """`plane` is the board's matrix, whose tilt the number shares."""
-    spots, weights = view.peaks(NUMBER, 4), defaultdict[str, float](float)
-    for spot in spots:
-        if spot.strength**2 > CLOSE * max(weights.values(), default=0):
+    found: list[tuple[float, float, str]] = []  # weight, role and text
+    for spot in view.peaks(NUMBER, 4):
+        if spot.strength**2 > CLOSE * max([WANTED, *(weight for weight, _, _ in found)]):
             role, text = number_at(view, spot, plane)
-            weights[text] += role * spot.strength**2
-    ranked = sorted(((weight, text) for text, weight in weights.items()), reverse=True)
-    (best, text), (second, _) = [*ranked, (0, ""), (0, "")][:2]
-    return int(text) if text and best > WANTED and second < CLOSE * best else None
+            found.append((role * spot.strength**2 * (1 if text else ILLEGIBLE), role, text))
+    best, role, text = max(found, default=(0, 0, ""))
+    rival = max((weight for weight, _, other in found if other != text), default=0)
+    return int(text) if text and role > ROLE and best > WANTED and rival < CLOSE * best else None

@@ -11,6 +11,7 @@ from gridsight.engine.grid import EMPTY
 from gridsight.vision import doubt
 from gridsight.vision.cells import SURE
 from gridsight.vision.choice import NONE, Choice, belief, choose, signs
+from gridsight.vision.classes import TWINS
 from gridsight.vision.crops import Floats, Window, mapped
 from gridsight.vision.games import decoder
 from gridsight.vision.geometry import Lattice
@@ -115,7 +116,10 @@ def attempt(
         other_games=() if named else choice.others,
         score=decoded.score,
     )
-    return Attempt(reading, named or chance > SURE_GAME, signs(seen, choice, decoded, right))
+    # With nothing beside it, a full board is likelier the start of a twin than any game's end.
+    ended = taken.all() and not decoded.parts and choice.game not in TWINS
+    certain = named or (chance > SURE_GAME and not ended)
+    return Attempt(reading, certain, signs(seen, choice, decoded, right))
 
 
 def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading[Any], bool]:

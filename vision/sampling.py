@@ -14,6 +14,7 @@ from gridsight.vision.reading import Evidence
 
 SIDE = 6  # pixels a cell, of which the inner 4 × 4 are its samples
 DIFFERENT = 20  # levels of red, green or blue by which a sample differs from the background
+FAINT = 5  # the same, where the empty cells are exact copies of each other
 FILLED = 0.4  # the ratio from which a cell is not background
 
 
@@ -75,7 +76,9 @@ def second_opinion(picture: Picture, window: Window, taken: Flags) -> Opinion:
     for tone in np.ones_like(taken), chequers, ~chequers, boxes, ~boxes:
         if len(empty := sampled[tone & ~taken]) >= (1 if tone.all() else 4):
             usual = np.sort(empty, axis=0)[len(empty) // 2]
-            differing = (np.abs(sampled[tone] - usual).max(-1) > DIFFERENT).mean(-1)
+            noise = np.percentile(np.abs(empty - usual).max(-1), 80) if len(empty) > 8 else np.inf
+            least = min(FAINT + 3 * noise, DIFFERENT)
+            differing = (np.abs(sampled[tone] - usual).max(-1) > least).mean(-1)
             ratios[tone] = np.minimum(ratios[tone], differing)
     points = cone(tints)
     apart = squared_distances(points, points)

@@ -21,6 +21,7 @@ from gridsight.solver.weights import Arrays, Floats, Layout, aligned, load
 
 WIDTH = 64  # of each hidden layer, but for a first one that is listed here
 FIRST_WIDTHS = {("blockblast", "survive"): 256}
+STEP = 2**-8  # a wide layer is rounded to this, which halves its file and moves a forecast by 1 %
 
 # A forecast. Trays after the next count less and less, by the goal's discount.
 RISK = 0  # the chance that the next tray cannot be placed
@@ -64,7 +65,8 @@ def layout(geometry: Geometry, goal: str) -> Layout:
         "output_bias": (FORECASTS,),
         "linear": (int(entries.max()) + 1,),
     }
-    return Layout([geometry.pieces, ROOM_STEPS, rows, entries], shapes, halved=("patterns",))
+    features = [geometry.pieces, ROOM_STEPS, rows, entries]
+    return Layout(features, shapes, halved=("patterns",), step=STEP * (first > WIDTH))
 
 
 def weights_file(geometry: Geometry, goal: str) -> Path:

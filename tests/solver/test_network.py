@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -30,6 +32,13 @@ def test_the_layers_compute_what_numpy_does(width, count, leak):
     second = np.maximum(first, leak * first)[: len(weights)] @ weights + bias
     wanted = last @ np.maximum(second, leak * second)
     assert through(table, rows, weights, bias, last, leak) == pytest.approx(wanted, rel=1e-4)
+
+
+def test_a_layouts_step_rounds_only_its_large_arrays(tmp_path):
+    layout = replace(LAYOUT, step=0.375)
+    save(tmp_path / "net.npz", layout, ARRAYS, "train it")
+    arrays = load(tmp_path / "net.npz", layout)
+    assert (arrays["table"].max(), arrays["bias"].max()) == pytest.approx((0.375, 0.1))
 
 
 @pytest.fixture

@@ -205,3 +205,15 @@ def test_a_collapse_board_that_is_still_falling_is_flagged():
     image.paste((24, 20, 36), cell_box(label, 0, 3, 2, 1))
     reading = gridsight.read(image)
     assert {(0, 3), (1, 3)} <= set(reading.doubtful)
+
+
+def test_a_full_board_of_balls_is_never_surely_a_finished_game_of_lines():
+    colours = ["crimson", "gold", "royalblue", "seagreen", "purple", "saddlebrown"]
+    for seed in range(4):
+        kinds = np.random.default_rng(seed).integers(6, size=(9, 9))
+        image = Image.new("RGB", (440, 440), "silver")
+        for r, c in np.ndindex(kinds.shape):
+            ImageDraw.Draw(image).circle((60 + 40 * c, 60 + 40 * r), 16, colours[kinds[r, c]])
+        reading = gridsight.read(image)
+        assert len(set("".join(reading.state.board))) == 6
+        assert reading.state.game == "samegame" or "it may be" in said(reading)

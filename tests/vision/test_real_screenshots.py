@@ -41,7 +41,7 @@ def real(shared):
 
 def test_real_screenshots_are_right_and_no_miss_is_silent(real):
     counts, misses = outcomes(*real)
-    assert counts["ordinary", "right"] >= 0.97 * counts["ordinary"] > 0, misses
+    assert counts["ordinary", "right"] >= 0.99 * counts["ordinary"] > 0, misses
     assert counts["silent"] == 0, misses
     assert counts["ordinary", "false alarm"] <= 0.08 * counts["ordinary"], misses
 
@@ -49,7 +49,7 @@ def test_real_screenshots_are_right_and_no_miss_is_silent(real):
 def test_no_number_is_wrong(real):
     counts = tool("score_reading").numbers(*reversed(real))
     assert counts["wrong"] == 0
-    assert counts["right"] >= 0.83 * counts.total() > 0
+    assert counts["right"] >= 0.9 * counts.total() > 0
 
 
 def test_a_picture_of_no_game_is_refused(real):

@@ -15,6 +15,7 @@ from gridsight.vision.sampling import DIFFERENT, samples
 from gridsight.vision.sighting import Decoded, Sighting
 
 FRAMED = True
+SHORT = 0.7  # cells by which a whole piece between rows may seem to fall short
 NEXT_ODDS = {1: -6, 2: -1.5, 3: 0.3}  # by its length
 
 
@@ -57,12 +58,13 @@ def aligned(seen: Sighting, board: Cells, air: Floats, window: Window) -> Window
 
 def falling_piece(seen: Sighting, board: Cells, air: Floats) -> tuple[Sighting, Cells, Piece]:
     """It may lie between rows, so it gets a window of its own, and all is read again."""
-    length = min(LONGEST, round(air.sum()))
+    length = LONGEST if air.sum() > LONGEST - SHORT else round(air.sum())
     top = air.sum(1) @ (np.arange(len(air)) + 0.5) / air.sum() - length / 2
     window = aligned(seen, board, air, board.window.part(top, int(air.sum(0).argmax()), length, 1))
     seen, board = seen.with_piece(board, window.padded())
     cells = seen.candidates[-1].part(1, 1, length, 1)
-    clear = abs(air.sum() - length) < 0.4 and cells.inside.min() > 0.5
+    clear = cells.inside.min() > (0.5 if abs(air.sum() - length) < 0.4 else SURE)
+    clear &= air.sum() < length + 0.4
     return seen, board, Piece(cells, np.ones((length, 1), bool), np.inf, float(clear))
 
 

@@ -60,7 +60,8 @@ def without_selection(rows: Rows, alike: Floats, sampled: Floats) -> tuple[Rows,
         }
         twins = [x for x, degrees in turns.items() if degrees < SAME_HUE]
         if len(twins) == 1 and group.sum() > 1:
-            letters[group], chances[group | masks[twins[0]]] = twins[0], 0.95
+            letters[group], chances[masks[twins[0]]] = twins[0], 0.95
+            chances[group] = 0.95 if count > CROWDED else 0.5
             break
         if twins or (count > CROWDED and group.sum() < count / 8):
             chances[group] = 0.5
