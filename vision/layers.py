@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from gridsight.vision.crops import Floats
 
@@ -47,21 +46,25 @@ class Layers:
             wider = np.zeros((count, rows + 2 * down, columns + 2 * across, inputs), np.float32)
             wider[:, down : down + rows, across : across + columns] = x
             x = wider
-        span = (high - 1) * dilation + 1, (wide - 1) * dilation + 1, inputs
-        windows = sliding_window_view(x, span, (1, 2, 3))[:, :: stride[0], :: stride[1], 0]
-        windows = windows[..., ::dilation, ::dilation, :]
-        sums, matrix = (
-            np.empty((*windows.shape[:3], outputs), np.float32),
-            kernel.reshape(-1, outputs),
-        )
+        # Each window as a view. `sliding_window_view` would take as long as a small layer does.
+        x = np.ascontiguousarray(x, np.float32)
+        picture, row, column, channel = x.strides
+        rows = (x.shape[1] - (high - 1) * dilation - 1) // stride[0] + 1
+        columns = (x.shape[2] - (wide - 1) * dilation - 1) // stride[1] + 1
+        steps = row * stride[0], column * stride[1], row * dilation, column * dilation
+        shape = count, rows, columns, high, wide, inputs
+        windows: Floats = np.ndarray(shape, x.dtype, x, 0, (picture, *steps, channel))
+        sums = np.empty((count, rows, columns, outputs), np.float32)
+        matrix = kernel.reshape(-1, outputs)
         bands, results = (windows, sums) if count > 1 else (windows[0], sums[0])
         step = max(1, BAND // bands[0].size)
         for start in range(0, len(bands), step):
             band = bands[start : start + step].reshape(-1, len(matrix))
             np.matmul(band, matrix, out=results[start : start + step].reshape(-1, outputs))
-        lines = sums.reshape(-1, sums[0, 0].size)  # NumPy is slow on short last axes
-        lines += np.tile(self.weights[f"{name}_bias"], sums.shape[2])
-        return np.maximum(sums, 0, out=sums)
+        lines = sums.reshape(count * rows, -1)  # NumPy is slow on short last axes, and on scalars
+        lines += self.weights[f"{name}_bias"][None].repeat(columns, 0).ravel()
+        np.maximum(lines, np.zeros_like(lines[0]), out=lines)
+        return sums
 
     def linear(self, name: str, x: Floats) -> Floats:
         """On the last axis."""

@@ -60,7 +60,6 @@ def patch(net: Any, x: Array) -> Array:
     shape = net.conv("to4", net.conv("to2", x, HALVED, padded=False), HALVED, padded=False)
     shape = net.conv("at4", shape, padded=False)
     rows = x.reshape(-1, POOL, side * x.shape[3]).sum(1).reshape(count, -1, POOL, x.shape[3])
-    colours: Array = sum(rows[:, :, n] for n in range(POOL)) / POOL**2
-    return net.linear("code", shape.reshape(count, -1)) + net.linear(
-        "colour", colours.reshape(count, -1)
-    )
+    sums: Array = sum(rows[:, :, n] for n in range(POOL))
+    colours = net.linear("colour", sums.reshape(count, -1) / POOL**2)
+    return net.linear("code", shape.reshape(count, -1)) + colours

@@ -25,6 +25,7 @@ CERTAIN = 0.9  # the least chance of the number that is read in a crop
 # Each crop's scale, and its shift down, in digits. The finder's box is rough, so where the first
 # crops do not agree, more are tried.
 LOOKS = ((0.92, -0.05), (1.1, 0.05)), ((0.72, 0), (1.38, 0), (1, -0.3), (1, 0.3))
+BLANK = 0.9999  # the chance from which a column surely has no digit
 MAJORITY = 0.75  # of the crops in which anything is read
 ROLE = 0.55  # the digit network's least chance that it is the number wanted
 # A number's weight is that chance times the finder's, squared; less if it cannot be read.
@@ -47,6 +48,8 @@ def chance_of(chances: Floats, labels: list[int]) -> float:
 def decoded(logits: Floats) -> str:
     """Columns × (blank and digits) as text; empty if it is unclear."""
     chances = layers.softmax(logits)
+    inked = chances[:, 0] < BLANK
+    chances = chances[inked | np.append(True, inked[:-1])]  # a run of blanks says no more than one
     labels = [label for label, _ in itertools.groupby(chances.argmax(1).tolist()) if label]
     return "".join(DIGITS[n - 1] for n in labels) if chance_of(chances, labels) > CERTAIN else ""
 
