@@ -13,18 +13,12 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import gridsight
-from bench.report import SHARED, chosen_parts, show, timed
+from bench.report import SHARED, chosen_parts, peak_megabytes, show, timed
 from gridsight.files import IMAGE_SUFFIXES
 from gridsight.vision.loading import load
 
 COMMAND = [sys.executable, "-m", "gridsight"]
 BARE_IMPORT = [sys.executable, "-c", "import click, cv2, numba, numpy, PIL.Image, platformdirs"]
-# A fresh process between us and the batch, so that its children's peak is the batch's alone.
-PEAK_MEMORY = (
-    "import resource, subprocess, sys;"
-    "subprocess.run(sys.argv[1:], capture_output=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
 SCREENSHOTS = SHARED / "screenshots"
 
 
@@ -78,10 +72,10 @@ def one_batch(images: int, jobs: int) -> tuple[float, float]:
         for index, path in enumerate(islice(cycle(screenshots("blockblast")), images)):
             shutil.copy(path, Path(folder, f"{index}{path.suffix}"))
         batch = [*COMMAND, "batch", folder, "--out", f"{folder}/out", "--jobs", str(jobs)]
-        peaks: list[str] = []
-        seconds = timed(lambda: peaks.append(run([sys.executable, "-c", PEAK_MEMORY, *batch])))
+        peaks: list[float] = []
+        seconds = timed(lambda: peaks.append(peak_megabytes(batch, check=False)))
         assert len(Path(folder, "out", "results.jsonl").read_bytes().splitlines()) == images
-    return seconds, int(peaks[0]) / (2**20 if sys.platform == "darwin" else 2**10)
+    return seconds, peaks[0]
 
 
 def batch(arguments: argparse.Namespace) -> None:

@@ -3,12 +3,21 @@
 import argparse
 import math
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 Z = 1.96  # intervals are 95 %
 SHARED = Path(__file__).parents[2] / "shared"  # real screenshots and levels, which do not ship
+# A fresh process stands between, as a child begins with the peak of the one that starts it.
+PEAK_MEMORY = (
+    "import resource, subprocess, sys;"
+    "done = subprocess.run(sys.argv[1:], capture_output=True);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss);"
+    "sys.exit(done.returncode)"
+)
 
 
 def timed(work: Callable[[], object], repeats: int = 1) -> float:
@@ -48,3 +57,10 @@ def chosen_parts(
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"there is no part {unknown.pop()}: give any of {', '.join(parts)}")
     return arguments.parts or list(parts), arguments
+
+
+def peak_megabytes(command: list[str], check: bool = True) -> float:
+    """Of the command's largest process."""
+    measured = [sys.executable, "-c", PEAK_MEMORY, *command]
+    peak = int(subprocess.run(measured, capture_output=True, check=check).stdout)
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)

@@ -56,15 +56,14 @@ def fault(arrays: Mapping[str, NDArray[Any]], layout: Layout) -> str:
     return ""
 
 
+def halved(values: ArrayLike, step: float) -> NDArray[np.float16]:
+    return np.asarray(np.rint(np.divide(values, step)) * step if step else values, np.float16)
+
+
 def save(file: Path, layout: Layout, arrays: Mapping[str, ArrayLike], command: str) -> None:
     """Write the file in one step, so that a run that is cut short leaves the last one whole."""
-    if step := layout.step:
-        arrays = {
-            **arrays,
-            **{k: np.rint(np.divide(arrays[k], step)) * step for k in layout.halved},
-        }
     stored: dict[str, Any] = {
-        name: np.asarray(array, np.float16 if name in layout.halved else np.float32)
+        name: halved(array, layout.step) if name in layout.halved else np.asarray(array, np.float32)
         for name, array in arrays.items()
     }
     if wrong := fault(stored, layout):

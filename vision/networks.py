@@ -1,11 +1,12 @@
-"""The reader's convolutional networks. Their inputs are those of crops.py.
+"""The reader's convolutional networks. Their inputs are those of crops.py, channels last.
 
 `net` has the methods of `layers.Layers`, in NumPy or PyTorch, so the trainer runs this very code.
 """
 
 from typing import Any
 
-Array = Any  # of NumPy or of PyTorch, with its channels last
+from gridsight.vision.context import Array
+
 HALVED, HALF_AS_HIGH = (2, 2), (2, 1)  # strides
 POOL = 4  # pixels a side that are averaged for a patch's colours
 

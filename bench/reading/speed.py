@@ -2,7 +2,6 @@
 
 import io
 import statistics
-import subprocess
 import sys
 import tracemalloc
 from functools import partial
@@ -12,7 +11,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from bench.report import show, timed
+from bench.report import peak_megabytes, show, timed
 from gridsight.vision.loading import load
 from gridsight.vision.picture import Picture, Pixels
 from gridsight.vision.read import read
@@ -56,12 +55,8 @@ def speed(files: list[bytes], repeats: int) -> None:
 
 def resident_megabytes(work: str, paths: list[Path]) -> float:
     """The peak of a new process that does the work on each `path`."""
-    program = f"""import resource, sys, cv2, gridsight, numpy, PIL.Image
-for path in sys.argv[1:]: {work}
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"""
-    # The shell stands between, as a process begins with the peak of the one that starts it.
-    command = ["sh", "-c", '"$@"; exit', "sh", sys.executable, "-c", program, *map(str, paths)]
-    return int(subprocess.check_output(command)) / 2 ** (20 if sys.platform == "darwin" else 10)
+    program = f"import sys, cv2, gridsight, numpy, PIL.Image\nfor path in sys.argv[1:]: {work}"
+    return peak_megabytes([sys.executable, "-c", program, *map(str, paths)])
 
 
 def memory(paths: list[Path]) -> None:

@@ -63,8 +63,8 @@ def falling_piece(seen: Sighting, board: Cells, air: Floats) -> tuple[Sighting, 
     window = aligned(seen, board, air, board.window.part(top, int(air.sum(0).argmax()), length, 1))
     seen, board = seen.with_piece(board, window.padded())
     cells = seen.candidates[-1].part(1, 1, length, 1)
-    clear = cells.inside.min() > (0.5 if abs(air.sum() - length) < 0.4 else SURE)
-    clear &= air.sum() < length + 0.4
+    excess = air.sum() - length
+    clear = excess < 0.4 and cells.inside.min() > (0.5 if excess > -0.4 else SURE)
     return seen, board, Piece(cells, np.ones((length, 1), bool), np.inf, float(clear))
 
 
