@@ -138,15 +138,12 @@ def classify(picture: Picture, windows: list[Window], network: str) -> tuple[lis
     ], summary
 
 
-def apart(grids: list[tuple[Cells, Flags]]) -> Floats:
-    """How unlike each two of the flagged tiles are, over all the grids."""
-    outputs = np.concatenate([cells.outputs[tiles] for cells, tiles in grids])
-    if not len(outputs):
+def apart(cells: Cells, tiles: Flags) -> Floats:
+    """How unlike each two of the flagged tiles are, to the cell network alone."""
+    if not tiles.any():
         return np.zeros((0, 0), np.float32)
-    traits = np.concatenate([cells.traits[tiles] for cells, tiles in grids])
-    squares = likeness.compared(traits)
-    learnt = context.apart(outputs, likeness.differences(squares))
-    return np.asarray(learnt + context.SAME_KIND * likeness.distinct_sprites(squares[0]), "f4")
+    differences = likeness.differences(likeness.compared(cells.traits[tiles]))
+    return np.asarray(context.apart(cells.outputs[tiles], differences), np.float32)
 
 
 def widened(window: Window, reaching: Flags, by: int) -> Window:

@@ -42,7 +42,7 @@ def suits_both_twins(board: Cells) -> bool:
     tiles = board.holds.argmax(-1) == Holds.TILE
     if not tiles.all() or any(decoder(game).sizes(*tiles.shape) for game in TWINS):
         return False
-    return bool(cluster(apart([(board, tiles)])).labels.max() < len(CUBES))
+    return bool(cluster(apart(board, tiles)).labels.max() < len(CUBES))
 
 
 def choose(seen: Sighting, named: str | None = None) -> Choice:

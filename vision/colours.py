@@ -6,14 +6,17 @@ from string import ascii_lowercase
 import numpy as np
 
 from gridsight.engine import limits
-from gridsight.vision.cells import Indices
+from gridsight.vision.cells import Cells, Flags, Indices
 from gridsight.vision.context import SAME_KIND
 from gridsight.vision.crops import Floats
+from gridsight.vision.groups import Groups, Members, averaging, tight_groups
 from gridsight.vision.layers import sigmoid, squared_distances
-from gridsight.vision.sampling import cone
+from gridsight.vision.picture import Picture
 
-HUE_STEP = 0.06  # chroma × radians of hue, from which tiles begin to be of two kinds
-SEEDS = 24  # clustering starts from at most this many tight groups
+# The cell network's own logit has a vote too, within bounds. On painted pictures that changes
+# little, but it tempers the sorter on art that is new to both.
+SORTER_VOTE, OPINION = 0.7, (-12, 3)
+DISTINCT = -1  # the most for the logit of two distinct sprites: two kinds, if doubtful ones
 
 # The colours that the letters from "a" are drawn in, so that a redrawn board resembles its picture.
 NAMESAKES = (
@@ -28,20 +31,11 @@ class Kinds:
     chance: Floats  # that each tile is like those of its kind, and unlike all others
 
 
-def averaging(labels: Indices) -> Floats:
-    """The matrix that takes the mean over each cluster."""
-    members = np.unique(labels)[:, None] == labels
-    return np.asarray(members / members.sum(1, keepdims=True), np.float32)
-
-
-def cluster(apart: Floats, most: int = limits.COLOURS) -> Kinds:
-    """Average linkage on the chance that two tiles are alike, given how far `apart` they are."""
+def cluster(apart: Floats, most: int = limits.COLOURS, sizes: Indices | int = 1) -> Kinds:
+    """Average linkage on the chance that two tiles, or groups of `sizes` tiles, are alike."""
     if not len(apart):
         return Kinds(np.zeros(0, np.int64), np.zeros(0, np.float32))
-    seeds = [0]
-    while len(seeds) < SEEDS and (nearest := apart[seeds].min(0)).max() > SAME_KIND / 8:
-        seeds.append(int(nearest.argmax()))
-    labels, alike = apart[seeds].argmin(0), sigmoid(SAME_KIND - apart)
+    labels, alike = tight_groups(apart, SAME_KIND / 8), sigmoid(SAME_KIND - apart)
     while True:
         labels = np.unique(labels, return_inverse=True)[1]
         means = averaging(labels)
@@ -51,16 +45,25 @@ def cluster(apart: Floats, most: int = limits.COLOURS) -> Kinds:
             break
         first, second = divmod(int(between.argmax()), len(means))
         labels[labels == second] = first
-    own = np.arange(len(means))[:, None] == labels
-    return Kinds(labels, np.where(own, likeness, 1 - likeness).min(0))
+    # Its likeness to itself is no evidence, and a smaller group casts no doubt on it.
+    peers = (labels[:, None] == labels) & np.less_equal.outer(sizes, sizes)
+    np.fill_diagonal(peers, False)
+    stray = (peers * (1 - alike)).sum(1) / peers.sum(1).clip(1)
+    others = np.where(np.arange(len(means))[:, None] == labels, 0, likeness).max(0)
+    return Kinds(labels, np.asarray(1 - np.maximum(stray, others), np.float32))
 
 
-def hue_distances(colours: Floats) -> Floats:
-    """Between each two colours: the angle of their hues, times their chroma."""
-    x, y, _ = cone(colours).T
-    chroma = np.hypot(x, y)
-    squares = 2 * (np.outer(chroma, chroma) - np.outer(x, x) - np.outer(y, y))
-    return np.asarray(np.sqrt(np.maximum(squares, 0)), np.float32)
+def sort(picture: Picture, grids: list[tuple[Cells, Flags]], game: str) -> Kinds:
+    """The kinds of the flagged tiles, over all the grids, as the sorter network sees them."""
+    if not any(tiles.any() for _, tiles in grids):
+        return Kinds(np.zeros(0, np.int64), np.zeros(0, np.float32))
+    groups = Groups.of(Members.of(picture, grids), game)
+    opinion = (SAME_KIND - groups.apart).clip(*OPINION)
+    alike = SORTER_VOTE * groups.sorted()[0] + (1 - SORTER_VOTE) * opinion
+    alike = np.where(groups.distinct, np.minimum(alike, DISTINCT), alike)
+    apart = (SAME_KIND - alike).clip(0) * (1 - np.eye(len(alike), dtype=np.float32))
+    kinds = cluster(apart, sizes=np.bincount(groups.labels))
+    return Kinds(kinds.labels[groups.labels], kinds.chance[groups.labels])
 
 
 def letters(kinds: Kinds, colours: Floats, among: int = len(NAMESAKES)) -> list[str]:

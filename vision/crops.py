@@ -135,8 +135,13 @@ class Window:
         return np.asarray(seen / np.maximum(whole, 1e-6), np.float32)
 
 
-def patches(flat: Pixels) -> Floats:
-    """Each cell of a flattened window with its border, row by row."""
+def patches_of(flat: NDArray[Any]) -> NDArray[Any]:
+    """Rows × columns × each cell of a flattened window, with its border."""
     side = CELL + 2 * BORDER
-    views = np.lib.stride_tricks.sliding_window_view(planes(flat), (side, side, 4))
-    return views[::CELL, ::CELL].reshape(-1, side, side, 4)
+    views = np.lib.stride_tricks.sliding_window_view(flat, (side, side, flat.shape[2]))
+    return views[::CELL, ::CELL, 0]
+
+
+def patches(flat: Pixels) -> Floats:
+    """As the cell network takes them, row by row."""
+    return np.concatenate(patches_of(planes(flat)))

@@ -63,6 +63,12 @@ class Layers:
         sums = x.reshape(-1, x.shape[-1]) @ self.weights[name] + self.weights[f"{name}_bias"]
         return np.asarray(sums.reshape(*x.shape[:-1], -1), np.float32)
 
+    def relu(self, x: Floats) -> Floats:
+        return x.clip(min=0)
+
+    def most(self, x: Floats, axis: int) -> Floats:
+        return np.asarray(x.max(axis))
+
 
 def trained(name: str) -> Layers:
     return Layers(arrays(name))

@@ -56,9 +56,14 @@ def differences(squares: Floats) -> Floats:
     return np.asarray(ratios / (1 + ratios), np.float32)
 
 
-def distinct_sprites(squares: Floats) -> NDArray[np.bool_]:
-    """For each two cells: has each several exact copies, while the two differ starkly?"""
-    repeated = (squares < SCALES[0] ** 2).sum(1) >= COPIES
+def distinct_sprites(squares: Floats, touching: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For each two cells: has each several exact copies, while the two differ starkly?
+
+    Copies that touch often enough to hang together may be a selected group, and do not count.
+    """
+    copies = squares < SCALES[0] ** 2
+    counts, joins = copies.sum(1), copies @ (copies & touching).sum(1) / 2
+    repeated = (counts >= COPIES) & (joins < counts - 1)
     return np.asarray(repeated[:, None] & repeated & (squares > STARK**2))
 
 

@@ -1,4 +1,4 @@
-"""The reader's convolutional networks. Their inputs are those of crops.py, channels last.
+"""The reader's networks. Their inputs are those of crops.py and groups.py, channels last.
 
 `net` has the methods of `layers.Layers`, in NumPy or PyTorch, so the trainer runs this very code.
 """
@@ -9,6 +9,7 @@ from gridsight.vision.context import Array
 
 HALVED, HALF_AS_HIGH = (2, 2), (2, 1)  # strides
 POOL = 4  # pixels a side that are averaged for a patch's colours
+ROUNDS = 3  # of the sorter
 
 
 def residual(net: Any, name: str, x: Array, dilation: int = 1) -> Array:
@@ -64,3 +65,27 @@ def patch(net: Any, x: Array) -> Array:
     sums: Array = sum(rows[:, :, n] for n in range(POOL))
     colours = net.linear("colour", sums.reshape(count, -1) / POOL**2)
     return net.linear("code", shape.reshape(count, -1)) + colours
+
+
+def sorter(net: Any, own: Array, pairs: Array) -> tuple[Array, Array]:
+    """Logits: that each two groups of cells are of one kind, and for what each group holds.
+
+    Each pair consults the other pairs of its two groups, and the paths between them by a third.
+    """
+
+    def spread(name: str, x: Array) -> Array:
+        return net.linear(f"{name}_first", x)[:, :, None] + net.linear(f"{name}_second", x)[:, None]
+
+    x = net.linear("start", net.relu(net.linear("pairs", pairs) + spread("own", own)))
+    for n in range(ROUNDS):
+        told = net.relu(net.linear(f"tell{n}", x))
+        hidden = spread(f"mean{n}", told.mean(2)) + spread(f"most{n}", net.most(told, 2))
+        steps = net.linear(f"step{n}", x).swapaxes(2, 3).swapaxes(1, 2)
+        shares = net.relu(steps) + 0.1
+        paths = (shares / shares.sum(3)[..., None] @ steps).swapaxes(1, 2).swapaxes(2, 3)
+        hidden = hidden + net.linear(f"self{n}", x) + net.linear(f"path{n}", paths)
+        x = x + net.linear(f"mix{n}", net.relu(hidden))
+    alike = net.linear("alike", x)[..., 0]
+    summary = net.linear("mean", x.mean(2)) + net.linear("most", net.most(x, 2))
+    holds = net.linear("holds", net.relu(summary + net.linear("own", own)))
+    return alike + alike.swapaxes(1, 2), holds

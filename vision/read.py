@@ -81,8 +81,10 @@ def attempts(picture: Picture, hint: Hint, game: str | None) -> Iterator[Attempt
     for choice in first, *(choose(seen, name) for name in rivals[:1]):
         found = choice.extent
         fits = found and ((game and hint.box) or (seen.fit.is_a_grid and found.misfit < MISFIT))
-        if found and fits and (decoded := decoder(choice.game).decode(seen, seen.board(found))):
-            yield attempt(level, choice, decoded, hint, named=bool(game))
+        if found and fits:
+            checked = seen.checked(found, choice.game)
+            if decoded := decoder(choice.game).decode(checked, checked.board(found)):
+                yield attempt(level, choice, decoded, hint, named=bool(game))
 
 
 def attempt(

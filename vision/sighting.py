@@ -25,9 +25,10 @@ from gridsight.vision.cells import (
     widened,
 )
 from gridsight.vision.classes import COLOURLESS, GAMES, WITH_MOVES, WITH_SCORE, Holds
-from gridsight.vision.colours import NAMESAKES, cluster, letters
-from gridsight.vision.crops import Floats, Window, mapped, scaling
+from gridsight.vision.colours import NAMESAKES, cluster, letters, sort
+from gridsight.vision.crops import Floats, Window, scaling
 from gridsight.vision.games import decoder
+from gridsight.vision.groups import checked
 from gridsight.vision.locate import PIECE, Spot, View
 from gridsight.vision.numbers import wanted_number
 from gridsight.vision.pieces import Piece, off_the_board, other_pitches, with_room
@@ -152,14 +153,20 @@ class Sighting:
             board = Window(self.around.window.matrix @ corner, rows, columns)
         return self.on(self.view, board, self.fit, marked=True)
 
-    def with_piece(self, board: Cells, window: Window) -> tuple["Sighting", Cells]:
-        """The same again with one more candidate, and `board` as it then reads."""
+    def with_piece(self, window: Window) -> "Sighting":
+        """With one more candidate."""
         windows = [self.around.window, *(cells.window for cells in self.candidates), window]
-        (around, *others), summary = classify(self.view.picture, windows, self.network)
-        others[:-1] = [off_the_board(cells, around) for cells in others[:-1]]
-        left, top = mapped(np.linalg.inv(around.window.matrix) @ board.window.matrix, 0, 0)
-        again = around.part(round(top), round(left), board.window.rows, board.window.columns)
-        return replace(self, around=around, candidates=others, summary=summary), again
+        piece = classify(self.view.picture, windows, self.network)[0][-1]
+        return replace(self, candidates=[*self.candidates, piece])
+
+    def checked(self, found: Extent, game: str) -> "Sighting":
+        """With the sorter's word on what the board's cells hold, unless the quick network did."""
+        if self.network == QUICK:
+            return self
+        outputs = self.around.outputs.copy()
+        board = checked(self.view.picture, self.board(found), game)
+        outputs[found.top :, found.left :][: found.rows, : found.columns] = board.outputs
+        return replace(self, around=replace(self.around, outputs=outputs))
 
     def extent_for(self, sizes: Sizes) -> Extent | None:
         if not self.marked:
@@ -194,7 +201,7 @@ class Sighting:
             ~board.resting & (board.falling > 0.5), Holds.FALLING, board.holds.argmax(-1)
         )
         kinds, tiles = np.full(holds.shape, -1), np.isin(holds, (Holds.TILE, Holds.PREVIEW))
-        kinds[tiles] = cluster(apart([(board, tiles)]), most=20).labels
+        kinds[tiles] = cluster(apart(board, tiles), most=20).labels
         shapes = [piece.mask.shape for piece in self.pieces if piece.odds > 0]
         layout = context.layout_features(holds, kinds, shapes)
         layouts = np.outer((1, 0), layout)  # and by looks alone, should the cells be misread
@@ -224,12 +231,12 @@ class Sighting:
         return wanted_number(self.view, self.around.window.matrix, WITH_MOVES)
 
     def lettered(
-        self, grids: list[tuple[Cells, Flags]], among: int = len(NAMESAKES)
+        self, grids: list[tuple[Cells, Flags]], game: str, among: int = len(NAMESAKES)
     ) -> list[tuple[Rows, Floats]]:
         """Sorts the flagged tiles of all grids into kinds: each grid's letters, with chances."""
         picture = self.view.picture
         colours = np.concatenate([middles(picture, cells.window)[tiles] for cells, tiles in grids])
-        kinds = cluster(apart(grids))
+        kinds = sort(picture, grids, game)
         names, found, start = letters(kinds, colours, among), [], 0
         for _, tiles in grids:
             text, chances = np.full(tiles.shape, EMPTY), np.ones(tiles.shape, np.float32)

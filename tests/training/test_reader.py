@@ -70,7 +70,7 @@ def train(folder, *options):
 
 def test_refining_starts_from_the_shipped_weights(torch, tmp_path):
     train(tmp_path, "--refine", "--steps", "1")
-    for name in "finder", "phase", "digits", "quick", "careful":
+    for name in "finder", "phase", "digits", "quick", "careful", "sorter":
         refined = quantised.Quantised(tmp_path / "weights" / f"{name}.npz")
         shipped = quantised.arrays(name)
         assert 0 < max(np.abs(refined[key] - shipped[key]).max() for key in shipped) < 0.01
@@ -80,21 +80,24 @@ def test_training_resumes_and_the_reader_computes_what_pytorch_does(torch, tmp_p
     for steps in "1", "2":
         train(tmp_path, "--steps", steps)
     untrained = import_module("training.reader.untrained")
-    for name, net, forward, shape in [
+    for name, net, forward, *shapes in [
         ("finder", untrained.finder(), networks.finder, (1, 448, 224, 4)),
         ("phase", untrained.phase(), networks.phase, (3, 64, 80, 4)),
         ("digits", untrained.digits(), networks.digits, (2, 48, 192, 4)),
         ("quick", untrained.cells(), networks.patch, (50, 20, 20, 4)),
+        ("sorter", untrained.sorter(), networks.sorter, (2, 9, 48), (2, 9, 9, 22)),
     ]:
         step, state, *_ = torch.load(tmp_path / f"{name}.pt")
         assert step == 2
         net.eval().load_state_dict(state)
-        pixels, exported = torch.randn(shape), layers.Layers(net.arrays())
+        inputs, exported = [*map(torch.randn, shapes)], layers.Layers(net.arrays())
         for key, saved in quantised.Quantised(tmp_path / "weights" / f"{name}.npz").items():
             np.testing.assert_allclose(saved, exported.weights[key], atol=np.abs(saved).max() / 250)
         with torch.no_grad():
-            expected = forward(net, pixels)
-        for ours, theirs in zip(forward(exported, pixels.numpy()), expected, strict=True):
+            expected = forward(net, *inputs)
+        for ours, theirs in zip(
+            forward(exported, *(x.numpy() for x in inputs)), expected, strict=True
+        ):
             np.testing.assert_allclose(ours, theirs.numpy(), atol=1e-3)
 
 
@@ -114,3 +117,21 @@ def test_the_grown_network_on_packed_pictures_says_what_the_quick_one_does_on_ea
         output, summary = context.consult(quick.weights, codes, example["tokens"])
         np.testing.assert_allclose(outputs[start : start + len(codes)], output, atol=0.05)
         np.testing.assert_allclose(summaries.reshape(packs.PICTURES, -1)[n], summary, atol=0.05)
+
+
+def test_the_sorters_examples_have_truths_that_the_shipped_one_mostly_gives(torch):
+    examples_of = import_module("training.reader.sorter").examples_of
+    pairs, groups = [], []
+    for example in (one for seed in range(12) for one in examples_of(seed)):
+        own, between = (example[name][None].astype("f4") for name in ("own", "pairs"))
+        (alike,), (holds,) = networks.sorter(layers.trained("sorter"), own, between)
+        pairs += [
+            *zip(
+                *(x[example["known"] > 0] for x in (alike > 0, example["alike"] > 0.5)), strict=True
+            )
+        ]
+        said, true = holds + example["prior"], example["holds"]
+        groups += [*(said.argmax(1) == true.argmax(1))[true.any(1)]]
+    for truth in True, False:
+        assert np.mean([said == truth for said, true in pairs if true == truth]) > 0.9
+    assert np.mean(groups) > 0.9

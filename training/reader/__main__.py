@@ -8,11 +8,12 @@ import cv2
 import torch
 
 from gridsight.vision import quantised
-from training.reader import belief, pictures
+from training.reader import belief
 from training.reader.cells import CarefulTask, CellsTask
 from training.reader.digits import DigitsTask
 from training.reader.finder import FinderTask
 from training.reader.phase import PhaseTask
+from training.reader.sorter import SorterTask
 from training.reader.task import Task, train
 
 TASKS: dict[str, type[Task]] = {
@@ -21,6 +22,7 @@ TASKS: dict[str, type[Task]] = {
     "quick": CellsTask,
     "careful": CarefulTask,
     "digits": DigitsTask,
+    "sorter": SorterTask,
 }
 SHIPPED = Path(__file__).parents[2] / "vision" / "weights"
 
@@ -47,8 +49,7 @@ def main() -> None:
     torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    pictures.draw(args.folder, args.pictures)
-    stock, weights = pictures.load(args.folder), args.folder / "weights"
+    quantised.WEIGHTS = weights = args.folder / "weights"  # the sorter learns from the others
     if not weights.exists():  # the networks that are not trained stay as they are
         shutil.copytree(SHIPPED, weights)
     for name in args.only:
@@ -58,14 +59,10 @@ def main() -> None:
             task.network.start_from(quantised.Quantised(SHIPPED / f"{name}.npz"))
         elif name == "careful":
             task.network.grow_from(quantised.Quantised(weights / "quick.npz"))
-        train(
-            task,
-            stock,
-            args.folder / f"{name}.pt",
-            task.steps if args.steps is None else args.steps,
-        )
+        steps = task.steps if args.steps is None else args.steps
+        train(task, task.stock(args.folder, args.pictures), args.folder / f"{name}.pt", steps)
         quantised.save(weights / f"{name}.npz", task.network.arrays())
-    belief.fit(weights, args.pictures // 16)
+    belief.fit(args.pictures // 16)
     if args.ship:
         shutil.copytree(weights, SHIPPED, dirs_exist_ok=True)
     print(f"The weights are in {SHIPPED if args.ship else weights}")

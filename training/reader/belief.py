@@ -1,7 +1,5 @@
 """Fitting the belief that a picture shows the chosen game, on what the trained reader sees."""
 
-from pathlib import Path
-
 import numpy as np
 
 from gridsight.vision import layers, quantised
@@ -40,7 +38,8 @@ def logistic_regression(features: Floats, truths: Floats) -> Floats:
     return weights
 
 
-def fit(folder: Path, count: int) -> None:
-    """Reads `count` new pictures with the networks in `folder`, and saves the weights there."""
-    quantised.WEIGHTS = folder
-    quantised.save(folder / "belief.npz", {"weights": logistic_regression(*examples(count))})
+def fit(count: int) -> None:
+    """Reads `count` new pictures with the networks in use, and saves the weights beside theirs."""
+    quantised.save(
+        quantised.WEIGHTS / "belief.npz", {"weights": logistic_regression(*examples(count))}
+    )

@@ -1,8 +1,10 @@
 """The stock of painted pictures that the networks learn from, kept in shards of JPEG files."""
 
 import pickle
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -13,6 +15,7 @@ from training.reader.painter.canvas import Canvas
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Scene
 
+T = TypeVar("T")
 SHARD = 500  # pictures
 FIRST_SEED = 1_000_000  # the seeds below are for tests and benchmarks
 
@@ -53,18 +56,16 @@ def stored(seed: int) -> Stored:
     return Stored(replace(scene, canvas=bare, cover=None), jpeg.tobytes(), cover)
 
 
-def draw(folder: Path, count: int) -> None:
-    """Adds the shards that are missing."""
+def stock(folder: Path, name: str, seeds: range, make: Callable[[int], Iterable[T]]) -> list[T]:
+    """What `make` gives for each seed. Only the shards that are missing are made."""
     folder.mkdir(parents=True, exist_ok=True)
-    for start in range(0, count, SHARD):
-        path = folder / f"pictures-{start:06}.pickle"
+    items: list[T] = []
+    for start in range(0, len(seeds), SHARD):
+        path = folder / f"{name}-{start:06}.pickle"
         if not path.exists():
-            shard = [stored(FIRST_SEED + start + n) for n in range(min(SHARD, count - start))]
+            shard = [item for seed in seeds[start : start + SHARD] for item in make(seed)]
             path.with_suffix(".part").write_bytes(pickle.dumps(shard))
             path.with_suffix(".part").replace(path)
-            print(f"{start + SHARD} pictures", flush=True)
-
-
-def load(folder: Path) -> list[Stored]:
-    shards = sorted(folder.glob("pictures-*.pickle"))
-    return [picture for shard in shards for picture in pickle.loads(shard.read_bytes())]
+            print(f"{name}: {min(start + SHARD, len(seeds))} of {len(seeds)}", flush=True)
+        items += pickle.loads(path.read_bytes())
+    return items

@@ -13,10 +13,10 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader, IterableDataset, default_collate
 
 from training.reader.painter.chance import Chance
-from training.reader.pictures import Stored
+from training.reader.pictures import FIRST_SEED, stock, stored
 from training.reader.untrained import Network
 
-Example = dict[str, Any]  # "pixels" is the network's input
+Example = dict[str, Any]  # the network's input comes first
 Batch = dict[str, Any]
 WARM_UP, DECAY = 60, 0.85  # steps, and the share of a run over which the rate falls to 0
 CHECKPOINT = 200  # steps
@@ -30,9 +30,14 @@ class Task(ABC):
     batch: int
     steepest = 5.0  # the norm at which a gradient is clipped
 
+    def stock(self, folder: Path, count: int) -> list[Any]:
+        """What it learns from, made of `count` pictures and kept in the folder."""
+        seeds = range(FIRST_SEED, FIRST_SEED + count)
+        return stock(folder, "pictures", seeds, lambda seed: [stored(seed)])
+
     @abstractmethod
-    def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
-        """From one picture."""
+    def examples(self, stored: Any, chance: Chance) -> Iterator[Example]:
+        """From one item of the stock."""
 
     @abstractmethod
     def losses(self, batch: Batch) -> dict[str, Tensor]:
@@ -42,7 +47,7 @@ class Task(ABC):
         """Each of examples of one shape."""
         waiting: dict[tuple[int, ...], list[Example]] = defaultdict(list)
         for example in examples:
-            shape = example["pixels"].shape
+            shape = next(iter(example.values())).shape
             waiting[shape].append(example)
             if len(waiting[shape]) == self.batch:
                 yield default_collate(waiting.pop(shape))
@@ -53,14 +58,14 @@ class Feed(IterableDataset[Batch]):
     """A task's batches without end. A second process makes them while the first learns."""
 
     task: Task
-    pictures: list[Stored]
+    items: list[Any]
     seed: int
 
     def examples(self) -> Iterator[Example]:
         chance = Chance(self.seed)
         while True:
-            for stored in chance.sample(self.pictures, len(self.pictures)):
-                yield from self.task.examples(stored, chance)
+            for item in chance.sample(self.items, len(self.items)):
+                yield from self.task.examples(item, chance)
 
     def __iter__(self) -> Iterator[Batch]:
         return self.task.batches(self.examples())
@@ -93,7 +98,7 @@ class Muon(torch.optim.Optimizer):
                 weight.sub_((x.T if tall else x).reshape(weight.shape), alpha=group["lr"])
 
 
-def train(task: Task, pictures: list[Stored], checkpoint: Path, steps: int) -> None:
+def train(task: Task, items: list[Any], checkpoint: Path, steps: int) -> None:
     """Goes on from the checkpoint, if there is one, until `steps` are done in all."""
     network = task.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     hidden = [p for p in network.parameters() if p.dim() > 1 and min(len(p), p[0].numel()) >= 16]
@@ -108,7 +113,7 @@ def train(task: Task, pictures: list[Stored], checkpoint: Path, steps: int) -> N
         done, *states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
-    batches = iter(DataLoader(Feed(task, pictures, done), None, num_workers=1))
+    batches = iter(DataLoader(Feed(task, items, done), None, num_workers=1))
     totals = defaultdict[str, float](float)
     for step in range(done + 1, steps + 1):
         with torch.autocast("cpu", enabled=BFLOAT16):

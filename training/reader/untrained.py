@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gridsight.vision import context
-from gridsight.vision.classes import DIGITS, GAMES, ROLES
+from gridsight.vision import context, groups, networks
+from gridsight.vision.classes import DIGITS, GAMES, ROLES, Holds
 from gridsight.vision.crops import NUMBER_SIZE, Floats
 from gridsight.vision.layers import margins
 from gridsight.vision.locate import NUMBER, PIECE, TRAY_COVER
@@ -59,6 +59,12 @@ class Network(nn.Module):
 
     def linear(self, name: str, x: Tensor) -> Tensor:
         return torch.as_tensor(self.linears[name](x))
+
+    def relu(self, x: Tensor) -> Tensor:
+        return x.relu()
+
+    def most(self, x: Tensor, axis: int) -> Tensor:
+        return x.max(axis).values
 
     def arrays(self) -> dict[str, Floats]:
         """As the reader takes them."""
@@ -175,3 +181,20 @@ def cells(scale: int = 1, blocks: int = 3) -> Network:
         if n < blocks - 1:
             shapes |= {f"qkv{n}": (width, 3 * width), f"heard{n}": (width, width)}
     return Network(layers, shapes)
+
+
+def sorter() -> Network:
+    width, hidden, paths = 48, 96, 8
+    layers = {
+        "pairs": (groups.PAIR_FEATURES, hidden), "start": (hidden, width), "alike": (width, 1),
+        "mean": (width, hidden), "most": (width, hidden), "holds": (hidden, len(Holds)),
+        **dict.fromkeys(("own", "own_first", "own_second"), (groups.OWN_FEATURES, hidden)),
+    }  # fmt: skip
+    for n in range(networks.ROUNDS):
+        layers |= {
+            f"tell{n}": (width, width), f"step{n}": (width, paths), f"path{n}": (paths, hidden),
+            f"self{n}": (width, hidden), f"mix{n}": (hidden, width),
+        }  # fmt: skip
+        for side in "first", "second":
+            layers |= {f"{pooled}{n}_{side}": (width, hidden) for pooled in ("mean", "most")}
+    return Network(layers)

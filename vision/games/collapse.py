@@ -7,13 +7,13 @@ from gridsight.engine.collapse.levels import check_bodies
 from gridsight.engine.errors import BadPosition
 from gridsight.engine.grid import EMPTY
 from gridsight.vision import context
-from gridsight.vision.cells import Cells, Flags, Indices, apart
+from gridsight.vision.cells import Cells, Flags
 from gridsight.vision.classes import CUBES, ITEM_CODES, Holds
-from gridsight.vision.colours import HUE_STEP, hue_distances
+from gridsight.vision.colours import sort
 from gridsight.vision.crops import Floats
 from gridsight.vision.games import AGAIN, allowed
+from gridsight.vision.groups import averaging
 from gridsight.vision.layers import softmax
-from gridsight.vision.sampling import samples
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
 
 FRAMED = True
@@ -29,25 +29,19 @@ def sizes(rows: int, columns: int) -> float:
     return allowed(State.game, rows, columns)
 
 
-def has_both_rare_colours(board: Cells, tiles: Flags, names: Indices) -> bool:
-    purple, pink = (names == name for name in RARE)
-    if not (purple.any() and pink.any()):
-        return False
-    return bool(np.median(apart([(board, tiles)])[np.ix_(purple, pink)]) > context.SAME_KIND)
-
-
 def cubes(seen: Sighting, board: Cells, tiles: Flags) -> tuple[list[str], Floats]:
-    """Each cube's colour and its chance. One of another hue than its namesakes is doubtful."""
-    odds = softmax(board.outputs[..., context.CUBE][tiles])
-    names, chances = odds.argmax(1), odds.max(1)
-    colours = np.median(samples(seen.view.picture, board.window)[tiles], axis=1)
-    rare = np.isin(names, RARE)
-    if rare.any() and not has_both_rare_colours(board, tiles, names):  # one colour, so one name
-        names[rare], chances[rare] = np.bincount(names[rare]).argmax(), odds[rare][:, RARE].sum(1)
-    strays = (names[:, None] == names) & (hue_distances(colours) > 4 * HUE_STEP)
-    return [CUBES[name] for name in names], np.where(
-        strays.sum(1) > np.bincount(names)[names] / 3, 0.5, chances
-    )
+    """Each cube's colour and its chance. Of two kinds with one name, the rarer is doubtful."""
+    kinds = sort(seen.view.picture, [(board, tiles)], State.game)
+    odds = softmax(averaging(kinds.labels) @ board.outputs[..., context.CUBE][tiles])
+    names, chances, counts = odds.argmax(1), odds.max(1), np.bincount(kinds.labels)
+    rare = np.flatnonzero(np.isin(names, RARE))
+    if len(rare) == 2:  # the pinker is pink
+        names[rare[np.argsort(np.diff(np.log(odds[rare][:, RARE] + 1e-9))[:, 0])]] = RARE
+    if len(rare) <= 2:  # either name for magenta gives the same plan
+        chances[rare] = odds[rare][:, RARE].sum(1)
+    namesakes = (names[:, None] == names) & (counts[:, None] <= counts)
+    chances[namesakes.sum(1) > 1] = 0.5
+    return [CUBES[n] for n in names[kinds.labels]], np.minimum(chances[kinds.labels], kinds.chance)
 
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:

@@ -1,5 +1,6 @@
 """Columns: the stacks in the well, the piece in the air, and the next piece."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from gridsight.vision.sighting import Decoded, Sighting
 
 FRAMED = True
 SHORT = 0.7  # cells by which a whole piece between rows may seem to fall short
+ONE_COLOUR = 0.8  # the share of the tiles from which the rest may be misread
 NEXT_ODDS = {1: -6, 2: -1.5, 3: 0.3}  # by its length
 
 
@@ -56,17 +58,17 @@ def aligned(seen: Sighting, board: Cells, air: Floats, window: Window) -> Window
     return moved[best] if misfits[best] < 2 * DIFFERENT else window
 
 
-def falling_piece(seen: Sighting, board: Cells, air: Floats) -> tuple[Sighting, Cells, Piece]:
-    """It may lie between rows, so it gets a window of its own, and all is read again."""
+def falling_piece(seen: Sighting, board: Cells, air: Floats) -> tuple[Sighting, Piece]:
+    """It may lie between rows, so it gets a window of its own."""
     length = LONGEST if air.sum() > LONGEST - SHORT else round(air.sum())
     top = air.sum(1) @ (np.arange(len(air)) + 0.5) / air.sum() - length / 2
     window = aligned(seen, board, air, board.window.part(top, int(air.sum(0).argmax()), length, 1))
-    seen, board = seen.with_piece(board, window.padded())
+    seen = seen.with_piece(window.padded())
     cells = seen.candidates[-1].part(1, 1, length, 1)
     excess = air.sum() - length
     clear = excess < 0.4 and cells.inside.min() > (0.5 if excess > -0.4 else SURE)
     clear &= cells.bare.min() > SURE
-    return seen, board, Piece(cells, np.ones((length, 1), bool), np.inf, float(clear))
+    return seen, Piece(cells, np.ones((length, 1), bool), np.inf, float(clear))
 
 
 def rule_warnings(state: State) -> Iterator[str]:
@@ -89,14 +91,14 @@ def rule_warnings(state: State) -> Iterator[str]:
 def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
     air, shown = in_the_air(board), dict[str, Piece]()
     if air.sum() > 0.5:
-        seen, board, shown["falling"] = falling_piece(seen, board, air)
+        seen, shown["falling"] = falling_piece(seen, board, air)
     beside = [piece for piece in seen.pieces if is_piece(piece) and not piece.lies_on(board)]
     coming, chance = likeliest(beside, 1, as_the_next)
     if coming:
         shown["next"] = coming[0]
     grids = [(piece.cells, np.ones_like(piece.mask)) for piece in shown.values()]
     stacks = board, (board.taken > 0.5) & (air < 0.3)
-    (rows, alike), *named = seen.lettered([stacks, *grids], State.colors)
+    (rows, alike), *named = seen.lettered([stacks, *grids], State.game, State.colors)
     texts = {key: "".join(text) for key, (text, _) in zip(shown, named, strict=True)}
     falling, length = None, LONGEST
     if piece := shown.get("falling"):
@@ -105,7 +107,9 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
         falling = Falling(int(np.clip(x, 0, len(rows[0]) - 1)), row, texts["falling"])
         length = count if row > 0 else LONGEST
     state = State(rows, falling, texts.get("next"), length=len(texts.get("next", "")) or length)
-    if len(state.letters) < 2 and (state.piece is None or runs(tiles(rows))) and not seen.marked:
+    counts = Counter([*tiles(rows).values(), *"".join(texts.values())])
+    plain = max(counts.values(), default=0) >= ONE_COLOUR * counts.total()
+    if plain and (state.piece is None or runs(tiles(rows))) and not seen.marked:
         return None  # an empty panel, or another game's well
     warnings = list(rule_warnings(state))
     clear = [chance, *(p.chance_as_a_queue() for p in shown.values()), *(c.min() for _, c in named)]

@@ -5,15 +5,12 @@ import numpy as np
 
 from gridsight.engine.grid import EMPTY, Rows, falls
 from gridsight.engine.samegame import State, slides, unrest
-from gridsight.vision.cells import SURE, Cells
-from gridsight.vision.crops import Floats
+from gridsight.vision.cells import SURE, Cells, Flags
 from gridsight.vision.games import allowed
 from gridsight.vision.likeness import resemble
-from gridsight.vision.sampling import cone, samples
 from gridsight.vision.sighting import Decoded, Sighting
 
 FRAMED = False
-SAME_HUE = 9  # degrees
 CROWDED = 60  # tiles; among more, a colour is hardly ever down to one group
 TURNED = (
     "the tiles seem to fall or close up another way, so the board is turned to match: "
@@ -60,31 +57,14 @@ def is_match_three(rows: Rows) -> bool:
     return bool(EMPTY not in kinds and not runs.any() and chance < UNLIKELY)
 
 
-def without_selection(rows: Rows, alike: Floats, sampled: Floats) -> tuple[Rows, Floats]:
-    """Games mark the group under the pointer, which then passes for a colour of a single group."""
-    letters, chances = np.array([list(row) for row in rows]), alike.copy()
-    masks = {str(x): letters == x for x in np.unique(letters) if x != EMPTY}
-    x, y, _ = cone(np.array([np.median(sampled[mask], axis=(0, 1)) for mask in masks.values()])).T
-    tints, count = dict(zip(masks, x + 1j * y, strict=True)), (letters != EMPTY).sum()
-    for lit, group in masks.items():
-        if cv2.connectedComponents(group.astype(np.uint8), connectivity=4)[0] > 2:
-            continue
-        beside = cv2.dilate(
-            group.astype(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-        )
-        turns = {
-            x: abs(np.angle(tint * tints[lit].conjugate(), deg=True))
-            for x, tint in tints.items()
-            if not beside[masks[x]].any() and min(abs(tint), abs(tints[lit])) > 0.1
-        }
-        twins = [x for x, degrees in turns.items() if degrees < SAME_HUE]
-        if len(twins) == 1 and group.sum() > 1:
-            letters[group], chances[masks[twins[0]]] = twins[0], 0.95
-            chances[group] = 0.95 if count > CROWDED else 0.5
-            break
-        if twins or (count > CROWDED and group.sum() < count / 3):
-            chances[group] = 0.5
-    return tuple(map("".join, letters.tolist())), chances
+def may_be_selected(rows: Rows) -> Flags:
+    """Games mark the group under the pointer, which can then pass for a colour of one group."""
+    letters = np.array([list(row) for row in rows])
+    count, found = (letters != EMPTY).sum(), np.zeros(letters.shape, bool)
+    for group in (letters == x for x in np.unique(letters) if x != EMPTY):
+        single = cv2.connectedComponents(group.astype(np.uint8), connectivity=4)[0] <= 2
+        found |= group & (single and count > max(CROWDED, 3 * group.sum()))
+    return found
 
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
@@ -106,9 +86,8 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
         warnings.append(OPEN_ENDED)
     if seen.marked and not warnings and board.taken[-1, 0] > 0.5:
         tiles = board  # the user's size is kept
-    ((rows, alike),) = seen.lettered([(tiles, tiles.taken > 0.5)])
-    sampled = samples(seen.view.picture, tiles.window)
-    rows, alike = without_selection(rows, alike, sampled)
+    ((rows, alike),) = seen.lettered([(tiles, tiles.taken > 0.5)], State.game)
+    alike[may_be_selected(rows)] = 0.5
     warnings += filter(None, [unrest(rows), SWAPPED * is_match_three(rows)])
     restless = falls(rows) or [cell for cell in slides(rows) if cell[0] == len(rows) - 1]
     chances = np.minimum(np.maximum(tiles.taken, 1 - tiles.taken), alike)
