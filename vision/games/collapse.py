@@ -32,7 +32,8 @@ def sizes(rows: int, columns: int) -> float:
 def cubes(seen: Sighting, board: Cells, tiles: Flags) -> tuple[list[str], Floats]:
     """Each cube's colour and its chance. Of two kinds with one name, the rarer is doubtful."""
     kinds = sort(seen.view.picture, [(board, tiles)], State.game)
-    odds = softmax(averaging(kinds.labels) @ board.outputs[..., context.CUBE][tiles])
+    logits = board.outputs[..., context.CUBE][tiles]
+    odds = softmax(averaging(kinds.labels) @ logits)
     names, chances, counts = odds.argmax(1), odds.max(1), np.bincount(kinds.labels)
     rare = np.flatnonzero(np.isin(names, RARE))
     if len(rare) == 2:  # the pinker is pink
@@ -41,7 +42,10 @@ def cubes(seen: Sighting, board: Cells, tiles: Flags) -> tuple[list[str], Floats
         chances[rare] = odds[rare][:, RARE].sum(1)
     namesakes = (names[:, None] == names) & (counts[:, None] <= counts)
     chances[namesakes.sum(1) > 1] = 0.5
-    return [CUBES[n] for n in names[kinds.labels]], np.minimum(chances[kinds.labels], kinds.chance)
+    names = names[kinds.labels]
+    # An icon may set a cube apart from its kind, but leave no doubt of its colour.
+    belongs = np.maximum(kinds.chance, softmax(logits)[np.arange(len(names)), names])
+    return [CUBES[name] for name in names], np.minimum(chances[kinds.labels], belongs)
 
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
