@@ -16,6 +16,9 @@ from gridsight.vision.picture import Picture
 # The cell network's own logit has a vote too, within bounds. On painted pictures that changes
 # little, but it tempers the sorter on art that is new to both.
 SORTER_VOTE, OPINION = 0.7, (-12, 3)
+# The power of a kind's chance, so that it is sure from 93 %. On 800 painted boards, one silent
+# error fewer cost two more false alarms.
+CAUTION = 3
 DISTINCT = -1  # the most for the logit of two distinct sprites: two kinds, if doubtful ones
 
 # The colours that the letters from "a" are drawn in, so that a redrawn board resembles its picture.
@@ -63,7 +66,7 @@ def sort(picture: Picture, grids: list[tuple[Cells, Flags]], game: str) -> Kinds
     alike = np.where(groups.distinct, np.minimum(alike, DISTINCT), alike)
     apart = (SAME_KIND - alike).clip(0) * (1 - np.eye(len(alike), dtype=np.float32))
     kinds = cluster(apart, sizes=np.bincount(groups.labels))
-    return Kinds(kinds.labels[groups.labels], kinds.chance[groups.labels])
+    return Kinds(kinds.labels[groups.labels], kinds.chance[groups.labels] ** CAUTION)
 
 
 def letters(kinds: Kinds, colours: Floats, among: int = len(NAMESAKES)) -> list[str]:
