@@ -78,7 +78,19 @@ def test_refining_starts_from_the_shipped_weights(torch, tmp_path):
 
 def test_training_resumes_and_the_reader_computes_what_pytorch_does(torch, tmp_path):
     for steps in "1", "2":
-        train(tmp_path, "--steps", steps)
+        # The sorter goes first, as it has nothing to learn from networks of one step.
+        train(
+            tmp_path,
+            "--steps",
+            steps,
+            "--only",
+            "sorter",
+            "finder",
+            "phase",
+            "quick",
+            "careful",
+            "digits",
+        )
     untrained = import_module("training.reader.untrained")
     for name, net, forward, *shapes in [
         ("finder", untrained.finder(), networks.finder, (1, 448, 224, 4)),

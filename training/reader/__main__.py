@@ -60,8 +60,13 @@ def main() -> None:
         elif name == "careful":
             task.network.grow_from(quantised.Quantised(weights / "quick.npz"))
         steps = task.steps if args.steps is None else args.steps
-        train(task, task.stock(args.folder, args.pictures), args.folder / f"{name}.pt", steps)
+        if not (stock := task.stock(args.folder, args.pictures)):
+            parser.error(
+                f"{name} has nothing to learn from: begin a new folder, with more pictures or steps"
+            )
+        train(task, stock, args.folder / f"{name}.pt", steps)
         quantised.save(weights / f"{name}.npz", task.network.arrays())
+        quantised.arrays.cache_clear()
     belief.fit(args.pictures // 16)
     if args.ship:
         shutil.copytree(weights, SHIPPED, dirs_exist_ok=True)
