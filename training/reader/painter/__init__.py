@@ -23,7 +23,7 @@ from training.reader.painter.widgets import clutter
 from training.reader.painter.windows import in_window, on_desktop
 
 PAINTERS = dict(zip(GAMES, (blockblast, samegame, lines, columns, collapse, foreign), strict=True))
-SHARES = 23, 17, 22, 18, 9, 11
+SHARES = 22, 16, 21, 17, 8, 16
 
 
 def paint(seed: int, game: str | None = None, fonts: bool = True, spoil: bool = True) -> Scene:
@@ -50,6 +50,8 @@ def paint(seed: int, game: str | None = None, fonts: bool = True, spoil: bool = 
         damage.dim(chance, scene)
     if is_cut := spoilt and chance.often(0.04):
         damage.cut(chance, scene)
+    elif spoilt and scene.cover is None and chance.often(0.04):
+        damage.trim(chance, scene)
     elif chance.often(0.45 if scene.canvas.width > 0.8 * scene.canvas.height else 0.1):
         in_window(chance, scene)
     if not is_cut and chance.often(0.17):

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from gridsight.vision.classes import Holds
 from gridsight.vision.crops import scaling
 from training.reader.painter.backdrops import scenery
 from training.reader.painter.canvas import Canvas, solid
@@ -39,6 +40,18 @@ def cut(chance: Chance, scene: Scene) -> None:
     )
     edges[side] = (x + depth, y + depth, x + width - depth, y + height - depth)[side]
     crop(scene, *edges)
+
+
+def trim(chance: Chance, scene: Scene) -> None:
+    """The picture is cropped to its board, as if to ask about that alone."""
+    assert scene.board
+    x, y, width, height = board_rect(scene)
+    left, top, right, bottom = chance.arrays.uniform(-0.02, 0.12, 4) * scene.pitch
+    crop(scene, x - left, y - top, x + width + right, y + height + bottom)
+    scene.pieces, scene.decoys, scene.numbers, scene.tray = [], [], [], None
+    previews = (scene.board.holds == Holds.PREVIEW).any()
+    for key in {"pieces", "score", "moves", *["next"] * (not previews)} & set(scene.label):
+        scene.label[key] = None
 
 
 def photograph(chance: Chance, scene: Scene) -> None:

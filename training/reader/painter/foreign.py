@@ -1,19 +1,19 @@
-"""Screens that are none of our games: other grids, menus, and a tray with no board."""
+"""The grids of programs that are none of our games."""
 
 import cv2
 import numpy as np
 
 from training.reader.painter import shapes
-from training.reader.painter.backdrops import backdrop, scenery
-from training.reader.painter.canvas import Canvas, Lettering, Sprite, over, resized, solid, words
+from training.reader.painter.backdrops import scenery
+from training.reader.painter.canvas import Lettering, Sprite, over, resized, solid, words
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, hsv, mix, shade
 from training.reader.painter.counters import score_display
 from training.reader.painter.floors import Floor, cell_size, staged
+from training.reader.painter.menus import menu
 from training.reader.painter.scene import Grid, Indices, Scene
 from training.reader.painter.shapes import SIDE, inset
 from training.reader.painter.tiles import NOTHING, Art, tiled
 from training.reader.painter.tray import any_piece
-from training.reader.painter.widgets import clutter
 
 Contents = tuple[list[Sprite], Indices]
 
@@ -215,6 +215,68 @@ class Others:
                 looks.append(look)
         return looks, kinds
 
+    def untouched(self) -> Contents:
+        """A puzzle before its first move, with a cursor or a mark or two at most."""
+        chance, kinds = self.chance, np.full(self.shape, -1)
+        for kind in chance.sample(range(3), chance.choice((0, 0, 0, 1, 2))):
+            kinds[tuple(chance.arrays.integers(self.shape))] = kind
+        cursor = solid(shapes.filled(shapes.box(1, 1)), chance.near(self.floor.colour, 50))
+        dot = solid(shapes.filled(shapes.disc(chance.uniform(0.15, 0.5))), chance.vivid())
+        return [cursor, dot, self.written(str(chance.randint(1, 9)), self.ink)], kinds
+
+    def shaded(self) -> Contents:
+        """A logic puzzle whose cells take one of two or three tones, and some a clue or a mark."""
+        chance, count = self.chance, self.chance.randint(1, 3)
+        tones = chance.choice(
+            (chance.palette(count, self.floor.colour), [BLACK + 20, WHITE, chance.vivid()][:count])
+        )
+        if chance.often(0.4):
+            self.art.flatten()
+        plain = [self.art.tile(tone) for tone in tones]
+        clues = [self.written(str(n), chance.ink(tones[0]), plain[0]) for n in range(5)]
+        mark = solid(shapes.filled(shapes.any_figure(chance, chance.uniform(0.2, 0.7))), self.ink)
+        looks = [*plain, *clues, mark]
+        kinds = self.scattered(count, 0.1, chance.choice((0.5, 0.5, 1.6)))
+        extra = self.scattered(6, 0, 0.25 * chance.often(0.5))
+        return looks, np.where(extra < 0, kinds, extra + count)
+
+    def tokens(self) -> Contents:
+        """Go, noughts and crosses, four in a row or a chase: few kinds, scattered or in a heap."""
+        chance, count = self.chance, self.chance.choice((1, 2, 2, 2))
+        art = Art(chance, chance.weighted(ball=4, figure=2, emoji=1, letter=0.5), self.fonts)
+        looks = art.tiles(count, self.floor.colour)
+        if chance.often(0.4) and art.body == "ball":
+            art.edge = 0.06, -0.7
+            looks = [art.tile(side) for side in (BLACK + 25, WHITE)]
+        order = chance.arrays.random(self.shape)
+        r, c = np.indices(self.shape) - np.subtract(self.shape, 1)[:, None, None] / 2
+        order = {
+            "scattered": order,
+            "heap": np.hypot(r, c) + order * chance.choice((0.1, 2, 4)),
+            "dropped": order[0] * 4 - r,
+        }[chance.weighted(scattered=2, heap=2, dropped=1)]
+        shown = order <= np.sort(order.ravel())[int(chance.scale(3, 0.7 * order.size))]
+        return looks, np.where(shown, self.scattered(len(looks), 1, 1), -1)
+
+    def match_three(self) -> Contents:
+        """A full board with no three alike in a row or a column."""
+        chance, count = self.chance, self.chance.randint(5, 7)
+        art = Art(chance, chance.weighted(figure=4, ball=1, emoji=1, block=1), self.fonts)
+        kinds = np.full(np.add(self.shape, 2), -1)
+        for r, c in np.ndindex(self.shape):
+            above, before = kinds[r : r + 2, c + 2], kinds[r + 2, c : c + 2]
+            barred = {pair[0] for pair in (above, before) if pair[0] == pair[1]}
+            kinds[r + 2, c + 2] = chance.choice(sorted(set(range(count)) - barred))
+        return art.tiles(count, self.floor.colour), kinds[2:, 2:]
+
+    def margins(self) -> Contents:
+        """Clues or coordinates, for a grid with one more cell on each side."""
+        chance, kinds = self.chance, np.full(np.add(self.shape, 2), -1)
+        ink, counted = chance.ink(self.floor.ground), chance.often(0.4)
+        for line in kinds[chance.choice((0, -1)), 1:-1], kinds[1:-1, chance.choice((0, -1))]:
+            line[:] = np.arange(len(line)) if counted else chance.arrays.integers(8, size=len(line))
+        return [self.written(str(n + 1), ink) for n in range(kinds.max() + 1)], kinds
+
     def swatches(self) -> Contents:
         """A colour picker, or a heat map."""
         count, hue = 40, self.chance.random()
@@ -233,7 +295,8 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     n = chance.randint
     kind = chance.weighted(sudoku=2, mines=3, numbers=2, calendar=1, text=2, launcher=1.5,
                            board_game=1.5, tetrominoes=2, swatches=0.5,
-                           snake=0.7, pegs=1, pipes=0.6, menu=7)  # fmt: skip
+                           snake=0.7, pegs=1, pipes=0.6, untouched=2.5, shaded=4, tokens=4,
+                           match_three=2, menu=7)  # fmt: skip
     if kind == "menu":
         return menu(chance, fonts)
     shape = {
@@ -246,14 +309,19 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         "pegs": chance.choice(((7, 7), (9, 9), (n(8, 12), n(4, 5)))),
         "tetrominoes": (n(18, 22), 10),
         "snake": (n(12, 20), n(12, 24)),
+        "shaded": (chance.choice((5, 6, 7, 8, 8, 9, 10, 10, n(4, 15))),) * 2,
+        "tokens": chance.choice(((6, 7), (8, 8), (9, 9), (n(5, 19),) * 2, (n(5, 19),) * 2)),
+        "match_three": chance.choice(((8, 8), (9, 9), (n(7, 12), n(7, 12)))),
     }.get(kind, chance.choice(((8, 8), (9, 9), (10, 10), (n(5, 16), n(5, 18)))))
     style = chance.weighted(
         ruled=3,
         hollows=1.5,
         bare=3 * (kind in ("calendar", "launcher", "text", "tetrominoes", "pegs")),
-        checked=5 * (kind == "board_game"),
+        raised=3 * (kind == "untouched"),
+        checked={"board_game": 5, "match_three": 2, "untouched": 0.5}.get(kind, 0),
     )
-    floor, cell = Floor(chance, style, boxes=kind == "sudoku"), cell_size(chance, shape, 0.2)
+    boxes = kind == "sudoku" or (kind == "untouched" and shape == (9, 9) and chance.often(0.5))
+    floor, cell = Floor(chance, style, boxes), cell_size(chance, shape, 0.2)
     scene, x, y = staged(
         "none",
         floor,
@@ -262,81 +330,12 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         cell,
         (0, cell[0] * chance.uniform(0, 3), 0, cell[0] * chance.uniform(0, 3)),
     )
-    looks, kinds = getattr(Others(chance, fonts, floor, (shape[0], shape[1])), kind)()
+    others = Others(chance, fonts, floor, (shape[0], shape[1]))
+    looks, kinds = getattr(others, kind)()
     scene.canvas.put(tiled(looks, kinds, *cell), x, y)
+    if kind in ("untouched", "shaded", "tokens", "board_game") and chance.often(0.3):
+        scene.canvas.put(tiled(*others.margins(), *cell), x - cell[0], y - cell[1])
     scene.board = Grid.of(kinds, x, y, *cell)
     if chance.often(0.4):
         score_display(chance, scene, x + shape[1] * cell[0] / 2, y)
-    return scene
-
-
-def empty_panel(chance: Chance, scene: Scene, rect: tuple[float, ...]) -> None:
-    (x, y, width, height), edge = rect, chance.scale(1, 16)
-    radius = chance.choice((0, chance.uniform(0, 40)))
-    scene.canvas.panel(rect, chance.colour(), radius + edge * bool(radius))
-    inner = x + edge, y + edge, width - 2 * edge, height - 2 * edge
-    scene.canvas.panel(inner, chance.ground(), radius)
-    if chance.often(0.4):
-        picture = backdrop(chance, int(inner[2]), int(inner[3]), chance.ground(), 4)
-        scene.canvas.put(picture.pixels, *inner[:2])
-
-
-def chart(chance: Chance, scene: Scene, rect: tuple[float, ...]) -> None:
-    """Curves or bars, on ruled axes."""
-    (x, y, width, height), paper = map(int, rect), chance.choice((WHITE, scene.ground))
-    plot, ink = Canvas(np.full((height, width, 3), paper, np.uint8)), chance.near(paper, 40)
-    for at in range(0, width, max(8, width // chance.randint(4, 12))):
-        plot.panel((at, 0, 1, height), ink)
-    for at in range(0, height, max(8, height // chance.randint(4, 12))):
-        plot.panel((0, at, width, 1), ink)
-    for _ in range(chance.randint(1, 3)):
-        count, colour = chance.randint(6, 60), chance.vivid()
-        walk = (
-            np.cumsum(chance.arrays.normal(0, 0.7 * height / count**0.7, count))
-            + height * chance.random()
-        )
-        points = np.stack([np.linspace(0, width, count), walk], 1).astype(np.int32)
-        if chance.often(0.3):
-            for left, top in points.tolist():
-                plot.panel((left, top, 0.7 * width / count, height), colour)
-        else:
-            cv2.polylines(
-                plot.pixels, [points], False, colour.tolist(), chance.randint(1, 2), cv2.LINE_AA
-            )
-    scene.canvas.frame(scene.canvas.put(plot.pixels, x, y), chance.ink(paper), 1)
-
-
-def game_list(chance: Chance, scene: Scene) -> None:
-    """Buttons whose icons are tiny boards."""
-    canvas, font, paper = scene.canvas, Lettering(chance, scene.fonts), chance.ground()
-    side, pitch = chance.randint(3, 5), chance.randint(6, 13)
-    for _ in range(chance.randint(2, 5)):
-        name, height = font(words(chance, 2), 1.3 * pitch, chance.ink(paper)), (side + 1) * pitch
-        if place := canvas.room(chance, height + name.shape[1], height):
-            looks = Art(chance, chance.weighted(block=2, ball=1), scene.fonts).tiles(4, paper)
-            kinds = chance.arrays.integers(chance.choice((0, -3)), 4, (side, side)).clip(-1)
-            canvas.panel((*place, height + name.shape[1], height), paper, pitch / 2)
-            canvas.put(tiled(looks, kinds, pitch, pitch), *np.add(place, pitch / 2))
-            canvas.put(name, place[0] + height, place[1] + (height - len(name)) / 2)
-
-
-def menu(chance: Chance, fonts: bool) -> Scene:
-    width, height = chance.choice(((300, 620), (340, 600), (640, 400), (420, 420), (340, 460)))
-    ground = chance.ground()
-    scene = Scene(
-        "none", backdrop(chance, width, height, ground, 3), ground, fonts, chance.randint(22, 50)
-    )
-    for _ in range(chance.choice((0, 0, 1, 1, 2, 4))):
-        size = width * chance.uniform(0.3, 0.95), height * chance.uniform(0.25, 0.95)
-        if place := scene.canvas.room(chance, *size):
-            chance.choice((empty_panel, chart))(chance, scene, (*place, *size))
-    if chance.often(0.35):  # a logo of blocks, or a tray without its board
-        looks, pitch = Art(chance, "block", fonts).tiles(5, ground), chance.randint(12, 50)
-        for _ in range(chance.randint(1, 4)):
-            sprite = tiled([chance.choice(looks)], any_piece(chance, 8) - 1, pitch, pitch)
-            if place := scene.canvas.room(chance, sprite.shape[1], sprite.shape[0]):
-                scene.canvas.put(sprite, *place)
-    if chance.often(0.2):
-        game_list(chance, scene)
-    clutter(chance, scene, chance.choice((0, 2, chance.randint(2, 25))))
     return scene

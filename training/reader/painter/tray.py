@@ -83,6 +83,7 @@ def tray(
         looks = [plain.tile(colour) for colour in colours] + looks[len(colours) :]
     if backing == "grids" and chance.often(0.5):  # the slots' cells need not match the board's
         floor = floor.restyled(chance.weighted(ruled=1, hollows=2))
+    ink = chance.vivid() if chance.often(0.2) else ink
     dash = chance.choice((0, chance.randint(2, 5)))
     pieces: list[list[str] | None] = [None] * 3
     present = [full or chance.often(0.78) for _ in slots]

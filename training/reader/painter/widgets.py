@@ -100,6 +100,23 @@ def status_bar(chance: Chance, scene: Scene) -> None:
     canvas.take(strip)
 
 
+def button_row(chance: Chance, scene: Scene, font: Lettering) -> None:
+    """A web page's buttons, close under the tray or the board."""
+    canvas, u, height = scene.canvas, chance.uniform, scene.pitch * chance.uniform(0.5, 1.1)
+    (x, y, width, depth), colour = scene.tray or canvas.taken[0], chance.colour()
+    top, radius = y + depth + scene.pitch * u(0.1, 0.7), height * chance.choice((0, 0.2, 0.5))
+    ink = chance.ink(colour)
+    captions = [font(words(chance), height / 3, ink) for _ in range(chance.randint(1, 3))]
+    widths = [caption.shape[1] + height for caption in captions]
+    left = x + (width - sum(widths)) / 2
+    if canvas.is_free(left, top, sum(widths), height):
+        canvas.take((left, top, sum(widths), height))
+        for caption, own in zip(captions, widths, strict=True):
+            canvas.panel((left + height / 8, top, own - height / 4, height), colour, radius)
+            canvas.centre(caption, left + own / 2, top + height / 2)
+            left += own
+
+
 def clutter(chance: Chance, scene: Scene, count: int) -> None:
     """Things in the free places of the screen."""
     canvas, pitch, u = scene.canvas, scene.pitch, chance.uniform
@@ -110,6 +127,8 @@ def clutter(chance: Chance, scene: Scene, count: int) -> None:
     ad = (canvas.width - width) // 2, canvas.height - height - int(pitch * u(0, 0.8)), width, height
     if chance.often(0.35) and canvas.is_free(*ad):
         canvas.take(canvas.put(advertisement(chance, width, height, scene.fonts), *ad[:2]))
+    if count and scene.board and chance.often(0.3):
+        button_row(chance, scene, font)
     for _ in range(count):
         kind = chance.weighted(
             text=3,
