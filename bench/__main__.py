@@ -31,7 +31,7 @@ RUNS = {
         ["collapse", "chances", "--seconds", "0.03"],
         ["collapse", "wins", *REAL_LEVELS],
     ],
-    "reading": [["reading", "drawn", "clones", "covered"], ["follow", "accuracy"]],
+    "reading": [["reading", "drawn", "clones", "covered", "puzzles"], ["follow", "accuracy"]],
 }
 
 

@@ -1,27 +1,22 @@
-"""Which game a board belongs to, and whether it belongs to any."""
+"""Which game a board likely belongs to, before it is decoded."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from gridsight.vision import layers
-from gridsight.vision.cells import SURE, Cells, Extent, apart
+from gridsight.vision.cells import Cells, Extent, apart
 from gridsight.vision.classes import CUBES, GAMES, TWINS, Holds
 from gridsight.vision.colours import cluster
-from gridsight.vision.crops import Floats, steps
 from gridsight.vision.games import decoder
 from gridsight.vision.layers import softmax
-from gridsight.vision.quantised import arrays
-from gridsight.vision.sighting import Decoded, Sighting
+from gridsight.vision.sighting import Sighting
 
 *OURS, NONE = GAMES
 UNCOUNTED, COUNTED = TWINS
 POSSIBLE = 0.02  # the chance from which another game is offered
 # Between the twins, art counts for less than the networks hold, which know only the painter's.
 ART, COUNT, NO_COUNT = 0.5, 2.0, -3.5  # its weight; Collapse's log odds with and without a number
-ICON = 0.15  # the share of the picture that an icon spans; a board seldom spans less than twice it
-SIGNS = 13  # the length of `signs`
 
 
 @dataclass(frozen=True)
@@ -63,32 +58,3 @@ def choose(seen: Sighting, named: str | None = None) -> Choice:
         chances |= {COUNTED: both * share, UNCOUNTED: both * (1 - share)}
     game = named or max(twins or OURS, key=lambda name: chances[name])
     return Choice(game, extents[game], chances, twins)
-
-
-def signs(seen: Sighting, choice: Choice, decoded: Decoded[Any], right: Floats) -> Floats:
-    """What speaks for and against the chosen game. `right` is each cell's chance of being right."""
-    assert choice.extent
-    board, own = decoded.cells, np.isin(GAMES, (choice.game, *choice.twins))
-    both, finder = np.array(list(choice.chances.values())), softmax(seen.view.game_logits)
-    tiles, doubtful = (board.taken > 0.5).sum(), ((right < SURE) & ~board.covered).sum()
-    chances = min(both[own].sum(), 1), both[-1], finder[own].sum(), finder[-1]
-    sides = np.multiply(steps(board.window.matrix, 0, 0), board.taken.shape[::-1])
-    span = sides.max() / min(seen.view.picture.width, seen.view.picture.height)
-    features = [
-        *(np.log((chance + 1e-3) / (1.001 - chance)) / 4 for chance in chances),
-        seen.fit.strength,
-        choice.extent.chance if decoder(choice.game).FRAMED else 1,
-        np.sqrt(doubtful / (tiles + doubtful + 1)),
-        np.sqrt(len(set(decoded.impossible)) / (tiles + 1)),
-        (tiles + 1) ** -0.5,
-        np.clip(2 - span / ICON, 0, 1),
-        min(len(decoded.warnings), 3) / 2,
-        bool(decoded.parts),
-        1,
-    ]
-    return np.array(features, np.float32)
-
-
-def belief(signs: Floats) -> float:
-    """The chance that the picture shows the chosen game, by logistic regression."""
-    return float(layers.sigmoid(signs @ arrays("belief")["weights"]))

@@ -1,4 +1,4 @@
-"""The reader's networks. Their inputs are those of crops.py and groups.py, channels last.
+"""The reader's networks. Their inputs are those of crops.py, groups.py and belief.py.
 
 `net` has the methods of `layers.Layers`, in NumPy or PyTorch, so the trainer runs this very code.
 """
@@ -89,3 +89,9 @@ def sorter(net: Any, own: Array, pairs: Array) -> tuple[Array, Array]:
     summary = net.linear("mean", x.mean(2)) + net.linear("most", net.most(x, 2))
     holds = net.linear("holds", net.relu(summary + net.linear("own", own)))
     return alike + alike.swapaxes(1, 2), holds
+
+
+def belief(net: Any, signs: Array) -> Array:
+    """The logit that a picture shows the chosen game."""
+    hidden = net.relu(net.linear("hidden", signs))
+    return (net.linear("direct", signs) + net.linear("weighed", hidden))[:, 0]

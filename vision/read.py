@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,9 @@ import numpy as np
 from gridsight.engine.errors import NoBoard
 from gridsight.engine.grid import EMPTY
 from gridsight.vision import doubt
+from gridsight.vision.belief import belief, signs
 from gridsight.vision.cells import SURE
-from gridsight.vision.choice import NONE, Choice, belief, choose, signs
-from gridsight.vision.classes import TWINS
+from gridsight.vision.choice import NONE, Choice, choose
 from gridsight.vision.crops import Floats, Window, mapped
 from gridsight.vision.games import decoder
 from gridsight.vision.geometry import Lattice
@@ -23,9 +24,13 @@ from gridsight.vision.sighting import Decoded, Sighting, cells_of
 from gridsight.vision.upright import Upright, upright
 
 MISFIT = 12.0  # log odds: a grid that fits a game's sizes worse than this is not that game's
-SURE_GAME, UNLIKE = 0.95, 0.001  # chances of a game
-# The least belief in a game that is not refused. It is fitted on pictures of which half show none.
-BELIEVED, BELIEVED_IF_NAMED = 0.25, 0.03
+SURE_GAME, UNLIKE = 0.95, 0.001  # chances of a game, before it is decoded
+# Beliefs are low, as they are learnt on pictures of which over a third show no game of ours.
+BELIEVED, BELIEVED_IF_NAMED = 0.25, 0.03  # the least that is not refused
+CERTAIN, CERTAIN_ALONE = (
+    0.6,
+    0.9,
+)  # the least with no warning: with a sure chance, and without
 SURE_TURN, SURE_FULL_TURN = 0.98, 0.999  # a full board shows no gravity to bear its turn out
 
 WHOLE_BOARD = "send a screenshot that shows the whole board"
@@ -44,8 +49,19 @@ UNLIKE_THE_GAME = "the board does not look like this game's: check it, or leave 
 @dataclass(frozen=True)
 class Attempt:
     reading: Reading[Any]
-    certain: bool  # of its game
+    choice: Choice
     signs: Floats  # that it is that game at all
+
+    @cached_property
+    def belief(self) -> float:
+        return belief(self.signs)
+
+    @property
+    def certain(self) -> bool:
+        """Of its game. The belief does not tell twins apart."""
+        chances, chance = self.choice.chances, self.choice.chances[self.choice.game]
+        told = chance >= SURE_GAME * sum(chances[twin] for twin in self.choice.twins)
+        return told and self.belief > (CERTAIN if chance > SURE_GAME else CERTAIN_ALONE)
 
 
 def has_second_board(view: View) -> bool:
@@ -118,16 +134,13 @@ def attempt(
         other_games=() if named else choice.others,
         score=decoded.score,
     )
-    # With nothing beside it, a full board is likelier the start of a twin than any game's end.
-    ended = taken.all() and not decoded.parts and choice.game not in TWINS
-    certain = named or (chance > SURE_GAME and not ended)
-    return Attempt(reading, certain, signs(seen, choice, decoded, right))
+    return Attempt(reading, choice, signs(seen, choice, decoded, right))
 
 
 def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading[Any], bool]:
     """The reading, and whether its game is certain. Raises NoBoard."""
-    best = max(attempts(picture, hint, game), key=lambda one: belief(one.signs), default=None)
+    best = max(attempts(picture, hint, game), key=lambda one: one.belief, default=None)
     least = 0 if game and hint.box else BELIEVED_IF_NAMED if game else BELIEVED
-    if not best or belief(best.signs) < least:
+    if not best or best.belief < least:
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
-    return best.reading, best.certain
+    return best.reading, bool(game) or best.certain

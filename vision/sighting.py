@@ -194,8 +194,7 @@ class Sighting:
         return kept
 
     @cached_property
-    def games(self) -> Floats:
-        """The logit of each of GAMES."""
+    def layout(self) -> Floats:
         board = self.board(self.extent)
         holds: Indices = np.where(
             ~board.resting & (board.falling > 0.5), Holds.FALLING, board.holds.argmax(-1)
@@ -203,8 +202,12 @@ class Sighting:
         kinds, tiles = np.full(holds.shape, -1), np.isin(holds, (Holds.TILE, Holds.PREVIEW))
         kinds[tiles] = cluster(apart(board, tiles), most=20).labels
         shapes = [piece.mask.shape for piece in self.pieces if piece.odds > 0]
-        layout = context.layout_features(holds, kinds, shapes)
-        layouts = np.outer((1, 0), layout)  # and by looks alone, should the cells be misread
+        return context.layout_features(holds, kinds, shapes)
+
+    @cached_property
+    def games(self) -> Floats:
+        """The logit of each of GAMES."""
+        layouts = np.outer((1, 0), self.layout)  # and by looks alone, should the cells be misread
         logits = context.game_logits(arrays(self.network), self.summary, layouts).mean(0)
         return np.asarray(logits + FINDER_VOTE * self.view.game_logits, np.float32)
 

@@ -1,4 +1,4 @@
-"""`python -m bench.reading [speed] [scaling] [memory] [drawn] [clones] [covered]`
+"""`python -m bench.reading [speed] [scaling] [memory] [drawn] [clones] [covered] [puzzles]`
 
 speed    reading Block Blast against Pillow's decoding of the same phone-sized PNG files
 scaling  its time and memory at ten times the pixels
@@ -6,6 +6,7 @@ memory   the peak of a process that reads those files
 drawn    the reader on pictures from the painter that it was not trained on
 clones   the reader on web clones of the games, drawn by Chromium
 covered  the reader on real screenshots with an obstacle over a piece
+puzzles  the reader on Simon Tatham's other puzzles, which it should refuse
 """
 
 import argparse
@@ -18,7 +19,7 @@ from pathlib import Path
 import cv2
 
 from bench.browser import chromium
-from bench.reading import obstacles
+from bench.reading import obstacles, puzzles
 from bench.reading.clones import require_emoji, shot
 from bench.reading.clones.games import CLONES
 from bench.reading.drawn import KINDS
@@ -53,7 +54,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=5_000, help="the first picture's")
     parser.add_argument("--only", nargs="+", choices=KINDS, help="kinds of picture")
     parser.add_argument("--save", type=Path, help="a folder for the pictures and their labels")
-    parts, args = chosen_parts(parser, ("speed", "scaling", "memory", "drawn", "clones", "covered"))
+    names = "speed", "scaling", "memory", "drawn", "clones", "covered", "puzzles"
+    parts, args = chosen_parts(parser, names)
     cv2.setNumThreads(1)  # as Pillow decodes on one
     for timing in (speed, scaling):
         if timing.__name__ in parts:
@@ -64,6 +66,8 @@ def main() -> None:
         accuracy("drawn", KINDS, args)
     if "covered" in parts:
         accuracy("covered", obstacles.kinds(args.screenshots), args)
+    if "puzzles" in parts:
+        accuracy("puzzles", {"none": puzzles.new_game}, args)
     if "clones" in parts:
         with chromium() as browser:
             require_emoji(browser)

@@ -13,8 +13,8 @@ from bench.reading.drawn import KINDS
 from bench.reading.outcomes import outcome
 from gridsight.engine.samegame import unrest
 from gridsight.vision import context, layers, networks, quantised
+from gridsight.vision.belief import SIGNS
 from tests.helpers import ROOT
-from training.reader.belief import logistic_regression
 from training.reader.painter import paint
 from training.reader.painter.chance import Chance
 from training.reader.pictures import stored
@@ -42,13 +42,6 @@ def test_painted_samegame_boards_are_at_rest_and_some_are_nearly_over():
     assert 2 < min(counts) < 15 < 100 < max(counts)
 
 
-def test_logistic_regression_finds_the_weights_that_made_the_data():
-    rng, weights = np.random.default_rng(0), np.array([2, -1, 0.5])
-    features = rng.normal(size=(5000, 3)).astype("f4")
-    truths = (features @ weights + rng.logistic(size=5000) > 0).astype("f4")
-    assert logistic_regression(features, truths) == pytest.approx(weights, abs=0.15)
-
-
 def test_other_programs_screens_are_refused():
     counts = Counter(outcome(*KINDS["none"](seed)) for seed in range(20))
     assert counts["right"] >= 17, counts
@@ -70,7 +63,7 @@ def train(folder, *options):
 
 def test_refining_starts_from_the_shipped_weights(torch, tmp_path):
     train(tmp_path, "--refine", "--steps", "1")
-    for name in "finder", "phase", "digits", "quick", "careful", "sorter":
+    for name in "finder", "phase", "digits", "quick", "careful", "sorter", "belief":
         refined = quantised.Quantised(tmp_path / "weights" / f"{name}.npz")
         shipped = quantised.arrays(name)
         assert 0 < max(np.abs(refined[key] - shipped[key]).max() for key in shipped) < 0.01
@@ -78,13 +71,14 @@ def test_refining_starts_from_the_shipped_weights(torch, tmp_path):
 
 def test_training_resumes_and_the_reader_computes_what_pytorch_does(torch, tmp_path):
     for steps in "1", "2":
-        # The sorter goes first, as it has nothing to learn from networks of one step.
+        # Two go first, as they have nothing to learn from networks of one step.
         train(
             tmp_path,
             "--steps",
             steps,
             "--only",
             "sorter",
+            "belief",
             "finder",
             "phase",
             "quick",
@@ -98,6 +92,7 @@ def test_training_resumes_and_the_reader_computes_what_pytorch_does(torch, tmp_p
         ("digits", untrained.digits(), networks.digits, (2, 48, 192, 4)),
         ("quick", untrained.cells(), networks.patch, (50, 20, 20, 4)),
         ("sorter", untrained.sorter(), networks.sorter, (2, 9, 48), (2, 9, 9, 22)),
+        ("belief", untrained.belief(), networks.belief, (5, SIGNS)),
     ]:
         step, state, *_ = torch.load(tmp_path / f"{name}.pt")
         assert step == 2

@@ -196,7 +196,7 @@ def test_a_large_selected_group_is_no_colour_of_its_own(selected):
     assert len(colours) == 3 or (5, 5) in reading.doubtful
 
 
-def test_a_match_three_board_is_not_taken_for_samegame_in_silence():
+def test_a_match_three_board_is_refused_or_flagged_if_samegame_is_named():
     image, label = sample("samegame-fresh")
     source, rng = image.copy(), np.random.default_rng(0)
     letters, board = sorted(set("".join(label["board"]))), {}
@@ -205,7 +205,9 @@ def test_a_match_three_board_is_not_taken_for_samegame_in_silence():
         board[r, c] = rng.choice([x for x in letters if [x, x] not in pairs])
         tile = source.crop(cell_box(label, *first(label, board[r, c].__eq__)))
         image.paste(tile, cell_box(label, r, c)[:2])
-    assert "match-three" in said(gridsight.read(image))
+    with pytest.raises(gridsight.NoBoard):
+        gridsight.read(image)
+    assert "match-three" in said(gridsight.read(image, "samegame"))
     assert "match-three" not in said(gridsight.read(source))
 
 

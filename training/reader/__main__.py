@@ -8,7 +8,7 @@ import cv2
 import torch
 
 from gridsight.vision import quantised
-from training.reader import belief
+from training.reader.belief import BeliefTask
 from training.reader.cells import CarefulTask, CellsTask
 from training.reader.digits import DigitsTask
 from training.reader.finder import FinderTask
@@ -23,6 +23,7 @@ TASKS: dict[str, type[Task]] = {
     "careful": CarefulTask,
     "digits": DigitsTask,
     "sorter": SorterTask,
+    "belief": BeliefTask,
 }
 SHIPPED = Path(__file__).parents[2] / "vision" / "weights"
 
@@ -49,7 +50,7 @@ def main() -> None:
     torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    quantised.WEIGHTS = weights = args.folder / "weights"  # the sorter learns from the others
+    quantised.WEIGHTS = weights = args.folder / "weights"  # the last two learn from the others
     if not weights.exists():  # the networks that are not trained stay as they are
         shutil.copytree(SHIPPED, weights)
     for name in args.only:
@@ -67,7 +68,6 @@ def main() -> None:
         train(task, stock, args.folder / f"{name}.pt", steps)
         quantised.save(weights / f"{name}.npz", task.network.arrays())
         quantised.arrays.cache_clear()
-    belief.fit(args.pictures // 16)
     if args.ship:
         shutil.copytree(weights, SHIPPED, dirs_exist_ok=True)
     print(f"The weights are in {SHIPPED if args.ship else weights}")

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from gridsight.vision import context, groups, networks
+from gridsight.vision.belief import SIGNS
 from gridsight.vision.classes import DIGITS, GAMES, ROLES, Holds
 from gridsight.vision.crops import NUMBER_SIZE, Floats
 from gridsight.vision.layers import margins
@@ -198,3 +199,7 @@ def sorter() -> Network:
         for side in "first", "second":
             layers |= {f"{pooled}{n}_{side}": (width, hidden) for pooled in ("mean", "most")}
     return Network(layers)
+
+
+def belief() -> Network:
+    return Network({"direct": (SIGNS, 1), "hidden": (SIGNS, 24), "weighed": (24, 1)})

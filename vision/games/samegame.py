@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from gridsight.engine.grid import EMPTY, Rows, falls
+from gridsight.engine.grid import EMPTY, Grid, Rows, falls
 from gridsight.engine.samegame import State, slides, unrest
 from gridsight.vision.cells import SURE, Cells, Flags
 from gridsight.vision.games import allowed
@@ -24,7 +24,7 @@ SWAPPED = (
     "no three alike lie in a row, so this may be a match-three game, which Gridsight does not play"
     ": check that it is SameGame"
 )
-UNLIKELY = 0.08  # the chance of a deal, under which it speaks for another game
+UNLIKELY = 2.5  # runs; a deal that should have so many has none in 8 % of cases
 
 
 def sizes(rows: int, columns: int) -> float:
@@ -46,15 +46,14 @@ def closes_right(around: Cells) -> bool:
     return bool((left > SURE).any() and not (right > 1 - SURE).any())
 
 
-def is_match_three(rows: Rows) -> bool:
-    """A full board with no three alike in a line, where a random deal would hardly lack them."""
+def runs_missed(rows: Grid) -> float:
+    """On a full board with no three alike in a line, the runs that a random deal would have."""
     kinds = np.array([list(row) for row in rows])
     runs = np.concatenate(
         [((x[:-2] == x[1:-1]) & (x[:-2] == x[2:])).ravel() for x in (kinds, kinds.T)]
     )
     share = 1 / len(np.unique(kinds))
-    chance = np.exp(-len(runs) * share**2 * (1 - share))  # that no run begins anywhere
-    return bool(EMPTY not in kinds and not runs.any() and chance < UNLIKELY)
+    return 0 if EMPTY in kinds or runs.any() else len(runs) * share**2 * (1 - share)
 
 
 def may_be_selected(rows: Rows) -> Flags:
@@ -88,7 +87,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
         tiles = board  # the user's size is kept
     ((rows, alike),) = seen.lettered([(tiles, tiles.taken > 0.5)], State.game)
     alike[may_be_selected(rows)] = 0.5
-    warnings += filter(None, [unrest(rows), SWAPPED * is_match_three(rows)])
+    warnings += filter(None, [unrest(rows), SWAPPED * (runs_missed(rows) > UNLIKELY)])
     restless = falls(rows) or [cell for cell in slides(rows) if cell[0] == len(rows) - 1]
     chances = np.minimum(np.maximum(tiles.taken, 1 - tiles.taken), alike)
     return Decoded(State(rows), tiles, chances, tuple(restless), tuple(warnings))

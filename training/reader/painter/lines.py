@@ -69,11 +69,11 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     if chance.often(0.65 if floor.style == "rings" else 0.09):
         floor.opacity, floor.colour = 0, floor.ground
     cell, colours = cell_size(chance, (rows, columns)), chance.choice((5, 6, 7, 7, 7, 8, 9))
-    where = chance.weighted(above=6, header=2, below=1, beside=3, nowhere=2)
+    where = chance.weighted(above=6, below=1, beside=3, nowhere=2)
     room = [0, cell[0] * chance.choice((0, u(1, 3))), 0, 0]
     if where != "nowhere":
-        room[{"above": 1, "header": 1, "below": 3, "beside": chance.choice((0, 2, 2))}[where]] = (
-            cell[0] * (u(1.3, 5) if where == "beside" else u(1.2, 3.3))
+        room[{"above": 1, "below": 3, "beside": chance.choice((0, 2, 2))}[where]] = cell[0] * (
+            u(1.3, 5) if where == "beside" else u(1.2, 3.3)
         )
     scene, x, y = staged(
         "lines",
@@ -162,7 +162,6 @@ def queue(
     (across, _, x), (_, down, y), _ = scene.board.matrix
     rows, columns = scene.board.holds.shape
     ratio = chance.choice((1, u(0.3, 0.7), u(0.45, 1.1), u(0.8, 1.5 if upright else 2.7)))
-    ratio = u(0.22, 0.5) if where == "header" else ratio
     cell = max(9, round(across * ratio)), max(9, round(down * ratio))
     kinds = (
         coming[:, None] if upright or (where == "beside" and chance.often(0.5)) else coming[None]
@@ -175,21 +174,12 @@ def queue(
         if where == "beside":
             left = chance.choice((x - gap - width, x + columns * across + gap))
             top = y + rows * down * chance.choice((u(0, 0.2), u(0, 0.7)))
-        if where == "header":  # a window's bar, far from the board
-            left = (canvas.width - width) * chance.choice((u(0, 0.2), u(0, 0.2), u(0, 1)))
-            top = height * u(0.2, 1.2)
         if canvas.is_free(left - 2, top - 2, width + 4, height + 4):
             break
     else:
         return False
     left, top, pad = round(left), round(top), cell[0] * u(0, 0.5)
-    backing, strip = (
-        chance.weighted(nothing=3, panel=3, cells=2),
-        (0, 0, canvas.width, 2 * top + height),
-    )
-    if where == "header" and canvas.is_free(*strip):
-        canvas.panel(strip, chance.choice((WHITE - u(0, 40), chance.ground())))
-        backing = "nothing"
+    backing = chance.weighted(nothing=3, panel=3, cells=2)
     if backing != "nothing" or not stands_out(looks, coming, canvas.colour_at(left, top)):
         pad = pad if canvas.is_free(left - pad, top - pad, width + 2 * pad, height + 2 * pad) else 0
         rect = left - pad, top - pad, width + 2 * pad, height + 2 * pad
