@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,7 @@ from gridsight.vision.upright import Upright, upright
 MISFIT = 12.0  # log odds: a grid that fits a game's sizes worse than this is not that game's
 SURE_GAME, UNLIKE = 0.95, 0.001  # chances of a game, before it is decoded
 # Beliefs are low, as they are learnt on pictures of which over a third show no game of ours.
-BELIEVED, BELIEVED_IF_NAMED = 0.25, 0.03  # the least that is not refused
+BELIEVED, FAINT = 0.25, 0.03  # the least that is not refused; and that suits a named game
 CERTAIN, CERTAIN_ALONE = (
     0.6,
     0.9,
@@ -35,7 +34,8 @@ SURE_TURN, SURE_FULL_TURN = 0.98, 0.999  # a full board shows no gravity to bear
 
 WHOLE_BOARD = "send a screenshot that shows the whole board"
 NO_BOARD = (
-    f"no game's board was found: {WHOLE_BOARD}, or name the game and mark its grid (--game, --box)"
+    f"no board of a game that Gridsight plays was found: {WHOLE_BOARD}, "
+    "or name the game and, if need be, mark its grid (--game, --box)"
 )
 NOT_THAT_GAME = (
     f"no board of that game was found: {WHOLE_BOARD}, "
@@ -51,10 +51,7 @@ class Attempt:
     reading: Reading[Any]
     choice: Choice
     signs: Floats  # that it is that game at all
-
-    @cached_property
-    def belief(self) -> float:
-        return belief(self.signs)
+    belief: float
 
     @property
     def certain(self) -> bool:
@@ -110,14 +107,17 @@ def attempt(
     assert seen and found
     rules, chance = decoder(choice.game), choice.chances[choice.game]
     full = decoded.cells.taken.min() > 0.5 and not rules.FRAMED
-    doubts = {
-        ON_ITS_SIDE: level.chance < (SURE_FULL_TURN if full else SURE_TURN),
-        TWO_BOARDS: not hint.box and has_second_board(level.view),
-        UNLIKE_THE_GAME: named and not choice.twins and chance < UNLIKE,
-    }
     taken = np.array([[code != EMPTY for code in row] for row in decoded.state.board])
     opinion = second_opinion(picture, decoded.cells.window, taken)
     right = doubt.cell_chances(decoded, opinion)
+    shown = signs(seen, choice, decoded, right)
+    believed = belief(shown)
+    unlike = (chance < UNLIKE and not choice.twins) or (believed < FAINT and not hint.box)
+    doubts = {
+        ON_ITS_SIDE: level.chance < (SURE_FULL_TURN if full else SURE_TURN),
+        TWO_BOARDS: not hint.box and has_second_board(level.view),
+        UNLIKE_THE_GAME: named and unlike,
+    }
     reading = Reading(
         decoded.state,
         picture.pixels,
@@ -134,13 +134,14 @@ def attempt(
         other_games=() if named else choice.others,
         score=decoded.score,
     )
-    return Attempt(reading, choice, signs(seen, choice, decoded, right))
+    return Attempt(reading, choice, shown, believed)
 
 
 def read(picture: Picture, hint: Hint, game: str | None = None) -> tuple[Reading[Any], bool]:
     """The reading, and whether its game is certain. Raises NoBoard."""
     best = max(attempts(picture, hint, game), key=lambda one: one.belief, default=None)
-    least = 0 if game and hint.box else BELIEVED_IF_NAMED if game else BELIEVED
-    if not best or best.belief < least:
+    # The user's word outweighs an odd position, where the networks are sure of some game.
+    vouched = best and game and (hint.box or best.choice.chances[NONE] < 1 - SURE_GAME)
+    if not best or (best.belief < (FAINT if game else BELIEVED) and not vouched):
         raise NoBoard(NOT_THAT_GAME if game else NO_BOARD)
     return best.reading, bool(game) or best.certain

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 import gridsight
 from gridsight.vision.games.samegame import runs_missed
-from tests.vision.pictures import read_right, sample
+from tests.vision.pictures import cell_box, read_right, sample
 
 COLOURS = ["crimson", "gold", "royalblue", "seagreen", "purple", "darkorange"]
 
@@ -26,6 +26,17 @@ def ruled(side, balls):
 def test_an_untouched_grid_with_no_tray_is_refused(side):
     with pytest.raises(gridsight.NoBoard, match="name the game"):
         gridsight.read(ruled(side, {}))
+
+
+def test_a_named_game_is_read_in_an_odd_position_with_a_warning():
+    image, label = sample("blockblast-classic")
+    r, c = np.argwhere([[code == "." for code in row] for row in label["board"]])[0]
+    empty = image.crop(cell_box(label, r, c))
+    for r, c in np.ndindex(8, 8):
+        image.paste(empty, cell_box(label, r, c)[:2])
+    image.paste(image.getpixel((2, 1400)), (0, label["box"][3] + 40, *image.size))
+    reading = gridsight.read(image, "blockblast")
+    assert (reading.state.board, reading.sure) == (("." * 8,) * 8, False)
 
 
 @pytest.mark.parametrize("seed", range(3))
