@@ -34,7 +34,7 @@ SURE_TURN, SURE_FULL_TURN = 0.98, 0.999  # a full board shows no gravity to bear
 
 WHOLE_BOARD = "send a screenshot that shows the whole board"
 NO_BOARD = (
-    f"no board of a game that Gridsight plays was found: {WHOLE_BOARD}, "
+    f"no game's board was found: {WHOLE_BOARD}, "
     "or name the game and, if need be, mark its grid (--game, --box)"
 )
 NOT_THAT_GAME = (
