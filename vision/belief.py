@@ -14,8 +14,7 @@ from gridsight.vision.cells import SURE
 from gridsight.vision.choice import OURS, Choice
 from gridsight.vision.classes import GAMES
 from gridsight.vision.crops import Floats, steps
-from gridsight.vision.games import decoder
-from gridsight.vision.games.samegame import runs_missed
+from gridsight.vision.games import decoder, runs_missed
 from gridsight.vision.sighting import Decoded, Sighting
 
 ICON = 0.15  # the share of the picture that an icon spans; a board seldom spans less than twice it

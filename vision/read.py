@@ -25,11 +25,10 @@ from gridsight.vision.upright import Upright, upright
 MISFIT = 12.0  # log odds: a grid that fits a game's sizes worse than this is not that game's
 SURE_GAME, UNLIKE = 0.95, 0.001  # chances of a game, before it is decoded
 # Beliefs are low, as they are learnt on pictures of which over a third show no game of ours.
-BELIEVED, FAINT = 0.25, 0.03  # the least that is not refused; and that suits a named game
-CERTAIN, CERTAIN_ALONE = (
-    0.6,
-    0.9,
-)  # the least with no warning: with a sure chance, and without
+BELIEVED = 0.25  # the least that is not refused
+FAINT = 0.03  # the least that suits a named game
+CERTAIN = 0.6  # the least that needs no warning, where the game's chance was sure
+CERTAIN_ALONE = 0.9  # and where it was not
 SURE_TURN, SURE_FULL_TURN = 0.98, 0.999  # a full board shows no gravity to bear its turn out
 
 WHOLE_BOARD = "send a screenshot that shows the whole board"

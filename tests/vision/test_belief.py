@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 import gridsight
-from gridsight.vision.games.samegame import runs_missed
+from gridsight.vision.games import runs_missed
 from tests.vision.pictures import cell_box, read_right, sample
 
 COLOURS = ["crimson", "gold", "royalblue", "seagreen", "purple", "darkorange"]

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from gridsight.engine.grid import EMPTY, Grid, Rows, falls
+from gridsight.engine.grid import EMPTY, Rows, falls
 from gridsight.engine.samegame import State, slides, unrest
 from gridsight.vision.cells import SURE, Cells, Flags
-from gridsight.vision.games import allowed
+from gridsight.vision.games import allowed, runs_missed
 from gridsight.vision.likeness import resemble
 from gridsight.vision.sighting import Decoded, Sighting
 
@@ -44,16 +44,6 @@ def closes_right(around: Cells) -> bool:
     inside, standing = around.inside[tiles.any(1)].mean(0), np.flatnonzero(tiles.any(0))
     left, right = inside[: standing[0]][-1:], inside[standing[-1] + 1 :][:1]
     return bool((left > SURE).any() and not (right > 1 - SURE).any())
-
-
-def runs_missed(rows: Grid) -> float:
-    """On a full board with no three alike in a line, the runs that a random deal would have."""
-    kinds = np.array([list(row) for row in rows])
-    runs = np.concatenate(
-        [((x[:-2] == x[1:-1]) & (x[:-2] == x[2:])).ravel() for x in (kinds, kinds.T)]
-    )
-    share = 1 / len(np.unique(kinds))
-    return 0 if EMPTY in kinds or runs.any() else len(runs) * share**2 * (1 - share)
 
 
 def may_be_selected(rows: Rows) -> Flags:
