@@ -103,7 +103,8 @@ class Groups:
         labels = tight_groups(distances, TIGHT)
         means, points = averaging(labels), outputs[:, context.KIND]
         learnt = apart, squared_distances(points, points), np.sqrt(squares[0])
-        between = [scaled(means @ one @ means.T) for one in learnt]
+        averaged = [means @ one @ means.T for one in learnt]
+        between = [scaled(one) for one in averaged]
         judged = np.hstack([holds[:, :4], logs / 5 + 1, np.tanh(outputs[:, :2] / 8)])
         judged = np.hstack([judged, np.tanh(outputs[:, context.TRUST])])
         whole = [*(game == name for name in GAMES[:-1]), math.log(len(labels)) / 3 - 1]
@@ -113,7 +114,7 @@ class Groups:
             labels,
             np.column_stack([*own, means @ judged, np.tile(whole, (len(means), 1))]).astype("f4"),
             np.stack([*between, *unlike, *near], -1).astype(np.float32),
-            means @ apart @ means.T,
+            averaged[0],
             means @ likeness.distinct_sprites(squares[0], cells.touching) @ means.T > 0.5,
         )
 
