@@ -66,12 +66,12 @@ def main() -> None:
         accuracy("drawn", KINDS, args)
     if "covered" in parts:
         accuracy("covered", obstacles.kinds(args.screenshots), args)
-    if "puzzles" in parts:
-        accuracy("puzzles", {"none": puzzles.new_game}, args)
     if "clones" in parts:
         with chromium() as browser:
             require_emoji(browser)
             accuracy("clones", {game: partial(shot, browser, game) for game in CLONES}, args)
+    if "puzzles" in parts:  # last, as it ends the run where they are not installed
+        accuracy("puzzles", {"none": puzzles.new_game}, args)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def programs() -> list[Path]:
 
 
 def new_game(seed: int) -> Labelled:
-    """The seed picks the puzzle and its deal. The program needs a display."""
+    """The seed picks the puzzle and its deal."""
     if not (found := programs()):
         raise SystemExit("the puzzles are missing: install sgt-puzzles")
     program = found[seed % len(found)]
@@ -25,6 +25,5 @@ def new_game(seed: int) -> Labelled:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "puzzle.png"
         command = program, "--screenshot", path, f"{preset}#{seed}"
-        if subprocess.run(command, capture_output=True).returncode:
-            raise SystemExit("the puzzle did not open: with no display, start with xvfb-run")
+        subprocess.run(command, check=True)
         return Image.open(path).convert("RGB"), {"game": None}
