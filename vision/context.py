@@ -1,9 +1,10 @@
 """The second half of the cell network, in which each cell consults the others.
 
 It uses only what NumPy's arrays and PyTorch's tensors share, so the trainer runs this very code.
+Its tensors have a first axis more, for the pictures of a batch.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +13,9 @@ from numpy.typing import NDArray
 
 from gridsight.vision.classes import CUBES, Holds
 from gridsight.vision.crops import Floats, Window
-from gridsight.vision.layers import softmax
+from gridsight.vision.layers import Array, attended, squared_distances
 from gridsight.vision.likeness import NOTABLE, lookalikes
 
-Array = Any  # of NumPy or of PyTorch
 HEADS, EMBEDDING = 3, 16
 
 # The outputs for each cell: logits, and a point that lies near those of tiles of the same kind.
@@ -62,46 +62,58 @@ class Tokens:
         related = np.concatenate(neighbours), np.concatenate(lines), means, *lookalikes(traits)
         return cls(flat, *related, groups)
 
-    def attended(self, query: Floats, key: Floats, value: Floats) -> Floats:
-        """All are heads × cells × features."""
-        shares = softmax(query * query.shape[-1] ** -0.5 @ key.swapaxes(1, 2))
-        return np.asarray(shares @ value, np.float32)
+    attended = staticmethod(attended)
+
+    def looked_up(self, rows: Floats, indices: NDArray[np.int64]) -> Floats:
+        """For each cell, the rows that it names, end to end."""
+        return rows[indices].reshape(len(indices), -1)
 
 
 def normal(x: Array) -> Array:
     return x * ((x * x).mean(-1)[..., None] + 1e-5) ** -0.5
 
 
+def side_by_side(x: Array) -> Array:
+    """From heads × places × features to places × all their features."""
+    return x.swapaxes(-3, -2).reshape(*x.shape[:-3], x.shape[-2], -1)
+
+
+def attention(attend: Callable[[Array, Array, Array], Array], qkv: Array) -> Array:
+    """Among places, each of which has the queries, keys and values of all heads."""
+    heads = qkv.reshape(*qkv.shape[:-1], 3, HEADS, -1).swapaxes(-4, -2).swapaxes(-4, -3)
+    return side_by_side(attend(*(heads[..., n, :, :, :] for n in range(3))))
+
+
 def consult(weights: Mapping[str, Array], x: Array, tokens: Any) -> tuple[Array, Array]:
     """Each cell's outputs, and a summary of the board and its pieces, from the patches' codes."""
-    count, blocks = len(x), sum(name.startswith("mix") for name in weights)
+    blocks = sum(name.startswith("mix") for name in weights)
     x = x + tokens.flags @ weights["flags"] + tokens.rarity @ weights["rarity"]
     for n in range(blocks):
         y = normal(x)
-        near = (y @ weights[f"send{n}"])[tokens.neighbours].reshape(count, -1)
-        along = (tokens.means @ y @ weights[f"line{n}"])[tokens.lines].reshape(count, -1)
+        near = tokens.looked_up(y @ weights[f"send{n}"], tokens.neighbours)
+        along = tokens.looked_up(tokens.means @ y @ weights[f"line{n}"], tokens.lines)
         hidden = y @ weights[f"own{n}"] + near @ weights[f"near{n}"] + along @ weights[f"along{n}"]
-        alike = (tokens.alike @ (y @ weights[f"tell{n}"])).swapaxes(0, 1).reshape(count, -1)
+        alike = side_by_side(tokens.alike @ (y @ weights[f"tell{n}"])[..., None, :, :])
         hidden = hidden + alike @ weights[f"alike{n}"]
         x = x + (hidden + weights[f"bias{n}"]).clip(min=0) @ weights[f"mix{n}"]
         if n < blocks - 1:
-            qkv = (normal(x) @ weights[f"qkv{n}"]).reshape(count, 3, HEADS, -1)
-            heard = tokens.attended(*qkv.swapaxes(0, 1).swapaxes(1, 2))
-            x = x + heard.swapaxes(0, 1).reshape(count, -1) @ weights[f"heard{n}"]
+            heard = attention(tokens.attended, normal(x) @ weights[f"qkv{n}"])
+            x = x + heard @ weights[f"heard{n}"]
     summary = tokens.groups @ (normal(x) @ weights["pool"]).clip(min=0)
-    return x @ weights["out"] + weights["out_bias"], summary.reshape(-1)
+    return x @ weights["out"] + weights["out_bias"], summary.reshape(*x.shape[:-2], -1)
 
 
-def apart(outputs: Array, differences: Array) -> Array:
+def apart(outputs: Array, differences: Sequence[Array]) -> Array:
     """Between each two tiles: their points' squared distance, and their pixels' as far as trusted.
 
     Trust is low in a tile that is lit up, small, blurred or badly framed.
     """
-    points, logits = outputs[:, KIND], outputs[:, TRUST].T
+    points, logits = outputs[..., KIND], outputs[..., TRUST]
     trust = 1 + logits * (1 + logits * logits) ** -0.5  # from 0 to 2
-    norms = (points * points).sum(1)
-    by_pixels = (trust[:, :, None] * trust[:, None] * differences).sum(0)
-    return norms[:, None] + norms - 2 * points @ points.T + 3 * by_pixels
+    by_pixels = sum(
+        trust[..., n, None] * trust[..., None, :, n] * one for n, one in enumerate(differences)
+    )
+    return squared_distances(points, points) + 3 * by_pixels
 
 
 def turn_logits(weights: Mapping[str, Array], summary: Array) -> Array:

@@ -5,12 +5,14 @@ On networks this small NumPy keeps up with OpenCV's engine, in a fraction of its
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from gridsight.vision.crops import Floats
 from gridsight.vision.quantised import arrays
 
+Array = Any  # of NumPy or of PyTorch
 BAND = 100_000  # inputs that are unfolded at a time; so many stay in the processor's cache
 
 
@@ -69,6 +71,9 @@ class Layers:
     def most(self, x: Floats, axis: int) -> Floats:
         return np.asarray(x.max(axis))
 
+    def attended(self, query: Floats, key: Floats, value: Floats) -> Floats:
+        return attended(query, key, value)
+
 
 def trained(name: str) -> Layers:
     return Layers(arrays(name))
@@ -83,6 +88,12 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(odds / odds.sum(-1, keepdims=True), np.float32)
 
 
-def squared_distances(points: Floats, others: Floats) -> Floats:
-    squares = (points**2).sum(1)[:, None] + (others**2).sum(1) - 2 * points @ others.T
-    return np.asarray(squares, np.float32)
+def attended(query: Floats, key: Floats, value: Floats) -> Floats:
+    """The last axes of each are places × features."""
+    shares = softmax(query * query.shape[-1] ** -0.5 @ key.swapaxes(-1, -2))
+    return np.asarray(shares @ value, np.float32)
+
+
+def squared_distances(points: Array, others: Array) -> Array:
+    norms = (points**2).sum(-1)[..., None] + (others**2).sum(-1)[..., None, :]
+    return norms - 2 * points @ others.swapaxes(-1, -2)

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsight.vision.crops import BORDER, CELL, Floats
-from gridsight.vision.layers import squared_distances
+from gridsight.vision.layers import Array, squared_distances
 from gridsight.vision.picture import Pixels
 
 SIDE = 4  # pixels of a cell's thumbnail
@@ -40,20 +40,20 @@ def traits(flat: Pixels) -> Floats:
     return np.hstack([part.reshape(len(coarse), -1) for part in parts])
 
 
-def mean_squares(values: Floats) -> Floats:
-    centred = values - values.mean(0)
-    return np.asarray(squared_distances(centred, centred).clip(0) / values.shape[1], np.float32)
+def mean_squares(values: Array) -> Array:
+    centred = values - values.mean(-2)[..., None, :]
+    return squared_distances(centred, centred).clip(0) / values.shape[-1]
 
 
-def compared(traits: Floats) -> Floats:
+def compared(traits: Array) -> list[Array]:
     """For each of COMPARED and each two cells, the mean square of their difference."""
-    return np.stack([mean_squares(traits[:, part]) for part in COMPARED])
+    return [mean_squares(traits[..., part]) for part in COMPARED]
 
 
-def differences(squares: Floats) -> Floats:
+def differences(squares: list[Array]) -> list[Array]:
     """Of what `compared` gives, for each of NOTABLE: 0 within the noise, 1 well beyond it."""
-    ratios = np.stack([squares[trait] / levels**2 for trait, levels in NOTABLE]) ** 2
-    return np.asarray(ratios / (1 + ratios), np.float32)
+    ratios = ((squares[trait] / levels**2) ** 2 for trait, levels in NOTABLE)
+    return [ratio / (1 + ratio) for ratio in ratios]
 
 
 def distinct_sprites(squares: Floats, touching: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -5,7 +5,8 @@
 
 from typing import Any
 
-from gridsight.vision.context import Array
+from gridsight.vision.context import attention, normal
+from gridsight.vision.layers import Array
 
 HALVED, HALF_AS_HIGH = (2, 2), (2, 1)  # strides
 POOL = 4  # pixels a side that are averaged for a patch's colours
@@ -14,6 +15,12 @@ ROUNDS = 3  # of the sorter
 
 def residual(net: Any, name: str, x: Array, dilation: int = 1) -> Array:
     return x + net.conv(name, x, dilation=dilation)
+
+
+def self_attention(net: Any, name: str, x: Array) -> Array:
+    """Each place attends to all others: a queue's tiles are like the board's, and a button not."""
+    qkv = net.linear(f"{name}_qkv", normal(x.reshape(len(x), -1, x.shape[-1])))
+    return x + net.linear(f"{name}_heard", attention(net.attended, qkv)).reshape(x.shape)
 
 
 def merged(net: Any, name: str, coarse: Array, fine: Array) -> Array:
@@ -29,12 +36,14 @@ def finder(net: Any, x: Array) -> tuple[Array, Array]:
     """A U-Net: the maps that locate.py names, and logits for the turn and the game."""
     at4 = net.conv("to4", net.conv("to2", x, HALVED), HALVED)
     at8 = residual(net, "at8", net.conv("to8", at4, HALVED))
-    at16 = residual(net, "at16", net.conv("to16", at8, HALVED))
+    at16 = residual(net, "more16", residual(net, "at16", net.conv("to16", at8, HALVED)))
     at32 = residual(net, "at32", net.conv("to32", at16, HALVED))
-    at32 = residual(net, "wide32", at32, dilation=2)
+    at32 = residual(net, "more32", self_attention(net, "first", residual(net, "wide32", at32, 2)))
+    at32 = self_attention(net, "second", at32)
     whole = net.conv("pooled", at32).mean((1, 2))
     at32 = residual(net, "after", at32 + net.linear("spread", whole)[:, None, None])
-    at8 = merged(net, "up8", merged(net, "up16", at32, at16), at8)
+    at16 = residual(net, "wide16", merged(net, "up16", at32, at16), dilation=2)
+    at8 = merged(net, "up8", at16, at8)
     return net.linear("maps", merged(net, "up4", at8, at4)), net.linear("whole", whole)
 
 

@@ -11,7 +11,7 @@ from gridsight.vision.crops import Floats
 WEIGHTS = Path(__file__).with_name("weights")
 SCALE = ".scale"  # after the name of an array that is quantised
 SMALL = 4096  # weights of an array that is left as it is
-RESIDENT = 1_000_000  # bytes of a file whose weights stay in memory as floats
+RESIDENT = 1_500_000  # bytes of a file whose weights stay in memory as floats
 
 
 def save(path: Path, arrays: Mapping[str, Floats]) -> None:

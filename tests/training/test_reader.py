@@ -17,7 +17,7 @@ from gridsight.vision.belief import SIGNS
 from tests.helpers import ROOT
 from training.reader.painter import paint
 from training.reader.painter.chance import Chance
-from training.reader.pictures import stored
+from training.reader.pictures import screenshot
 
 
 def test_a_seed_gives_one_picture():
@@ -57,7 +57,7 @@ def torch():
 
 
 def train(folder, *options):
-    command = [sys.executable, "-m", "training.reader", "--folder", folder, "--pictures", "40"]
+    command = [sys.executable, "-m", "training.reader", "--folder", folder, "--pictures", "20"]
     subprocess.run([*command, *options], cwd=ROOT, check=True, capture_output=True)
 
 
@@ -72,19 +72,8 @@ def test_refining_starts_from_the_shipped_weights(torch, tmp_path):
 def test_training_resumes_and_the_reader_computes_what_pytorch_does(torch, tmp_path):
     for steps in "1", "2":
         # Two go first, as they have nothing to learn from networks of one step.
-        train(
-            tmp_path,
-            "--steps",
-            steps,
-            "--only",
-            "sorter",
-            "belief",
-            "finder",
-            "phase",
-            "quick",
-            "careful",
-            "digits",
-        )
+        train(tmp_path, "--steps", steps, "--only", "sorter", "belief")
+        train(tmp_path, "--steps", steps, "--only", "finder", "phase", "quick", "digits")
     untrained = import_module("training.reader.untrained")
     for name, net, forward, *shapes in [
         ("finder", untrained.finder(), networks.finder, (1, 448, 224, 4)),
@@ -94,7 +83,7 @@ def test_training_resumes_and_the_reader_computes_what_pytorch_does(torch, tmp_p
         ("sorter", untrained.sorter(), networks.sorter, (2, 9, 48), (2, 9, 9, 22)),
         ("belief", untrained.belief(), networks.belief, (5, SIGNS)),
     ]:
-        step, state, *_ = torch.load(tmp_path / f"{name}.pt")
+        step, _, state = torch.load(tmp_path / f"{name}.pt", "cpu")
         assert step == 2
         net.eval().load_state_dict(state)
         inputs, exported = [*map(torch.randn, shapes)], layers.Layers(net.arrays())
@@ -108,22 +97,55 @@ def test_training_resumes_and_the_reader_computes_what_pytorch_does(torch, tmp_p
             np.testing.assert_allclose(ours, theirs.numpy(), atol=1e-3)
 
 
-def test_the_grown_network_on_packed_pictures_says_what_the_quick_one_does_on_each(torch):
-    cells, packs = (import_module(f"training.reader.{name}") for name in ("cells", "packs"))
-    task, quick = cells.CarefulTask(), layers.trained("quick")
-    task.network.grow_from(quick.weights)
-    examples = (next(task.examples(stored(seed), Chance(seed))) for seed in range(40))
-    placed = next(packs.placed(examples))
-    assert len(placed) > packs.BINS
-    batch = packs.packed(placed)
-    with torch.no_grad():
-        codes = networks.patch(task.network, batch["pixels"])
-        outputs, summaries = context.consult(task.network.weights, codes, packs.Packed(batch))
-    for n, (start, example) in enumerate(placed):
-        codes = networks.patch(quick, example["pixels"])
-        output, summary = context.consult(quick.weights, codes, example["tokens"])
-        np.testing.assert_allclose(outputs[start : start + len(codes)], output, atol=0.05)
-        np.testing.assert_allclose(summaries.reshape(packs.PICTURES, -1)[n], summary, atol=0.05)
+def test_a_time_limit_ends_training_early(torch, tmp_path):
+    train(tmp_path, "--only", "phase", "--minutes", "0.02")
+    assert (
+        0
+        < torch.load(tmp_path / "phase.pt")[0]
+        < import_module("training.reader.phase").PHASE.steps
+    )
+
+
+def test_a_padded_batch_gets_the_answers_that_the_reader_gives_each_picture(torch, monkeypatch):
+    cells, padding, replay = (
+        import_module(f"training.reader.{n}") for n in ("cells", "padding", "replay")
+    )
+    network, quick = cells.QUICK.untrained(), layers.trained("quick")
+    network.start_from(quick.weights)
+    expected, padded = {}, padding.padded
+
+    def noted(pixels, traits, tokens, truths):
+        example = padded(pixels, traits, tokens, truths)
+        answers = context.consult(quick.weights, networks.patch(quick, pixels), tokens)
+        expected.setdefault(len(example["pixels"]), []).append(answers)
+        return example
+
+    monkeypatch.setattr(padding, "padded", noted)
+    examples = [next(cells.examples(screenshot(seed), Chance(seed))) for seed in range(12)]
+    batches = replay.as_records(examples)
+    assert 1 < len(batches) < len(examples)
+    for layout, records in batches.items():
+        batch = replay.as_batch(layout, records)
+        with torch.no_grad():
+            codes = torch.stack([networks.patch(network, pixels) for pixels in batch["pixels"]])
+            answers = context.consult(network.weights, codes, padding.Padded(batch, codes.dtype))
+        for ours, theirs in zip(expected[codes.shape[1]], zip(*answers, strict=True), strict=True):
+            for own, other in zip(ours, theirs, strict=True):  # pixels are rounded to a byte
+                np.testing.assert_allclose(other[: len(own)], own, atol=0.5, rtol=0.02)
+
+
+def test_a_replay_buffer_gives_whole_examples_from_among_the_newest(torch):
+    replay = import_module("training.reader.replay")
+    buffer = None
+    for numbers in (0, 1, 2), (3, 4, 5):
+        examples = [{"half": np.full(3, n / 2), "number": n} for n in numbers]
+        ((layout, records),) = replay.as_records(examples).items()
+        buffer = buffer or replay.Buffer(4, records.shape[1], torch.device("cpu"))
+        buffer.add(records)
+    buffer.draw(drawn := records.new_empty((200, records.shape[1])))
+    batch = replay.as_batch(layout, drawn)
+    assert set(batch["number"].tolist()) == {2, 3, 4, 5}
+    assert (batch["half"] == batch["number"][:, None] / 2).all()
 
 
 def test_the_sorters_examples_have_truths_that_the_shipped_one_mostly_gives(torch):

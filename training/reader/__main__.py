@@ -1,76 +1,84 @@
-"""`python -m training.reader`: draws the pictures, then trains each network. It resumes."""
+"""`python -m training.reader`: paints pictures and trains the networks on them. It resumes."""
 
 import argparse
+import math
+import os
 import shutil
 from pathlib import Path
 
-import cv2
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each painter has one core
+
 import torch
 
 from gridsight.vision import quantised
-from training.reader.belief import BeliefTask
-from training.reader.cells import CarefulTask, CellsTask
-from training.reader.digits import DigitsTask
-from training.reader.finder import FinderTask
-from training.reader.phase import PhaseTask
-from training.reader.sorter import SorterTask
-from training.reader.task import Task, train
+from training.reader import belief, cells, digits, finder, phase, sorter
+from training.reader.learner import GPU, Learner
+from training.reader.loop import train_on_new_pictures, train_on_stock
+from training.reader.pictures import stock
 
-TASKS: dict[str, type[Task]] = {
-    "finder": FinderTask,
-    "phase": PhaseTask,
-    "quick": CellsTask,
-    "careful": CarefulTask,
-    "digits": DigitsTask,
-    "sorter": SorterTask,
-    "belief": BeliefTask,
+TASKS = {
+    "finder": finder.FINDER,
+    "phase": phase.PHASE,
+    "quick": cells.QUICK,
+    "careful": cells.CAREFUL,
+    "digits": digits.DIGITS,
+    "sorter": sorter.SORTER,
+    "belief": belief.BELIEF,
 }
+# Those that learn from the others' answers. Tests and benchmarks have lower seeds.
+STOCKS = {"sorter": (sorter.examples_of, 3_000_000), "belief": (belief.examples_of, 900_000)}
 SHIPPED = Path(__file__).parents[2] / "vision" / "weights"
 
 
-def main() -> None:
+def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m training.reader", description=__doc__)
-    parser.add_argument(
-        "--only", nargs="+", choices=TASKS, default=list(TASKS), help="these networks"
-    )
-    parser.add_argument(
-        "--folder",
-        type=Path,
-        default=Path("out/reader"),
-        help="for pictures, checkpoints and weights",
-    )
-    parser.add_argument("--pictures", type=int, default=40_000)
-    parser.add_argument("--steps", type=int, help="by default, each network's own number")
-    parser.add_argument("--threads", type=int, default=torch.get_num_threads())
-    parser.add_argument(
-        "--refine", action="store_true", help="start from the reader's weights, not from scratch"
-    )
-    parser.add_argument("--ship", action="store_true", help="replace the reader's weights at last")
-    args = parser.parse_args()
-    torch.set_num_threads(args.threads)
+    add = parser.add_argument
+    add("--only", nargs="+", choices=TASKS, default=list(TASKS), help="these networks")
+    add("--folder", type=Path, default=Path("out/reader"), help="for checkpoints and weights")
+    add("--pictures", type=int, default=30_000, help="for the sorter, and for the belief")
+    add("--steps", type=int, help="by default, each network's own number")
+    add("--minutes", type=float, default=math.inf, help="the most that a network may take")
+    add("--refine", action="store_true", help="start from the reader's weights, not from scratch")
+    add("--ship", action="store_true", help="replace the reader's weights at last")
+    return parser.parse_args()
+
+
+def learner(name: str, args: argparse.Namespace) -> Learner:
+    task = TASKS[name]
+    network, steps = task.untrained(), args.steps or task.steps
+    if args.refine:
+        network.start_from(quantised.Quantised(SHIPPED / f"{name}.npz"))
+    return Learner(task, network, args.folder / f"{name}.pt", steps, 60 * args.minutes)
+
+
+def main() -> None:
+    args, cores = options(), os.cpu_count() or 2
+    painters = max(1, cores - 2 if GPU else cores // 2)
+    torch.set_num_threads(max(1, cores - painters))
     torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
-    quantised.WEIGHTS = weights = args.folder / "weights"  # the last two learn from the others
+    torch.manual_seed(0)
+    torch.backends.cudnn.benchmark = True
+    weights = args.folder / "weights"
     if not weights.exists():  # the networks that are not trained stay as they are
         shutil.copytree(SHIPPED, weights)
-    for name in args.only:
-        torch.manual_seed(0)
-        task = TASKS[name]()
-        if args.refine:
-            task.network.start_from(quantised.Quantised(SHIPPED / f"{name}.npz"))
-        elif name == "careful":
-            task.network.grow_from(quantised.Quantised(weights / "quick.npz"))
-        steps = task.steps if args.steps is None else args.steps
-        if not (stock := task.stock(args.folder, args.pictures)):
-            parser.error(
-                f"{name} has nothing to learn from: begin a new folder, with more pictures or steps"
-            )
-        train(task, stock, args.folder / f"{name}.pt", steps)
-        quantised.save(weights / f"{name}.npz", task.network.arrays())
-        quantised.arrays.cache_clear()
+    if first := {name: learner(name, args) for name in args.only if name not in STOCKS}:
+        train_on_new_pictures(list(first.values()), painters)
+        for name, one in first.items():
+            quantised.save(weights / f"{name}.npz", one.network.arrays())
+    torch.set_num_threads(cores)
+    for name, (examples_of, seed) in STOCKS.items():
+        if name in args.only:
+            examples = stock(args.folder, name, range(seed, seed + args.pictures), examples_of)
+            if not examples:
+                raise SystemExit(
+                    f"{name} has nothing to learn from: try a new folder and more pictures or steps"
+                )
+            train_on_stock(one := learner(name, args), examples)
+            quantised.save(weights / f"{name}.npz", one.network.arrays())
     if args.ship:
         shutil.copytree(weights, SHIPPED, dirs_exist_ok=True)
     print(f"The weights are in {SHIPPED if args.ship else weights}")
 
 
-main()
+if __name__ == "__main__":  # the painters' processes import this file
+    main()

@@ -1,7 +1,6 @@
 """Training the belief that a picture shows the chosen game, on what the trained reader sees."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from torch import Tensor
@@ -12,12 +11,10 @@ from gridsight.vision.choice import NONE
 from gridsight.vision.picture import Picture
 from gridsight.vision.read import attempts
 from gridsight.vision.reading import Hint
-from training.reader import pictures, untrained
+from training.reader import untrained
 from training.reader.painter import paint
-from training.reader.painter.chance import Chance
 from training.reader.task import Batch, Example, Task
-
-FIRST_SEED = 900_000  # apart from those of the other networks, which know their own too well
+from training.reader.untrained import Network
 
 
 def examples_of(seed: int) -> Iterator[Example]:
@@ -28,19 +25,9 @@ def examples_of(seed: int) -> Iterator[Example]:
         yield {"signs": found.signs, "right": np.float32(right)}
 
 
-class BeliefTask(Task):
-    steps, batch = 3000, 256
+def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
+    logits = networks.belief(network, batch["signs"]).float()
+    return {"game": functional.binary_cross_entropy_with_logits(logits, batch["right"])}
 
-    def __init__(self) -> None:
-        self.network = untrained.belief()
 
-    def stock(self, folder: Path, count: int) -> list[Example]:
-        seeds = range(FIRST_SEED, FIRST_SEED + count // 2)
-        return pictures.stock(folder, "signs", seeds, examples_of)
-
-    def examples(self, stored: Example, chance: Chance) -> Iterator[Example]:
-        yield stored
-
-    def losses(self, batch: Batch) -> dict[str, Tensor]:
-        logits = networks.belief(self.network, batch["signs"]).float()
-        return {"game": functional.binary_cross_entropy_with_logits(logits, batch["right"])}
+BELIEF = Task(untrained.belief, None, losses, steps=3000, batch=256)

@@ -3,23 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from torch import Tensor
 
 from gridsight.vision import context, likeness
 from gridsight.vision.classes import GAMES, Holds
 from gridsight.vision.crops import Floats, Window, patches, scaling
-from training.reader import packs, untrained
-from training.reader.cell_losses import cell_losses, pairs_of
+from training.reader import padding, untrained
+from training.reader.cell_losses import cell_losses
 from training.reader.overlays import UNKNOWN, button, caption, title
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Grid, Scene
-from training.reader.pictures import Stored
-from training.reader.task import Batch, Example, Task
+from training.reader.task import Example, Task
 from training.reader.views import View, Wear, bounds, cover_in, extent
 
-MOST_CELLS = 170  # of a board's window; a larger board shows only a part
+MOST_CELLS = 170, 170, 320  # of a board's window, by chance; a larger board shows only a part
 
 
 def shaken(grid: Grid, chance: Chance, error: float) -> Window:
@@ -72,158 +71,130 @@ def falling_shares(view: View, board: Grid) -> Floats:
     return shares
 
 
-class CellsTask(Task):
-    steps, steepest = 41000, 2
-
-    def __init__(self) -> None:
-        self.network = untrained.cells().eval()  # no batch statistics: see `codes_of`
-
-    def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
-        scene = stored.scene
-        view, wear = View.of(stored, chance, turned=0.14), Wear(chance, scene.game == "collapse")
-        if scene.board and chance.often(0.05):
-            board = view.grid(misfitted(scene.board, chance))
-            scene = view.scene = replace(scene, game="none", board=None, falling=None, pieces=[])
-        else:
-            board = view.grid(scene.board or self.no_grid(scene, chance))
-        pieces = [view.grid(piece) for piece in scene.pieces if chance.often(0.95)]
-        shapes = [piece.holds.shape for piece in pieces]
-        if scene.falling and chance.often(0.6):
-            pieces.append(view.grid(scene.falling))
-        if long := [piece for piece in scene.pieces if piece.holds.size > 1 and chance.often(0.08)]:
-            pieces.append(view.grid(misjudged(chance.choice(long), chance)))
-        for decoy in [view.grid(decoy) for decoy in scene.decoys if chance.often(0.8)]:
-            pieces.append(decoy)
-            shapes += [decoy.holds.shape] * chance.often(0.3)
-        if scene.board:
-            pieces += [view.grid(self.no_grid(scene, chance)) for _ in range(chance.randint(0, 2))]
-        falling, truths, windows, visible = falling_shares(view, board), defaultdict(list), [], []
-        hidden = stored.hidden()
-        for grid in (board, *pieces):
-            window, top, left = self.framed(grid, chance, scene.game if grid is board else "")
-            seen = window.visible(view.picture)
-            to_canvas = np.linalg.inv(view.matrix) @ window.matrix @ scaling(0, 0, 1 / 6, 1 / 6)
-            cover = (
-                cover_in(hidden, to_canvas, 6 * window.columns, 6 * window.rows)
-                .reshape(window.rows, 6, -1, 6)
-                .mean((1, 3))
-            )
-            holds = taken(grid.holds, top, left, window, UNKNOWN)
-            inside = (holds >= 0 if grid is board and scene.board else holds > 0).astype(np.float32)
-            within = inside != 0
-            unclear = ~within | (cover > 0.35) | (seen < 0.4)
-            inside[seen < 0.2], inside[(cover > 0.6) & (grid is not board)] = 0, UNKNOWN
-            covered = np.where(
-                cover > 0.2, np.where(within, 1, UNKNOWN), np.where(cover > 0.03, UNKNOWN, 0)
-            )
-            gems = (
-                np.zeros_like(holds)
-                if grid.gems is None
-                else taken(grid.gems, top, left, window, 0)
-            )
-            kinds = np.where(
-                unclear | (cover > 0.15), UNKNOWN, taken(grid.kinds, top, left, window, UNKNOWN)
-            )
-            sideways = view.turns % 2 * np.isin(holds, (Holds.ROCKET_ACROSS, Holds.ROCKET_DOWN))
-            truth = {
-                "inside": inside,
-                "covered": covered,
-                "kinds": kinds,
-                "holds": np.where(unclear | sideways, UNKNOWN, holds),
-                "falling": taken(falling, top, left, window, 0) if grid is board else 0 * holds,
-                "gems": np.where(
-                    unclear | (holds < 1) | (scene.game != "blockblast"), UNKNOWN, gems
-                ),
-                "cubes": kinds if scene.game == "collapse" else 0 * holds + UNKNOWN,
-            }
-            for name, values in truth.items():
-                truths[name].append(values.ravel().astype(np.float32))
-            windows.append(window)
-            visible.append(seen)
-        flats = [window.flattened(view.picture) for window in windows]
-        own = {name: values[0].reshape(visible[0].shape) for name, values in truths.items()}
-        if scene.board and stored.cover is None and not view.turns and chance.often(0.35):
-            caption(flats[0], own["inside"], visible[0], chance)
-        if scene.board and chance.often(0.15):
-            button(flats[0], own, chance)
-        if scene.game in ("lines", "columns") and shapes and chance.often(0.3):
-            title(flats[1], truths["inside"][1].reshape(visible[1].shape), chance)
-        holds, kinds = np.where(falling > 0.5, Holds.FALLING, board.holds), board.kinds
-        if scene.game == "samegame" and chance.often(0.7):
-            x, y, w, h = extent(board, scene.game)
-            holds, kinds = holds[y : y + h, x : x + w], kinds[y : y + h, x : x + w]
-        if scene.board is None:  # what the network makes of such a grid is arbitrary
-            kinds = np.where(
-                chance.arrays.random(holds.shape) < chance.random(),
-                chance.arrays.integers(6, size=holds.shape),
-                -1,
-            )
-            holds = (kinds >= 0).astype(np.int64)
-        layout = context.layout_features(holds, kinds, shapes)
-        wrong = chance.arrays.random(len(layout)) < 0.08  # as after a misread cell or piece
-        own_look = scene.game == "blockblast" and chance.often(0.25)  # of the tray
-        wears = [wear, *[Wear(chance, False) if own_look else wear] * len(pieces)]
-        flats = [worn(flat) for worn, flat in zip(wears, flats, strict=True)]
-        traits = np.concatenate([likeness.traits(flat) for flat in flats])
-        tokens = context.Tokens.of(windows, visible, traits)
-        cells = {name: np.concatenate(values) for name, values in truths.items()}
-        small = tokens.flags[:, 0] + (cells["holds"] == Holds.PREVIEW)
-        sorts = scene.game not in ("blockblast", "none")
-        yield {
-            "pixels": np.concatenate([patches(flat) for flat in flats]),
-            "tokens": tokens,
-            "pairs": list(pairs_of(cells["kinds"], small, traits)) if sorts else [],
+def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
+    view, wear = View.of(scene, chance, turned=0.14), Wear(chance, scene.game == "collapse")
+    if scene.board and chance.often(0.05):
+        board = view.grid(misfitted(scene.board, chance))
+        scene = view.scene = replace(scene, game="none", board=None, falling=None, pieces=[])
+    else:
+        board = view.grid(scene.board or no_grid(scene, chance))
+    pieces = [view.grid(piece) for piece in scene.pieces if chance.often(0.95)]
+    shapes = [piece.holds.shape for piece in pieces]
+    if scene.falling and chance.often(0.6):
+        pieces.append(view.grid(scene.falling))
+    if long := [piece for piece in scene.pieces if piece.holds.size > 1 and chance.often(0.08)]:
+        pieces.append(view.grid(misjudged(chance.choice(long), chance)))
+    for decoy in [view.grid(decoy) for decoy in scene.decoys if chance.often(0.8)]:
+        pieces.append(decoy)
+        shapes += [decoy.holds.shape] * chance.often(0.3)
+    if scene.board:
+        pieces += [view.grid(no_grid(scene, chance)) for _ in range(chance.randint(0, 2))]
+    falling, truths, windows, visible = falling_shares(view, board), defaultdict(list), [], []
+    for grid in (board, *pieces):
+        window, top, left = framed(grid, chance, scene.game if grid is board else "")
+        seen = window.visible(view.picture)
+        to_canvas = np.linalg.inv(view.matrix) @ window.matrix @ scaling(0, 0, 1 / 6, 1 / 6)
+        cover = (
+            cover_in(scene.cover, to_canvas, 6 * window.columns, 6 * window.rows)
+            .reshape(window.rows, 6, -1, 6)
+            .mean((1, 3))
+        )
+        holds = taken(grid.holds, top, left, window, UNKNOWN)
+        inside = (holds >= 0 if grid is board and scene.board else holds > 0).astype(np.float32)
+        within = inside != 0
+        unclear = ~within | (cover > 0.35) | (seen < 0.4)
+        inside[seen < 0.2], inside[(cover > 0.6) & (grid is not board)] = 0, UNKNOWN
+        covered = np.where(
+            cover > 0.2, np.where(within, 1, UNKNOWN), np.where(cover > 0.03, UNKNOWN, 0)
+        )
+        gems = np.zeros_like(holds) if grid.gems is None else taken(grid.gems, top, left, window, 0)
+        kinds = np.where(
+            unclear | (cover > 0.15), UNKNOWN, taken(grid.kinds, top, left, window, UNKNOWN)
+        )
+        sideways = view.turns % 2 * np.isin(holds, (Holds.ROCKET_ACROSS, Holds.ROCKET_DOWN))
+        truth = {
+            "inside": inside,
+            "covered": covered,
+            "kinds": kinds,
+            "holds": np.where(unclear | sideways, UNKNOWN, holds),
+            "falling": taken(falling, top, left, window, 0) if grid is board else 0 * holds,
+            "gems": np.where(unclear | (holds < 1) | (scene.game != "blockblast"), UNKNOWN, gems),
+            "cubes": kinds if scene.game == "collapse" else 0 * holds + UNKNOWN,
+        }
+        for name, values in truth.items():
+            truths[name].append(values.ravel().astype(np.float32))
+        windows.append(window)
+        visible.append(seen)
+    flats = [window.flattened(view.picture) for window in windows]
+    own = {name: values[0].reshape(visible[0].shape) for name, values in truths.items()}
+    if scene.board and scene.cover is None and not view.turns and chance.often(0.35):
+        caption(flats[0], own["inside"], visible[0], chance)
+    if scene.board and chance.often(0.15):
+        button(flats[0], own, chance)
+    if scene.game in ("lines", "columns") and shapes and chance.often(0.3):
+        title(flats[1], truths["inside"][1].reshape(visible[1].shape), chance)
+    holds, kinds = np.where(falling > 0.5, Holds.FALLING, board.holds), board.kinds
+    if scene.game == "samegame" and chance.often(0.7):
+        x, y, w, h = extent(board, scene.game)
+        holds, kinds = holds[y : y + h, x : x + w], kinds[y : y + h, x : x + w]
+    if scene.board is None:  # what the network makes of such a grid is arbitrary
+        kinds = np.where(
+            chance.arrays.random(holds.shape) < chance.random(),
+            chance.arrays.integers(6, size=holds.shape),
+            -1,
+        )
+        holds = (kinds >= 0).astype(np.int64)
+    layout = context.layout_features(holds, kinds, shapes)
+    wrong = chance.arrays.random(len(layout)) < 0.08  # as after a misread cell or piece
+    own_look = scene.game == "blockblast" and chance.often(0.25)  # of the tray
+    wears = [wear, *[Wear(chance, False) if own_look else wear] * len(pieces)]
+    flats = [worn(flat) for worn, flat in zip(wears, flats, strict=True)]
+    traits = np.concatenate([likeness.traits(flat) for flat in flats])
+    tokens = context.Tokens.of(windows, visible, traits)
+    cells = {name: np.concatenate(values) for name, values in truths.items()}
+    cells["kinds"][:] = UNKNOWN if scene.game in ("blockblast", "none") else cells["kinds"]
+    pixels = np.concatenate([patches(flat) for flat in flats])
+    if example := padding.padded(pixels, traits, tokens, cells):
+        yield example | {
             "turns": view.turns,
             "game": GAMES.index(scene.game),
-            "layout": np.where(wrong, chance.arrays.random(len(layout)).round(), layout).astype(
-                np.float32
-            ),
-            **cells,
+            "layout": np.where(wrong, chance.arrays.random(len(layout)).round(), layout),
         }
 
-    def no_grid(self, scene: Scene, chance: Chance) -> Grid:
-        """A widget, which the finder might mistake for a piece or, in a menu, for a board."""
-        x, y, w, h = chance.choice(scene.widgets() or [(-60, -60, 30, 30)])
-        if scene.board:
-            pitch = max(6, min(w, h) / chance.choice((1, 1, chance.uniform(0.7, 3))))
-            rows, columns = (min(4, max(1, round(side / pitch))) for side in (h, w))
-        else:
-            pitch = scene.pitch * chance.scale(0.4, 1.2)
-            rows, columns = chance.randint(2, 16), chance.randint(2, 10)
-            if chance.often(0.4):  # a panel, as if it were an empty well
-                rows, columns = (min(20, max(2, round(side / pitch))) for side in (h, w))
-            elif chance.often(0.5):
-                x, y = chance.uniform(0, 250), chance.uniform(0, 350)
-        corner = x + (w - pitch * columns) / 2, y + (h - pitch * rows) / 2
-        return Grid.of(np.full((rows, columns), -1), *corner, pitch, pitch)
 
-    def framed(self, grid: Grid, chance: Chance, game: str) -> tuple[Window, int, int]:
-        """A window round a grid, with the grid's row and column at its corner. No game: a piece."""
-        margins = chance.choices((1, 2, 0, -1), (12, 2, 1.5, 0.7) if game else (12, 1, 1, 0), k=4)
-        x, y, w, h = extent(grid, game)
-        top, left = y - margins[0], x - margins[1]
-        rows, columns = max(2, h + margins[0] + margins[2]), max(2, w + margins[1] + margins[3])
-        fewer = min(1, (MOST_CELLS / rows / columns) ** 0.5)
-        top += chance.choice((0, rows - round(rows * fewer), rows - round(rows * fewer)))
-        left += chance.choice((0, columns - round(columns * fewer)))
-        error = chance.choice((0.004, 0.01, 0.025, 0.05) if game else (0.02, 0.04, 0.07))
-        return (
-            shaken(grid, chance, error).part(
-                top, left, round(rows * fewer), round(columns * fewer)
-            ),
-            top,
-            left,
-        )
-
-    def batches(self, examples: Iterator[Example]) -> Iterator[Batch]:
-        return map(packs.packed, packs.placed(examples))
-
-    def losses(self, batch: Batch) -> dict[str, Tensor]:
-        return cell_losses(self.network, batch)
+def no_grid(scene: Scene, chance: Chance) -> Grid:
+    """A widget, which the finder might mistake for a piece or, in a menu, for a board."""
+    x, y, w, h = chance.choice(scene.widgets() or [(-60, -60, 30, 30)])
+    if scene.board:
+        pitch = max(6, min(w, h) / chance.choice((1, 1, chance.uniform(0.7, 3))))
+        rows, columns = (min(4, max(1, round(side / pitch))) for side in (h, w))
+    else:
+        pitch = scene.pitch * chance.scale(0.4, 1.2)
+        rows, columns = chance.randint(2, 16), chance.randint(2, 10)
+        if chance.often(0.4):  # a panel, as if it were an empty well
+            rows, columns = (min(20, max(2, round(side / pitch))) for side in (h, w))
+        elif chance.often(0.5):
+            x, y = chance.uniform(0, 250), chance.uniform(0, 350)
+    corner = x + (w - pitch * columns) / 2, y + (h - pitch * rows) / 2
+    return Grid.of(np.full((rows, columns), -1), *corner, pitch, pitch)
 
 
-class CarefulTask(CellsTask):
-    steps = 20000
+def framed(grid: Grid, chance: Chance, game: str) -> tuple[Window, int, int]:
+    """A window round a grid, with the grid's row and column at its corner. No game: a piece."""
+    margins = chance.choices((1, 2, 0, -1), (12, 2, 1.5, 0.7) if game else (12, 1, 1, 0), k=4)
+    x, y, w, h = extent(grid, game)
+    top, left = y - margins[0], x - margins[1]
+    rows, columns = max(2, h + margins[0] + margins[2]), max(2, w + margins[1] + margins[3])
+    fewer = min(1, (chance.choice(MOST_CELLS) / rows / columns) ** 0.5)
+    top += chance.choice((0, rows - round(rows * fewer), rows - round(rows * fewer)))
+    left += chance.choice((0, columns - round(columns * fewer)))
+    error = chance.choice((0.004, 0.01, 0.025, 0.05) if game else (0.02, 0.04, 0.07))
+    return (
+        shaken(grid, chance, error).part(top, left, round(rows * fewer), round(columns * fewer)),
+        top,
+        left,
+    )
 
-    def __init__(self) -> None:
-        self.network = untrained.cells(scale=2, blocks=5).eval()
+
+QUICK = Task(untrained.cells, examples, cell_losses, steps=24_000, batch=10, steepest=2)
+CAREFUL = replace(QUICK, untrained=partial(untrained.cells, scale=2, blocks=5), steps=30_000)

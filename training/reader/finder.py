@@ -11,8 +11,9 @@ from gridsight.vision.classes import GAMES
 from gridsight.vision.crops import STRIDE, Matrix, crop, finder_size, mapped, planes, scaling, steps
 from training.reader import untrained
 from training.reader.painter.chance import Chance
-from training.reader.pictures import Stored
+from training.reader.painter.scene import Scene
 from training.reader.task import Batch, Example, Task
+from training.reader.untrained import Network
 from training.reader.views import View, Wear, bounds, cover_in, extent
 
 
@@ -36,107 +37,103 @@ def framing(view: View, chance: Chance) -> tuple[float, float, float, float]:
     )
 
 
-class FinderTask(Task):
-    steps, batch = 29200, 8
+def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
+    view = View.of(scene, chance, turned=0.3)
+    x, y, w, h = framing(view, chance)
+    width, height = finder_size(w * chance.scale(0.9, 1.1), h)
+    to_picture = scaling(x, y, w / width, h / height)
+    pixels = Wear(chance, scene.game == "collapse")(crop(view.picture, to_picture, width, height))
+    to_maps = np.linalg.inv(to_picture @ scaling(0, 0, STRIDE, STRIDE))
+    ys, xs = np.indices((height // STRIDE, width // STRIDE), np.float32) + 0.5
+    truth, weight = np.zeros((2, 10, *xs.shape), np.float32)
+    weight[[0, 3, 8, 9]] = 1
 
-    def __init__(self) -> None:
-        self.network = untrained.finder()
+    def mark(channel: int, matrix: Matrix, rect: tuple[float, ...]) -> np.ndarray:
+        """A peak at the middle of a thing, and its box on the places near the peak."""
+        cx, cy, across, down = bounds(to_maps @ matrix, rect)
+        spread = max(0.7, across / 7), max(0.7, down / 7)
+        if not (0 < cx < xs.shape[1] and 0 < cy < xs.shape[0]):
+            return np.zeros_like(xs)
+        peak = np.exp(-(((xs - cx) / spread[0]) ** 2) / 2 - ((ys - cy) / spread[1]) ** 2 / 2)
+        peak /= peak.max()
+        near, truth[channel] = peak > 0.3, np.maximum(truth[channel], peak)
+        truth[4, near], truth[5, near] = (cx - xs[near]) / 2, (cy - ys[near]) / 2
+        truth[6:8, near] = np.log([[across / 4], [down / 4]])
+        weight[4:8, near] = peak[near] / peak[near].sum()
+        return np.where(near, weight[4], 0)
 
-    def examples(self, stored: Stored, chance: Chance) -> Iterator[Example]:
-        view, scene = View.of(stored, chance, turned=0.3), stored.scene
-        x, y, w, h = framing(view, chance)
-        width, height = finder_size(w * chance.scale(0.9, 1.1), h)
-        to_picture = scaling(x, y, w / width, h / height)
-        pixels = Wear(chance, scene.game == "collapse")(
-            crop(view.picture, to_picture, width, height)
+    def mark_pitch(matrix: Matrix, shares: np.ndarray) -> None:
+        truth[1:3, shares > 0] = np.log(np.array(steps(to_maps @ matrix, 1, 1))[:, None] / 4)
+        weight[1:3, shares > 0] = shares[shares > 0]
+
+    if scene.board:
+        board = view.grid(scene.board)
+        u, v = mapped(np.linalg.inv(to_maps @ board.matrix), xs, ys)
+        left, top, columns, rows = extent(board, scene.game)
+        pitch = steps(to_maps @ board.matrix, 1, 1)
+        across, down = (
+            (columns / 2 - np.abs(u - left - columns / 2)) * pitch[0],
+            (rows / 2 - np.abs(v - top - rows / 2)) * pitch[1],
         )
-        to_maps = np.linalg.inv(to_picture @ scaling(0, 0, STRIDE, STRIDE))
-        ys, xs = np.indices((height // STRIDE, width // STRIDE), np.float32) + 0.5
-        truth, weight = np.zeros((2, 10, *xs.shape), np.float32)
-        weight[[0, 3, 8, 9]] = 1
+        truth[0] = np.clip(np.minimum(across, down) + 0.5, 0, 1)
+        whole = (u > 0) & (v > 0) & (u < board.holds.shape[1]) & (v < board.holds.shape[0])
+        weight[0, whole & (truth[0] == 0)] = 0.1
+        mark_pitch(
+            board.matrix @ scaling(columns / 2, rows / 2, 1, 1),
+            2 * truth[0] / (truth[0].sum() + 1),
+        )
+    for piece in map(view.grid, scene.pieces):
+        mark_pitch(piece.matrix, mark(3, piece.matrix, (0, 0, *piece.holds.shape[::-1])))
+    for number in scene.numbers:
+        if number.wanted:
+            mark(8, view.matrix, number.rect)
+    to_canvas = np.linalg.inv(to_maps @ view.matrix)
+    cover = cover_in(scene.cover, to_canvas, *xs.shape[::-1])
+    weight[3] *= 1 - 0.9 * cover * (truth[3] > 0.1)
+    if scene.tray:
+        (a, b), (left, top, columns, rows) = mapped(to_canvas, xs, ys), scene.tray
+        truth[9] = cover * (a > left) * (a < left + columns) * (b > top) * (b < top + rows)
+        weight[9] = 1 - cover * (truth[9] == 0) * truth[9].any()
+    weight[[3, 8]] *= 0.2 if scene.game == "none" else 1
+    yield {
+        "pixels": planes(pixels),
+        "truth": truth,
+        "weight": weight,
+        "turns": view.turns,
+        "game": GAMES.index(scene.game),
+    }
 
-        def mark(channel: int, matrix: Matrix, rect: tuple[float, ...]) -> np.ndarray:
-            """A peak at the middle of a thing, and its box on the places near the peak."""
-            cx, cy, across, down = bounds(to_maps @ matrix, rect)
-            spread = max(0.7, across / 7), max(0.7, down / 7)
-            if not (0 < cx < xs.shape[1] and 0 < cy < xs.shape[0]):
-                return np.zeros_like(xs)
-            peak = np.exp(-(((xs - cx) / spread[0]) ** 2) / 2 - ((ys - cy) / spread[1]) ** 2 / 2)
-            peak /= peak.max()
-            near, truth[channel] = peak > 0.3, np.maximum(truth[channel], peak)
-            truth[4, near], truth[5, near] = (cx - xs[near]) / 2, (cy - ys[near]) / 2
-            truth[6:8, near] = np.log([[across / 4], [down / 4]])
-            weight[4:8, near] = peak[near] / peak[near].sum()
-            return np.where(near, weight[4], 0)
 
-        def mark_pitch(matrix: Matrix, shares: np.ndarray) -> None:
-            truth[1:3, shares > 0] = np.log(np.array(steps(to_maps @ matrix, 1, 1))[:, None] / 4)
-            weight[1:3, shares > 0] = shares[shares > 0]
+def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
+    maps, whole = networks.finder(network, batch["pixels"])
+    truth, weight = batch["truth"], batch["weight"]
+    maps = maps.float().permute(0, 3, 1, 2).contiguous()
 
-        if scene.board:
-            board = view.grid(scene.board)
-            u, v = mapped(np.linalg.inv(to_maps @ board.matrix), xs, ys)
-            left, top, columns, rows = extent(board, scene.game)
-            pitch = steps(to_maps @ board.matrix, 1, 1)
-            across, down = (
-                (columns / 2 - np.abs(u - left - columns / 2)) * pitch[0],
-                (rows / 2 - np.abs(v - top - rows / 2)) * pitch[1],
-            )
-            truth[0] = np.clip(np.minimum(across, down) + 0.5, 0, 1)
-            whole = (u > 0) & (v > 0) & (u < board.holds.shape[1]) & (v < board.holds.shape[0])
-            weight[0, whole & (truth[0] == 0)] = 0.1
-            mark_pitch(
-                board.matrix @ scaling(columns / 2, rows / 2, 1, 1),
-                2 * truth[0] / (truth[0].sum() + 1),
-            )
-        for piece in map(view.grid, scene.pieces):
-            mark_pitch(piece.matrix, mark(3, piece.matrix, (0, 0, *piece.holds.shape[::-1])))
-        for number in scene.numbers:
-            if number.wanted:
-                mark(8, view.matrix, number.rect)
-        to_canvas = np.linalg.inv(to_maps @ view.matrix)
-        cover = cover_in(stored.hidden(), to_canvas, *xs.shape[::-1])
-        weight[3] *= 1 - 0.9 * cover * (truth[3] > 0.1)
-        if scene.tray:
-            (a, b), (left, top, columns, rows) = mapped(to_canvas, xs, ys), scene.tray
-            truth[9] = cover * (a > left) * (a < left + columns) * (b > top) * (b < top + rows)
-            weight[9] = 1 - cover * (truth[9] == 0) * truth[9].any()
-        weight[[3, 8]] *= 0.2 if scene.game == "none" else 1
-        yield {
-            "pixels": planes(pixels),
-            "truth": truth,
-            "weight": weight,
-            "turns": view.turns,
-            "game": GAMES.index(scene.game),
-        }
+    def mask_loss(n: int) -> Tensor:
+        return functional.binary_cross_entropy_with_logits(maps[:, n], truth[:, n], weight[:, n])
 
-    def losses(self, batch: Batch) -> dict[str, Tensor]:
-        maps, whole = networks.finder(self.network, batch["pixels"])
-        truth, weight = batch["truth"], batch["weight"]
-        maps = maps.float().permute(0, 3, 1, 2).contiguous()
+    def peak_loss(n: int) -> Tensor:
+        """The quality focal loss (Li et al., 2020), for each thing in the batch."""
+        errors = functional.binary_cross_entropy_with_logits(
+            maps[:, n], truth[:, n], weight[:, n], reduction="none"
+        )
+        return (errors * (maps[:, n].sigmoid() - truth[:, n]) ** 2).sum() / len(batch["pixels"])
 
-        def mask_loss(n: int) -> Tensor:
-            return functional.binary_cross_entropy_with_logits(
-                maps[:, n], truth[:, n], weight[:, n]
-            )
+    def distance(part: slice) -> Tensor:
+        return ((maps[:, part] - truth[:, part]).abs() * weight[:, part]).sum() / len(
+            batch["pixels"]
+        )
 
-        def peak_loss(n: int) -> Tensor:
-            """The quality focal loss (Li et al., 2020), for each thing in the batch."""
-            errors = functional.binary_cross_entropy_with_logits(
-                maps[:, n], truth[:, n], weight[:, n], reduction="none"
-            )
-            return (errors * (maps[:, n].sigmoid() - truth[:, n]) ** 2).sum() / self.batch
+    return {
+        "board": 8 * mask_loss(0),
+        "pitch": 0.7 * distance(slice(1, 3)),
+        "pieces": 0.5 * peak_loss(3),
+        "boxes": 0.3 * distance(slice(4, 8)),
+        "numbers": 0.8 * peak_loss(8),
+        "cover": 25 * mask_loss(9),
+        "turn": 1.0 * functional.cross_entropy(whole[:, :4], batch["turns"]),
+        "game": 0.25 * functional.cross_entropy(whole[:, 4:], batch["game"]),
+    }
 
-        def distance(part: slice) -> Tensor:
-            return ((maps[:, part] - truth[:, part]).abs() * weight[:, part]).sum() / self.batch
 
-        return {
-            "board": 8 * mask_loss(0),
-            "pitch": 0.7 * distance(slice(1, 3)),
-            "pieces": 0.5 * peak_loss(3),
-            "boxes": 0.3 * distance(slice(4, 8)),
-            "numbers": 0.8 * peak_loss(8),
-            "cover": 25 * mask_loss(9),
-            "turn": 1.0 * functional.cross_entropy(whole[:, :4], batch["turns"]),
-            "game": 0.25 * functional.cross_entropy(whole[:, 4:], batch["game"]),
-        }
+FINDER = Task(untrained.finder, examples, losses, steps=40_000, batch=8)

@@ -1,71 +1,59 @@
-"""The stock of painted pictures that the networks learn from, kept in shards of JPEG files."""
+"""Painted screens as a player would send them, and stocks of what the reader makes of them."""
 
 import pickle
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from typing import TypeVar
 
 import cv2
 import numpy as np
 
-from gridsight.vision.picture import Picture, Pixels
+from gridsight.vision import quantised
+from gridsight.vision.crops import scaling
 from training.reader.painter import paint
-from training.reader.painter.canvas import Canvas
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Scene
+from training.reader.views import as_jpeg
 
 T = TypeVar("T")
-SHARD = 500  # pictures
-FIRST_SEED = 1_000_000  # the seeds below are for tests and benchmarks
+SHARD = 250  # pictures
+RESAMPLING = cv2.INTER_LINEAR, cv2.INTER_CUBIC, cv2.INTER_AREA, cv2.INTER_NEAREST_EXACT
 
 
-@dataclass
-class Stored:
-    scene: Scene  # without its pixels and its cover
-    jpeg: bytes
-    cover: bytes | None
-
-    def picture(self) -> Picture:
-        pixels = decoded(self.jpeg, cv2.IMREAD_COLOR)
-        return Picture(np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB), np.uint8))
-
-    def hidden(self) -> Pixels | None:
-        """The scene's cover."""
-        return decoded(self.cover, cv2.IMREAD_GRAYSCALE) if self.cover else None
-
-
-def decoded(data: bytes, form: int) -> Pixels:
-    return np.asarray(cv2.imdecode(np.frombuffer(data, np.uint8), form), np.uint8)
-
-
-def stored(seed: int) -> Stored:
+def screenshot(seed: int, scaled: float = 0.3) -> Scene:
+    """Some are scaled or compressed, so that their tiles are no exact copies."""
     scene, chance = paint(seed), Chance(seed + 1)
-    settings = [cv2.IMWRITE_JPEG_QUALITY, chance.randint(60, 95)]
-    if chance.often(0.7):  # nearly lossless, as a PNG is
-        settings = [
-            cv2.IMWRITE_JPEG_QUALITY,
-            96,
-            cv2.IMWRITE_JPEG_SAMPLING_FACTOR,
-            cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444,
-        ]
-    jpeg = cv2.imencode(".jpg", cv2.cvtColor(scene.canvas.pixels, cv2.COLOR_RGB2BGR), settings)[1]
-    cover = None if scene.cover is None else cv2.imencode(".png", scene.cover[..., 0])[1].tobytes()
-    bare = Canvas(scene.canvas.pixels[:0].copy())
-    bare.taken = scene.canvas.taken
-    return Stored(replace(scene, canvas=bare, cover=None), jpeg.tobytes(), cover)
+    pixels = scene.canvas.pixels
+    if chance.often(0.33):
+        pixels = as_jpeg(pixels, chance.randint(55, 95))
+    if chance.often(scaled):
+        scale, method = chance.scale(0.65, 1.7), chance.choice(RESAMPLING)
+        resized = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=method)
+        pixels, scene.view = np.asarray(resized, np.uint8), scaling(0, 0, scale, scale) @ scene.view
+    scene.canvas.pixels = pixels
+    return scene
+
+
+def read_with(weights: Path) -> None:
+    cv2.setNumThreads(1)
+    quantised.WEIGHTS = weights
+
+
+def write_shard(make: Callable[[int], Iterable[T]], path: Path, seeds: range) -> None:
+    if not path.exists():
+        shard = [item for seed in seeds for item in make(seed)]
+        path.with_suffix(".part").write_bytes(pickle.dumps(shard))
+        path.with_suffix(".part").replace(path)
+        print(path.stem, flush=True)
 
 
 def stock(folder: Path, name: str, seeds: range, make: Callable[[int], Iterable[T]]) -> list[T]:
-    """What `make` gives for each seed. Only the shards that are missing are made."""
-    folder.mkdir(parents=True, exist_ok=True)
-    items: list[T] = []
-    for start in range(0, len(seeds), SHARD):
-        path = folder / f"{name}-{start:06}.pickle"
-        if not path.exists():
-            shard = [item for seed in seeds[start : start + SHARD] for item in make(seed)]
-            path.with_suffix(".part").write_bytes(pickle.dumps(shard))
-            path.with_suffix(".part").replace(path)
-            print(f"{name}: {min(start + SHARD, len(seeds))} of {len(seeds)}", flush=True)
-        items += pickle.loads(path.read_bytes())
-    return items
+    """What `make` gives for each seed with the folder's weights. Only missing shards are made."""
+    shards = [seeds[start : start + SHARD] for start in range(0, len(seeds), SHARD)]
+    paths = [folder / f"{name}-{shard[0]}-{shard[-1]}.pickle" for shard in shards]
+    with ProcessPoolExecutor(None, get_context("spawn"), read_with, (folder / "weights",)) as pool:
+        list(pool.map(partial(write_shard, make), paths, shards))
+    return [item for path in paths for item in pickle.loads(path.read_bytes())]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import astuple
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -13,7 +12,7 @@ from gridsight.vision import context, networks
 from gridsight.vision.cells import CAREFUL, Cells, Flags, Indices
 from gridsight.vision.choice import NONE
 from gridsight.vision.classes import COLOURLESS, Holds
-from gridsight.vision.crops import Matrix, looked_up, scaling, steps
+from gridsight.vision.crops import looked_up, steps
 from gridsight.vision.games import decoder
 from gridsight.vision.groups import FLOOR, Groups, Members, averaging
 from gridsight.vision.layers import softmax
@@ -24,12 +23,11 @@ from gridsight.vision.upright import sight
 from training.reader import pictures, untrained
 from training.reader.overlays import UNKNOWN
 from training.reader.painter.chance import Chance
-from training.reader.pictures import Stored
+from training.reader.painter.scene import Scene
 from training.reader.task import Batch, Example, Task
+from training.reader.untrained import Network
 from training.reader.views import Wear
 
-FIRST_SEED = 3_000_000  # the cell network is too sure of the pictures that it learnt from
-RESAMPLING = cv2.INTER_LINEAR, cv2.INTER_CUBIC, cv2.INTER_AREA, cv2.INTER_NEAREST_EXACT
 COVERED = 40  # of 255: so much of a cell under a cover leaves its truth unknown
 
 
@@ -67,9 +65,9 @@ def with_fewer_kinds(
         yield example(Members(*(part[kept] for part in astuple(tiles))), game, kinds[kept], None)
 
 
-def truths(stored: Stored, matrix: Matrix, grids: list[tuple[Cells, Flags]]) -> Indices:
+def truths(scene: Scene, grids: list[tuple[Cells, Flags]]) -> Indices:
     """The kind of each flagged cell, and what it holds; UNKNOWN off a grid or under a cover."""
-    scene, hidden, found = stored.scene, stored.hidden(), []
+    matrix, found = scene.view, []
     for cells, flags in grids:
         own = np.full((2, *flags.shape), UNKNOWN)
         for grid in filter(None, [scene.board, *scene.pieces, scene.falling]):
@@ -80,62 +78,43 @@ def truths(stored: Stored, matrix: Matrix, grids: list[tuple[Cells, Flags]]) -> 
                 own[:, (np.abs(x - 0.5) < 0.5) & (y > -0.4) & (y < len(grid.holds) + 0.4)] = UNKNOWN
             seen = [looked_up(plane, at, UNKNOWN) for plane in (grid.kinds, grid.holds)]
             own = np.maximum(own, np.where(fits, seen, UNKNOWN))
-        if hidden is not None:
-            cover = cv2.blur(hidden, (scene.pitch, scene.pitch))
+        if scene.cover is not None:
+            cover = cv2.blur(scene.cover[..., 0], (scene.pitch, scene.pitch))
             own[:, looked_up(cover, cells.window.middles_on(matrix), 0) > COVERED] = UNKNOWN
         found.append(own[:, flags])
     return np.concatenate(found, axis=1)
 
 
-def worn(stored: Stored, chance: Chance) -> tuple[Picture, Matrix]:
-    """Often scaled, so that its tiles are no exact copies; and the matrix from the canvas to it."""
-    scale, method = chance.choice((1, *[chance.scale(0.6, 1.7)] * 2)), chance.choice(RESAMPLING)
-    scaled = cv2.resize(stored.picture().pixels, None, fx=scale, fy=scale, interpolation=method)
-    pixels = np.asarray(scaled, np.uint8)
-    if chance.often(0.35):
-        pixels = Wear(chance, stored.scene.game == "collapse")(pixels)
-    return Picture(pixels), scaling(0, 0, scale, scale) @ stored.scene.view
-
-
 def examples_of(seed: int) -> Iterator[Example]:
     """Of all the board's cells, and of its tiles with the pieces'."""
-    stored, chance = pictures.stored(seed), Chance(seed + 2)
-    (picture, matrix), game = worn(stored, chance), stored.scene.game
+    scene, chance = pictures.screenshot(seed, scaled=0.67), Chance(seed + 2)
+    pixels, game = scene.canvas.pixels, scene.game
+    picture = Picture(Wear(chance, game == "collapse")(pixels) if chance.often(0.35) else pixels)
     seen = sight(View(picture, content(picture)), Hint()) if game != NONE else None
     if not seen or not (found := seen.extent_for(decoder(game).sizes)):
         return
     board = seen.board(found)
     grids = [(board, np.ones(board.taken.shape, bool))]
-    _, holds = truths(stored, matrix, grids)
+    _, holds = truths(scene, grids)
     if seen.network == CAREFUL and (holds >= 0).mean() > 0.6:
         yield example(Members.of(picture, grids), game, 0 * holds + UNKNOWN, holds)
     grids = [(board, np.isin(board.holds.argmax(-1), (Holds.TILE, Holds.PREVIEW)))]
     grids += [(p.cells, p.mask) for p in seen.pieces if p.odds > 0 and not p.lies_on(board)]
-    kinds, _ = truths(stored, matrix, grids)
+    kinds, _ = truths(scene, grids)
     if game != COLOURLESS and len(kinds) > 1 and (kinds >= 0).mean() > 0.7:
         tiles = Members.of(picture, grids)
         yield example(tiles, game, kinds, None)
         yield from with_fewer_kinds(tiles, game, kinds, chance)
 
 
-class SorterTask(Task):
-    steps, batch, steepest = 22000, 32, 1
+def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
+    alike, holds = networks.sorter(network, batch["own"], batch["pairs"])
+    kinds = functional.binary_cross_entropy_with_logits(
+        alike.float(), batch["alike"], batch["known"], reduction="sum"
+    )
+    fits = (holds.float() + batch["prior"]).log_softmax(-1) * batch["holds"]
+    sums = {"kinds": kinds / (alike.shape[1] + 3), "holds": -0.4 * fits.sum()}
+    return {name: loss / len(alike) for name, loss in sums.items()}
 
-    def __init__(self) -> None:
-        self.network = untrained.sorter()
 
-    def stock(self, folder: Path, count: int) -> list[Example]:
-        return pictures.stock(folder, "groups", range(FIRST_SEED, FIRST_SEED + count), examples_of)
-
-    def examples(self, stored: Example, chance: Chance) -> Iterator[Example]:
-        yield stored
-
-    def losses(self, batch: Batch) -> dict[str, Tensor]:
-        batch = {name: values.float() for name, values in batch.items()}
-        alike, holds = networks.sorter(self.network, batch["own"], batch["pairs"])
-        kinds = functional.binary_cross_entropy_with_logits(
-            alike.float(), batch["alike"], batch["known"], reduction="sum"
-        )
-        fits = (holds.float() + batch["prior"]).log_softmax(-1) * batch["holds"]
-        losses = {"kinds": kinds / (alike.shape[1] + 3), "holds": -0.4 * fits.sum()}
-        return {name: loss / self.batch for name, loss in losses.items()}
+SORTER = Task(untrained.sorter, None, losses, steps=22_000, batch=32, steepest=1)

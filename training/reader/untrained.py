@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -67,6 +66,9 @@ class Network(nn.Module):
     def most(self, x: Tensor, axis: int) -> Tensor:
         return x.max(axis).values
 
+    def attended(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+        return functional.scaled_dot_product_attention(query, key, value)
+
     def arrays(self) -> dict[str, Floats]:
         """As the reader takes them."""
         tensors = dict(self.weights.items())
@@ -75,7 +77,9 @@ class Network(nn.Module):
             tensors[name] = kernel.permute(2, 3, 1, 0)
         for name, layer in self.linears.items():
             tensors[name], tensors[f"{name}_bias"] = layer.weight.T, layer.bias
-        return {name: tensor.detach().contiguous().numpy() for name, tensor in tensors.items()}
+        return {
+            name: tensor.detach().cpu().contiguous().numpy() for name, tensor in tensors.items()
+        }
 
     @torch.no_grad()
     def start_from(self, arrays: Mapping[str, Floats]) -> None:
@@ -91,34 +95,18 @@ class Network(nn.Module):
             self.kernels[name].copy_((tensors[name] / scale).permute(3, 2, 0, 1))
             norm.load_state_dict({"weight": scale, "bias": tensors[f"{name}_bias"]}, strict=False)
 
-    def grow_from(self, arrays: Mapping[str, Floats]) -> None:
-        """Starts as a cell network of half the width, with each unit twice (Chen et al., 2016).
-
-        Twins share their outgoing weights unevenly, so that they part. New blocks say nothing yet.
-        """
-        grown = self.arrays()
-        for name, own in grown.items():
-            if name not in arrays:
-                grown[name] = own * (0.001 if name.startswith(("mix", "heard")) else 1)
-                continue
-            half = arrays[name].repeat(own.shape[-1] // arrays[name].shape[-1], -1)
-            if half.shape != own.shape:
-                uneven = half.std() / 4 * torch.randn(half.shape).numpy()
-                half = np.stack([half / 2 + uneven, half / 2 - uneven], -2).reshape(own.shape)
-            if name.startswith("qkv"):  # a head's products double, and its divisor grows by √2
-                half[:, : len(half)] /= 2**0.5
-            grown[name] = half
-        self.start_from(grown)
-
 
 def finder() -> Network:
     network = Network({
         "to2": (4, 4, 4, 16), "to4": (3, 3, 16, 24),
         "to8": (3, 3, 24, 40), "at8": (3, 3, 40, 40),
-        "to16": (3, 3, 40, 64), "at16": (3, 3, 64, 64),
-        "to32": (3, 3, 64, 80), "at32": (3, 3, 80, 80), "wide32": (3, 3, 80, 80),
-        "pooled": (1, 1, 80, 128), "spread": (128, 80), "after": (3, 3, 80, 80),
-        "up16_narrow": (80, 64), "up16": (3, 3, 64, 64),
+        "to16": (3, 3, 40, 64), "at16": (3, 3, 64, 64), "more16": (3, 3, 64, 64),
+        "to32": (3, 3, 64, 120),
+        **dict.fromkeys(("at32", "wide32", "more32", "after"), (3, 3, 120, 120)),
+        **dict.fromkeys(("first_qkv", "second_qkv"), (120, 3 * 96)),
+        **dict.fromkeys(("first_heard", "second_heard"), (96, 120)),
+        "pooled": (1, 1, 120, 128), "spread": (128, 120),
+        "up16_narrow": (120, 64), "up16": (3, 3, 64, 64), "wide16": (3, 3, 64, 64),
         "up8_narrow": (64, 40), "up8": (3, 3, 40, 40),
         "up4_narrow": (40, 24), "up4": (3, 3, 24, 24),
         "maps": (24, 10), "whole": (128, 4 + len(GAMES)),
@@ -181,7 +169,7 @@ def cells(scale: int = 1, blocks: int = 3) -> Network:
         }
         if n < blocks - 1:
             shapes |= {f"qkv{n}": (width, 3 * width), f"heard{n}": (width, width)}
-    return Network(layers, shapes)
+    return Network(layers, shapes).eval()  # no batch statistics, which padding would skew
 
 
 def sorter() -> Network:

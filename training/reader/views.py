@@ -1,4 +1,4 @@
-"""A stored picture as one training example sees it: turned, tinted and blurred."""
+"""A painted scene as one training example sees it: turned, tinted and blurred."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,6 @@ from gridsight.vision.crops import Matrix, mapped, quarter_turn, scaling
 from gridsight.vision.picture import Picture, Pixels
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Grid, Scene
-from training.reader.pictures import Stored
 
 
 @dataclass
@@ -20,13 +19,13 @@ class View:
     turns: int
 
     @classmethod
-    def of(cls, stored: Stored, chance: Chance, turned: float) -> "View":
-        pixels, matrix = stored.picture().pixels, stored.scene.view
+    def of(cls, scene: Scene, chance: Chance, turned: float) -> "View":
+        pixels, matrix = scene.canvas.pixels, scene.view
         turns = chance.choice((1, 1, 2, 3, 3)) if chance.often(turned) else 0
         for _ in range(turns):
             matrix = quarter_turn(pixels.shape[1]) @ matrix
             pixels = np.asarray(cv2.rotate(pixels, cv2.ROTATE_90_COUNTERCLOCKWISE), np.uint8)
-        return cls(stored.scene, Picture(pixels), matrix, turns)
+        return cls(scene, Picture(pixels), matrix, turns)
 
     def grid(self, grid: Grid) -> Grid:
         """With its rows and columns as they lie in the picture."""
@@ -63,9 +62,14 @@ def cover_in(mask: Pixels | None, matrix: Matrix, width: int, height: int) -> np
     if mask is None:
         return np.zeros((height, width), np.float32)
     centres = scaling(-0.5, -0.5, 1, 1) @ matrix @ scaling(0.5, 0.5, 1, 1)
-    return cv2.warpPerspective(
-        mask, centres, (width, height), flags=cv2.WARP_INVERSE_MAP
-    ) / np.float32(255)
+    seen = cv2.warpPerspective(mask, centres, (width, height), flags=cv2.WARP_INVERSE_MAP)
+    return seen[..., 0] / np.float32(255)
+
+
+def as_jpeg(pixels: np.ndarray, quality: int) -> Pixels:
+    settings = cv2.IMWRITE_JPEG_QUALITY, quality
+    saved = cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), settings)[1]
+    return np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR), np.uint8)[..., ::-1].copy()
 
 
 class Wear:
@@ -104,10 +108,5 @@ class Wear:
                 worn, 1 + self.sharpen, cv2.GaussianBlur(worn, (3, 3), 0), -self.sharpen, 0
             )
         if self.quality:
-            saved = cv2.imdecode(
-                cv2.imencode(".jpg", worn, [cv2.IMWRITE_JPEG_QUALITY, self.quality])[1],
-                cv2.IMREAD_COLOR,
-            )
-            assert saved is not None
-            worn = saved
+            worn = as_jpeg(worn, self.quality)
         return np.asarray(cv2.LUT(worn, self.table), np.uint8)

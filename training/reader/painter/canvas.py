@@ -1,7 +1,7 @@
 """A picture being painted, and the lettering on it."""
 
 import string
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -27,7 +27,7 @@ def font_families() -> list[list[Path]]:
     return list(families.values())
 
 
-@lru_cache(4096)
+@cache
 def glyph(font: Path | None, character: str) -> NDArray[np.uint8]:
     """A character's mask, 64 rows tall, with capitals about 30 rows tall on row 46."""
     face = typeface(font)

@@ -228,8 +228,15 @@ def marks(chance: Chance, scene: Scene) -> None:
     if scene.pieces and chance.often(0.25):  # round or over a piece
         piece = chance.choice(scene.pieces)
         a, b = mapped(piece.matrix, *np.multiply(piece.holds.shape[::-1], (u(0, 1), u(0, 1))))
-        kind, thickness = chance.weighted(loop=1, scribble=1), max(1, thickness // 2)
-    if kind == "pointer":
+        kind, thickness = chance.weighted(loop=1, scribble=1, boxes=1), max(1, thickness // 2)
+    if kind == "boxes":  # as another program draws round what it has found
+        for piece in scene.pieces:
+            low = mapped(piece.matrix, -u(0.1, 1.2), -u(0.1, 1.2))
+            high = mapped(
+                piece.matrix, *np.add(piece.holds.shape[::-1], (u(0.1, 1.2), u(0.1, 1.2)))
+            )
+            scene.canvas.frame((*low, *(high - low)), rgb(ink), thickness)
+    elif kind == "pointer":
         depth, first = shapes.polygon(chance.choice((POINTER, HAND))), chance.choice((BLACK, WHITE))
         paint = first + (255 - 2 * first) * shapes.filled(depth - u(0.08, 0.2))[..., None]
         if chance.often(0.6):  # players point at the middle of a cell

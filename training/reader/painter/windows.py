@@ -6,28 +6,49 @@ from gridsight.vision.crops import scaling
 from training.reader.painter.backdrops import backdrop
 from training.reader.painter.canvas import Canvas, Lettering, resized, words
 from training.reader.painter.chance import BLACK, WHITE, Chance, hsv
-from training.reader.painter.scene import Scene
+from training.reader.painter.scene import Grid, Scene
 from training.reader.painter.tiles import Art
 from training.reader.painter.widgets import clutter, icon
 
 MENUS = ("File", "Game", "Edit", "View", "Move", "Options", "Settings", "Help", "New game", "Undo")
 
 
+def title_bar(
+    chance: Chance, scene: Scene, top: int, height: int, paper: np.ndarray, font: Lettering
+) -> Canvas:
+    """Its three buttons are no queue. `top` is its place on the scene's canvas."""
+    width, u, ink = scene.canvas.width, chance.uniform, chance.ink(paper)
+    strip = Canvas(np.full((height, width, 3), paper, np.uint8))
+    strip.centre(
+        font(words(chance, 2), max(5, height * u(0.3, 0.5)), ink), width * u(0.3, 0.5), height / 2
+    )
+    lights, dot, side = (
+        chance.often(0.6),
+        Art(chance, "ball", False, emblems=0),
+        height * u(0.4, 0.6),
+    )
+    if chance.often(0.75):
+        dot.flatten()
+        dot.size, dot.corner, dot.blocky = 0.95, 1, 0
+    step, strength = side * u(1.4, 1.75), chance.choice((u(0.55, 0.85),) * 5 + (0,))
+    start = side * u(0.9, 1.5) if lights and chance.often(0.85) else width - 3 * step
+    for n, hue in enumerate((0.005, 0.115, 0.35)):
+        light = resized(dot.tile(hsv(hue, strength, u(0.78, 1))), side, side)
+        strip.centre(
+            light if lights else icon(chance, side, ink, False), start + n * step, height / 2
+        )
+    if scene.board:
+        corner = start - step / 2, top + (height - step) / 2
+        scene.decoys.append(Grid.of(np.full((1, 3), -1), *corner, step, step))
+    return strip
+
+
 def bar(
     chance: Chance, kind: str, width: int, height: int, paper: np.ndarray, font: Lettering
 ) -> Canvas:
-    """A title bar, a menu, a toolbar or a status line."""
+    """A menu, a toolbar or a status line."""
     strip, u = Canvas(np.full((height, width, 3), paper, np.uint8)), chance.uniform
     ink, size = chance.ink(paper), max(5, height * u(0.3, 0.5))
-    if kind == "title":
-        strip.centre(font(words(chance, 2), size, ink), width * u(0.3, 0.5), height / 2)
-        lights, dot = chance.often(0.5), Art(chance, "ball", False, emblems=0)
-        start = height * 0.6 if lights and chance.often(0.85) else width - 2.4 * height
-        for n, hue in enumerate((0, 0.12, 0.35)):
-            light = resized(dot.tile(hsv(hue, 0.7, 0.95)), height / 2, height / 2)
-            button = light if lights else icon(chance, height / 2, ink, False)
-            strip.centre(button, start + n * height * 0.8, height / 2)
-        return strip
     x, boxed = u(2, height), chance.often(0.3)
     for word in chance.sample(MENUS, chance.randint(2, 7)):
         text = word if kind == "menu" else f"{word}: {chance.randint(0, 300)}"
@@ -53,13 +74,14 @@ def in_window(chance: Chance, scene: Scene) -> None:
     paper = chance.choice((WHITE - u(0, 50), WHITE - u(0, 50), BLACK + u(20, 70)))
     font.outline = None
     above = [
-        bar(chance, "title", canvas.width, height, chance.choice((paper, chance.ground())), font)
-    ]
-    above += [
         bar(chance, kind, canvas.width, height, paper, font)
         for kind in ("menu", "tools")
         if chance.often(0.4)
     ]
+    top = -height * (len(above) + 1)
+    above.insert(
+        0, title_bar(chance, scene, top, height, chance.choice((paper, chance.ground())), font)
+    )
     below = [
         bar(chance, chance.choice(("status", "menu")), canvas.width, height, paper, font)
     ] * chance.often(0.4)

@@ -1,0 +1,114 @@
+"""One network in training, on a CPU or a GPU."""
+
+import time
+from collections import Counter
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from training.reader.optimiser import Optimisers
+from training.reader.replay import Buffer, Layout, as_batch
+from training.reader.task import Task
+from training.reader.untrained import Network
+
+GPU = torch.cuda.is_available()
+DEVICE = torch.device("cuda" if GPU else "cpu")
+# Other CPUs only emulate bfloat16.
+BFLOAT16 = GPU or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+DTYPE = torch.bfloat16 if BFLOAT16 else torch.float32
+LARGER = 8 if GPU else 1  # times a task's batch, where the painter feeds it
+WARM_UP, DECAY = 150, 0.85  # steps, and the share of a run over which the rate falls to 0
+REFINING = 0.6 if GPU else 0.1  # of the usual rates, for a network that starts trained
+
+
+class Learner:
+    """It goes on from its checkpoint, if there is one, for `steps` or `seconds` in all."""
+
+    def __init__(
+        self, task: Task, network: Network, checkpoint: Path, steps: int, seconds: float
+    ) -> None:
+        self.task, self.checkpoint, self.steps, self.seconds = task, checkpoint, steps, seconds
+        self.network = network.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.done, self.spent = 0, 0.0
+        if checkpoint.exists():
+            self.done, self.spent, state = torch.load(checkpoint, DEVICE)
+            network.load_state_dict(state)
+        self.optimisers = Optimisers(network, DTYPE)
+        self.drawn = Counter[Layout]()  # batches, since it began or resumed
+        self.reported, self.began = self.done, 0.0
+        self.totals: dict[str, Tensor] = {}
+        self.batches: dict[Layout, Tensor] = {}
+        self.graphs: dict[Layout, torch.cuda.CUDAGraph] = {}
+        self.stream = torch.cuda.Stream() if GPU else None  # small networks fill a GPU together
+        self.memory = torch.cuda.graph_pool_handle() if GPU else None
+
+    @property
+    def elapsed(self) -> float:
+        return self.spent + (self.began and time.monotonic() - self.began)
+
+    @property
+    def left(self) -> float:
+        """The share of its run."""
+        return 1 - max(self.done / self.steps, self.elapsed / self.seconds)
+
+    def learn(self, layout: Layout) -> None:
+        batch = as_batch(layout, self.batches[layout], DTYPE)
+        with torch.autocast(DEVICE.type, DTYPE, enabled=BFLOAT16):
+            losses = self.task.losses(self.network, batch)
+        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(self.network.parameters(), self.task.steepest)
+        self.optimisers.step()
+        self.network.zero_grad()
+        for name, loss in losses.items():
+            self.totals.setdefault(name, torch.zeros((), device=DEVICE)).add_(loss.detach())
+
+    def replay(self, layout: Layout) -> None:
+        """Python cannot keep up with a GPU, so a step is recorded once it has run in full."""
+        if layout in self.graphs:
+            self.graphs[layout].replay()
+            return
+        self.learn(layout)
+        self.graphs[layout] = graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph, self.memory, self.stream, "thread_local"):
+            self.learn(layout)
+
+    def step(self, buffers: dict[Layout, Buffer]) -> None:
+        """A batch has one layout. They take turns, each as often as the painter gives it."""
+        layout = min(buffers, key=lambda one: (self.drawn[one] + 1) / buffers[one].added)
+        if layout not in self.batches:
+            count = self.task.batch * (LARGER if self.task.examples else 1)
+            records = buffers[layout].records
+            self.batches[layout] = records.new_empty((count, records.shape[1]))
+        self.began, warmth = self.began or time.monotonic(), (self.drawn.total() + 1) / WARM_UP
+        share = min(warmth, 1, self.left / DECAY + 0.01) * (REFINING if self.network.trained else 1)
+        self.wait()
+        buffers[layout].draw(self.batches[layout])
+        self.optimisers.set_rates(share)
+        if self.stream:
+            self.stream.wait_stream(torch.cuda.current_stream())
+        with torch.cuda.stream(self.stream):
+            (self.replay if GPU and self.task.replayed else self.learn)(layout)
+        self.drawn[layout] += 1
+        self.done += 1
+
+    def wait(self) -> None:
+        """For its last step."""
+        if self.stream:
+            torch.cuda.current_stream().wait_stream(self.stream)
+
+    def save(self) -> None:
+        """The optimisers' state is not kept, as they warm up again."""
+        self.wait()
+        torch.save(
+            [self.done, self.elapsed, self.network.state_dict()],
+            part := self.checkpoint.with_suffix(".part"),
+        )
+        part.replace(self.checkpoint)
+        count, self.reported = max(1, self.done - self.reported), self.done
+        figures = ", ".join(f"{name} {total / count:.4f}" for name, total in self.totals.items())
+        print(
+            f"{self.checkpoint.stem}, step {self.done}, {self.elapsed:.0f} s: {figures}", flush=True
+        )
+        for total in self.totals.values():
+            total.zero_()

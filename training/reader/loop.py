@@ -1,0 +1,111 @@
+"""Several networks learn side by side, while other processes paint new pictures for them."""
+
+import secrets
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import islice
+
+import cv2
+import torch
+from torch import Tensor
+from torch.utils.data import DataLoader, IterableDataset
+
+from training.reader.learner import DEVICE, GPU, Learner
+from training.reader.painter.chance import Chance
+from training.reader.pictures import screenshot
+from training.reader.replay import Buffer, Layout, as_records
+from training.reader.task import Example, Examples
+
+Buffers = dict[Examples | None, dict[Layout, Buffer]]
+FRESH_SEEDS = 2**32, 2**62  # no test, benchmark or stock has them
+CHUNK = 12  # pictures that a painter sends at a time
+VIEWS = 2  # of each picture, for each kind of example
+CAPACITY = 3 * 10**9 if GPU else 2 * 10**8  # bytes of a buffer; there are about 20
+HEAD_START = 90 if GPU else 5  # chunks, before the first step
+CHECKPOINT = 60  # seconds
+
+
+@dataclass(frozen=True)
+class Part:
+    """Records that lie end to end in a chunk."""
+
+    source: Examples
+    layout: Layout
+    count: int
+    size: int
+
+
+Chunk = tuple[Tensor, list[Part]]
+
+
+@dataclass
+class Painter(IterableDataset[Chunk]):
+    """New pictures' examples without end. Each tensor that a process sends costs a handshake."""
+
+    sources: list[Examples]
+
+    def __iter__(self) -> Iterator[Chunk]:
+        cv2.setNumThreads(1)
+        chance = Chance(secrets.randbits(64))
+        while True:
+            scenes = [screenshot(chance.randrange(*FRESH_SEEDS)) for _ in range(CHUNK)] * VIEWS
+            parts, contents = [], []
+            for source in self.sources:
+                examples = (one for scene in scenes for one in source(scene, chance))
+                for layout, records in as_records(examples).items():
+                    parts.append(records.flatten())
+                    contents.append(Part(source, layout, *records.shape))
+            yield torch.cat(parts), contents
+
+
+def run(learners: Sequence[Learner], buffers: Buffers, refill: Callable[[], None]) -> None:
+    """The one that has done the least of its steps goes next."""
+    saved = time.monotonic()
+    while active := [learner for learner in learners if learner.left > 0]:
+        refill()
+        learner = min(active, key=lambda one: one.done / one.steps)
+        learner.step(buffers[learner.task.examples])
+        if time.monotonic() > saved + CHECKPOINT:
+            saved = time.monotonic()
+            for learner in learners:
+                learner.save()
+    for learner in learners:
+        learner.save()
+
+
+def train_on_stock(learner: Learner, examples: list[Example]) -> None:
+    buffers = {}
+    for layout, records in as_records(examples).items():
+        buffers[layout] = Buffer(len(records), records.shape[1], DEVICE)
+        buffers[layout].add(records.to(DEVICE))
+    run([learner], {None: buffers}, lambda: None)
+
+
+def train_on_new_pictures(learners: Sequence[Learner], painters: int) -> None:
+    painter = Painter(list({one.task.examples for one in learners if one.task.examples}))
+    chunks = iter(DataLoader(painter, None, num_workers=painters, pin_memory=GPU, in_order=False))
+    buffers: Buffers = defaultdict(dict)
+
+    def keep(chunk: Chunk) -> None:
+        data, contents = chunk[0].to(DEVICE, non_blocking=True), chunk[1]
+        sizes = [part.count * part.size for part in contents]
+        for part, records in zip(contents, data.split(sizes), strict=True):
+            if part.layout not in (own := buffers[part.source]):
+                own[part.layout] = Buffer(CAPACITY // part.size, part.size, DEVICE)
+            own[part.layout].add(records.view(part.count, part.size))
+
+    def refill() -> None:
+        nonlocal coming, painted
+        if coming.done():
+            keep(coming.result())
+            coming, painted = waiter.submit(next, chunks), painted + CHUNK
+
+    for chunk in islice(chunks, HEAD_START):
+        keep(chunk)
+    with ThreadPoolExecutor(1) as waiter:
+        coming, painted = waiter.submit(next, chunks), HEAD_START * CHUNK
+        run(learners, buffers, refill)
+    print(f"{painted} pictures were painted")
