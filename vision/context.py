@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from gridsight.vision.classes import CUBES, Holds
 from gridsight.vision.crops import Floats, Window
 from gridsight.vision.layers import Array, attended, squared_distances
-from gridsight.vision.likeness import NOTABLE, lookalikes
+from gridsight.vision.likeness import NOTABLE
 
 HEADS, EMBEDDING = 3, 16
 
@@ -31,19 +31,17 @@ LAYOUT_FEATURES = 24
 
 
 @dataclass(frozen=True)
-class Tokens:
-    """How the cells of a board's window and its pieces' windows relate, all in one row."""
+class Places:
+    """Where the cells of a board's window and of its pieces' windows lie, all in one row."""
 
     flags: Floats  # is the cell a piece's, and how much of it lies outside the picture?
     neighbours: NDArray[np.int64]  # above, below, left and right; itself where there is none
     lines: NDArray[np.int64]  # the number of its row and of its column
     means: Floats  # lines × cells: the weights that average each row and column
-    alike: Floats  # scales × cells × cells: the weights that average the cells that look alike
-    rarity: Floats  # how few cells look like this one
     groups: Floats  # 2 × cells: the weights that average the board's cells, and the pieces'
 
     @classmethod
-    def of(cls, windows: Sequence[Window], visible: Sequence[Floats], traits: Floats) -> "Tokens":
+    def of(cls, windows: Sequence[Window], visible: Sequence[Floats]) -> "Places":
         flags, neighbours, lines, cells, counted = [], [], [], 0, 0
         for n, (window, seen) in enumerate(zip(windows, visible, strict=True)):
             r, c = np.indices((window.rows, window.columns)).reshape(2, -1)
@@ -59,8 +57,15 @@ class Tokens:
         flat = np.concatenate(flags).astype(np.float32)
         groups = np.stack([1 - flat[:, 0], flat[:, 0]])
         groups /= groups.sum(1, keepdims=True) + 1
-        related = np.concatenate(neighbours), np.concatenate(lines), means, *lookalikes(traits)
-        return cls(flat, *related, groups)
+        return cls(flat, np.concatenate(neighbours), np.concatenate(lines), means, groups)
+
+
+@dataclass(frozen=True)
+class Tokens(Places):
+    """How the cells relate, by their places and by their looks."""
+
+    alike: Floats  # scales × cells × cells: the weights that average the cells that look alike
+    rarity: Floats  # how few cells look like this one
 
     attended = staticmethod(attended)
 

@@ -135,9 +135,9 @@ class Window:
         return np.asarray(seen / np.maximum(whole, 1e-6), np.float32)
 
 
-def patches_of(flat: NDArray[Any]) -> NDArray[Any]:
+def patches_of(flat: NDArray[Any], border: int = BORDER) -> NDArray[Any]:
     """Rows × columns × each cell of a flattened window, with its border."""
-    side = CELL + 2 * BORDER
+    side = CELL + 2 * border
     views = np.lib.stride_tricks.sliding_window_view(flat, (side, side, flat.shape[2]))
     return views[::CELL, ::CELL, 0]
 

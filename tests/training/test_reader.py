@@ -12,8 +12,9 @@ import gridsight
 from bench.reading.drawn import KINDS
 from bench.reading.outcomes import outcome
 from gridsight.engine.samegame import unrest
-from gridsight.vision import context, layers, networks, quantised
+from gridsight.vision import context, layers, likeness, networks, quantised
 from gridsight.vision.belief import SIGNS
+from gridsight.vision.crops import patches
 from tests.helpers import ROOT
 from training.reader.painter import paint
 from training.reader.painter.chance import Chance
@@ -114,9 +115,11 @@ def test_a_padded_batch_gets_the_answers_that_the_reader_gives_each_picture(torc
     network.start_from(quick.weights)
     expected, padded = {}, padding.padded
 
-    def noted(pixels, traits, tokens, truths):
-        example = padded(pixels, traits, tokens, truths)
-        answers = context.consult(quick.weights, networks.patch(quick, pixels), tokens)
+    def noted(flats, places, truths):
+        example, traits = padded(flats, places, truths), np.vstack([*map(likeness.traits, flats)])
+        tokens = context.Tokens(*vars(places).values(), *likeness.lookalikes(traits))
+        codes = networks.patch(quick, np.vstack([*map(patches, flats)]))
+        answers = traits, *context.consult(quick.weights, codes, tokens)
         expected.setdefault(len(example["pixels"]), []).append(answers)
         return example
 
@@ -126,12 +129,36 @@ def test_a_padded_batch_gets_the_answers_that_the_reader_gives_each_picture(torc
     assert 1 < len(batches) < len(examples)
     for layout, records in batches.items():
         batch = replay.as_batch(layout, records)
+        batch = padding.seen(batch, batch["pixels"].float())
         with torch.no_grad():
             codes = torch.stack([networks.patch(network, pixels) for pixels in batch["pixels"]])
             answers = context.consult(network.weights, codes, padding.Padded(batch, codes.dtype))
-        for ours, theirs in zip(expected[codes.shape[1]], zip(*answers, strict=True), strict=True):
-            for own, other in zip(ours, theirs, strict=True):  # pixels are rounded to a byte
-                np.testing.assert_allclose(other[: len(own)], own, atol=0.5, rtol=0.02)
+        each = zip(batch["traits"], *answers, strict=True)
+        for ours, theirs in zip(expected[codes.shape[1]], each, strict=True):
+            for own, other in zip(ours, theirs, strict=True):  # OpenCV rounds the traits
+                assert np.abs(other[: len(own)].numpy() - own).mean() < 0.02 * own.std()
+
+
+@pytest.mark.parametrize("name", ["finder", "quick"])
+def test_new_colours_and_mirrors_leave_the_truth_true(torch, monkeypatch, name):
+    augment, replay = (import_module(f"training.reader.{n}") for n in ("augment", "replay"))
+    task = import_module("training.reader.__main__").TASKS[name]
+    (network := task.untrained()).start_from(quantised.arrays(name))
+    examples = (one for seed in range(40) for one in task.examples(screenshot(seed), Chance(seed)))
+    batches = [replay.as_batch(*own) for own in replay.as_records(examples).items()]
+
+    @torch.no_grad()
+    def loss():
+        torch.manual_seed(0)
+        return sum(
+            len(b["turns"]) * sum(task.losses(network, task.augmented(b)).values()) for b in batches
+        )
+
+    monkeypatch.setattr(augment, "MIRRORED", 1)
+    changed = loss()
+    monkeypatch.setattr(augment, "MIRRORED", 0)
+    monkeypatch.setattr(augment, "recoloured", lambda pixels, free: pixels.float())
+    assert changed != loss() > changed / 1.5
 
 
 def test_a_replay_buffer_gives_whole_examples_from_among_the_newest(torch):

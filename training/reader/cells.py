@@ -7,9 +7,9 @@ from functools import partial
 
 import numpy as np
 
-from gridsight.vision import context, likeness
+from gridsight.vision import context
 from gridsight.vision.classes import GAMES, Holds
-from gridsight.vision.crops import Floats, Window, patches, scaling
+from gridsight.vision.crops import Floats, Window, scaling
 from training.reader import padding, untrained
 from training.reader.cell_losses import cell_losses
 from training.reader.overlays import UNKNOWN, button, caption, title
@@ -72,7 +72,7 @@ def falling_shares(view: View, board: Grid) -> Floats:
 
 
 def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
-    view, wear = View.of(scene, chance, turned=0.14), Wear(chance, scene.game == "collapse")
+    view, wear = View.of(scene, chance, turned=0.14), Wear(chance, True)
     if scene.board and chance.often(0.05):
         board = view.grid(misfitted(scene.board, chance))
         scene = view.scene = replace(scene, game="none", board=None, falling=None, pieces=[])
@@ -84,7 +84,7 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
         pieces.append(view.grid(scene.falling))
     if long := [piece for piece in scene.pieces if piece.holds.size > 1 and chance.often(0.08)]:
         pieces.append(view.grid(misjudged(chance.choice(long), chance)))
-    for decoy in [view.grid(decoy) for decoy in scene.decoys if chance.often(0.8)]:
+    for decoy in [view.grid(decoy) for decoy in scene.decoys if scene.board and chance.often(0.8)]:
         pieces.append(decoy)
         shapes += [decoy.holds.shape] * chance.often(0.3)
     if scene.board:
@@ -149,12 +149,9 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
     own_look = scene.game == "blockblast" and chance.often(0.25)  # of the tray
     wears = [wear, *[Wear(chance, False) if own_look else wear] * len(pieces)]
     flats = [worn(flat) for worn, flat in zip(wears, flats, strict=True)]
-    traits = np.concatenate([likeness.traits(flat) for flat in flats])
-    tokens = context.Tokens.of(windows, visible, traits)
     cells = {name: np.concatenate(values) for name, values in truths.items()}
     cells["kinds"][:] = UNKNOWN if scene.game in ("blockblast", "none") else cells["kinds"]
-    pixels = np.concatenate([patches(flat) for flat in flats])
-    if example := padding.padded(pixels, traits, tokens, cells):
+    if example := padding.padded(flats, context.Places.of(windows, visible), cells):
         yield example | {
             "turns": view.turns,
             "game": GAMES.index(scene.game),
@@ -164,6 +161,8 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
 
 def no_grid(scene: Scene, chance: Chance) -> Grid:
     """A widget, which the finder might mistake for a piece or, in a menu, for a board."""
+    if not scene.board and scene.decoys and chance.often(0.7):
+        return chance.choice(scene.decoys)
     x, y, w, h = chance.choice(scene.widgets() or [(-60, -60, 30, 30)])
     if scene.board:
         pitch = max(6, min(w, h) / chance.choice((1, 1, chance.uniform(0.7, 3))))
@@ -196,5 +195,7 @@ def framed(grid: Grid, chance: Chance, game: str) -> tuple[Window, int, int]:
     )
 
 
-QUICK = Task(untrained.cells, examples, cell_losses, steps=24_000, batch=10, steepest=2)
+QUICK = Task(
+    untrained.cells, examples, cell_losses, padding.augmented, steps=24_000, batch=10, steepest=2
+)
 CAREFUL = replace(QUICK, untrained=partial(untrained.cells, scale=2, blocks=5), steps=30_000)

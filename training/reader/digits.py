@@ -9,8 +9,8 @@ from torch.nn import functional
 
 from gridsight.vision import networks
 from gridsight.vision.classes import ROLES
-from gridsight.vision.crops import NUMBER_SIZE, crop, mapped, number_matrix, planes, scaling
-from training.reader import untrained
+from gridsight.vision.crops import NUMBER_SIZE, crop, mapped, number_matrix, scaling
+from training.reader import augment, untrained
 from training.reader.overlays import over_an_end
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Scene
@@ -57,7 +57,7 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
             over_an_end(pixels, bounds(to_crop, number.rect), len(digits), chance)
             whole = False
         yield {
-            "pixels": planes(wear(pixels)),
+            "pixels": wear(pixels),
             "digits": np.pad(digits, (0, COLUMNS - len(digits))),
             "columns": np.where(whole, columns, UNKNOWN),
             "whole": whole,
@@ -66,7 +66,7 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
         }
     for rect in no_numbers(scene, chance) if judged.any() else ():
         x, y, _, height = bounds(view.matrix, rect)
-        pixels = planes(wear(crop(view.picture, number_matrix(x, y, height), *NUMBER_SIZE)))
+        pixels = wear(crop(view.picture, number_matrix(x, y, height), *NUMBER_SIZE))
         yield {
             "pixels": pixels,
             "digits": np.zeros(COLUMNS, int),
@@ -109,4 +109,6 @@ def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
     }
 
 
-DIGITS = Task(untrained.digits, examples, losses, steps=8_000, batch=24, replayed=False)
+DIGITS = Task(
+    untrained.digits, examples, losses, augment.tinted, steps=8_000, batch=24, replayed=False
+)

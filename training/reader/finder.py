@@ -8,8 +8,9 @@ from torch.nn import functional
 
 from gridsight.vision import networks
 from gridsight.vision.classes import GAMES
-from gridsight.vision.crops import STRIDE, Matrix, crop, finder_size, mapped, planes, scaling, steps
-from training.reader import untrained
+from gridsight.vision.crops import STRIDE, Matrix, crop, finder_size, mapped, scaling, steps
+from gridsight.vision.locate import OFFSET
+from training.reader import augment, untrained
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Scene
 from training.reader.task import Batch, Example, Task
@@ -42,7 +43,7 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
     x, y, w, h = framing(view, chance)
     width, height = finder_size(w * chance.scale(0.9, 1.1), h)
     to_picture = scaling(x, y, w / width, h / height)
-    pixels = Wear(chance, scene.game == "collapse")(crop(view.picture, to_picture, width, height))
+    pixels = Wear(chance, True)(crop(view.picture, to_picture, width, height))
     to_maps = np.linalg.inv(to_picture @ scaling(0, 0, STRIDE, STRIDE))
     ys, xs = np.indices((height // STRIDE, width // STRIDE), np.float32) + 0.5
     truth, weight = np.zeros((2, 10, *xs.shape), np.float32)
@@ -96,12 +97,20 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
         weight[9] = 1 - cover * (truth[9] == 0) * truth[9].any()
     weight[[3, 8]] *= 0.2 if scene.game == "none" else 1
     yield {
-        "pixels": planes(pixels),
+        "pixels": pixels,
         "truth": truth,
         "weight": weight,
         "turns": view.turns,
         "game": GAMES.index(scene.game),
     }
+
+
+def augmented(batch: Batch) -> Batch:
+    truth = batch["truth"].flip(-1)
+    truth[:, OFFSET.start].neg_()
+    batch = augment.mirrored(batch, {"truth": truth, "weight": batch["weight"].flip(-1)})
+    levels = augment.recoloured(batch["pixels"], augment.any_hue(batch))
+    return batch | {"pixels": augment.planes(levels)}
 
 
 def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
@@ -136,4 +145,4 @@ def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
     }
 
 
-FINDER = Task(untrained.finder, examples, losses, steps=40_000, batch=8)
+FINDER = Task(untrained.finder, examples, losses, augmented, steps=40_000, batch=8)

@@ -53,7 +53,7 @@ class Learner:
         return 1 - max(self.done / self.steps, self.elapsed / self.seconds)
 
     def learn(self, layout: Layout) -> None:
-        batch = as_batch(layout, self.batches[layout], DTYPE)
+        batch = self.task.augmented(as_batch(layout, self.batches[layout]))
         with torch.autocast(DEVICE.type, DTYPE, enabled=BFLOAT16):
             losses = self.task.losses(self.network, batch)
         torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]

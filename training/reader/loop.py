@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -23,8 +23,8 @@ Buffers = dict[Examples | None, dict[Layout, Buffer]]
 FRESH_SEEDS = 2**32, 2**62  # no test, benchmark or stock has them
 CHUNK = 12  # pictures that a painter sends at a time
 VIEWS = 2  # of each picture, for each kind of example
-CAPACITY = 3 * 10**9 if GPU else 2 * 10**8  # bytes of a buffer; there are about 20
-HEAD_START = 90 if GPU else 5  # chunks, before the first step
+MEMORY = 0.74 * torch.cuda.get_device_properties().total_memory if GPU else 4e9  # for buffers
+HEAD_START = 70 if GPU else 5  # chunks, before the first step
 CHECKPOINT = 60  # seconds
 
 
@@ -64,16 +64,18 @@ class Painter(IterableDataset[Chunk]):
 def run(learners: Sequence[Learner], buffers: Buffers, refill: Callable[[], None]) -> None:
     """The one that has done the least of its steps goes next."""
     saved = time.monotonic()
-    while active := [learner for learner in learners if learner.left > 0]:
-        refill()
-        learner = min(active, key=lambda one: one.done / one.steps)
-        learner.step(buffers[learner.task.examples])
-        if time.monotonic() > saved + CHECKPOINT:
-            saved = time.monotonic()
-            for learner in learners:
-                learner.save()
-    for learner in learners:
-        learner.save()
+    try:
+        while active := [learner for learner in learners if learner.left > 0]:
+            refill()
+            learner = min(active, key=lambda one: one.done / one.steps)
+            learner.step(buffers[learner.task.examples])
+            if time.monotonic() > saved + CHECKPOINT:
+                saved = time.monotonic()
+                for learner in learners:
+                    learner.save()
+    finally:
+        for learner in learners:
+            learner.save()
 
 
 def train_on_stock(learner: Learner, examples: list[Example]) -> None:
@@ -88,13 +90,18 @@ def train_on_new_pictures(learners: Sequence[Learner], painters: int) -> None:
     painter = Painter(list({one.task.examples for one in learners if one.task.examples}))
     chunks = iter(DataLoader(painter, None, num_workers=painters, pin_memory=GPU, in_order=False))
     buffers: Buffers = defaultdict(dict)
+    first, counts = list(islice(chunks, HEAD_START)), Counter[Layout]()
+    for part in (part for _, contents in first for part in contents):
+        counts[part.layout] += part.count  # the buffers share the memory as these do
+    total = sum(len(data) for data, _ in first)
 
     def keep(chunk: Chunk) -> None:
         data, contents = chunk[0].to(DEVICE, non_blocking=True), chunk[1]
         sizes = [part.count * part.size for part in contents]
         for part, records in zip(contents, data.split(sizes), strict=True):
             if part.layout not in (own := buffers[part.source]):
-                own[part.layout] = Buffer(CAPACITY // part.size, part.size, DEVICE)
+                capacity = int(max(counts[part.layout], 1) * MEMORY / total)
+                own[part.layout] = Buffer(max(capacity, CHUNK * VIEWS * 8), part.size, DEVICE)
             own[part.layout].add(records.view(part.count, part.size))
 
     def refill() -> None:
@@ -103,8 +110,8 @@ def train_on_new_pictures(learners: Sequence[Learner], painters: int) -> None:
             keep(coming.result())
             coming, painted = waiter.submit(next, chunks), painted + CHUNK
 
-    for chunk in islice(chunks, HEAD_START):
-        keep(chunk)
+    while first:
+        keep(first.pop())
     with ThreadPoolExecutor(1) as waiter:
         coming, painted = waiter.submit(next, chunks), HEAD_START * CHUNK
         run(learners, buffers, refill)

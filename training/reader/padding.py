@@ -1,22 +1,25 @@
 """A picture's cells, padded to one of a few lengths so that pictures make batches."""
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from gridsight.vision import likeness
-from gridsight.vision.context import Tokens
-from gridsight.vision.crops import Floats
+from gridsight.vision.context import Places
+from gridsight.vision.crops import BORDER, patches_of
+from gridsight.vision.picture import Pixels
+from training.reader import augment
 from training.reader.overlays import UNKNOWN
 from training.reader.task import Batch, Example
 
 LENGTHS = 144, 192, 256, 400  # cells; there is room for half as many rows and columns
+REACH = 2  # pixels beyond a patch that its planes depend on
 
 
-def padded(pixels: Floats, traits: Floats, tokens: Tokens, truths: Example) -> Example | None:
+def padded(flats: list[Pixels], places: Places, truths: Example) -> Example | None:
     """None if there are too many cells. Those that are added have no truth."""
-    lines, count = tokens.means.shape
+    lines, count = places.means.shape
     if not (length := next((n for n in LENGTHS if n >= max(count, 2 * lines)), 0)):
         return None
 
@@ -25,16 +28,38 @@ def padded(pixels: Floats, traits: Floats, tokens: Tokens, truths: Example) -> E
         whole[:count] = array
         return whole
 
-    own = "flags", "rarity", "neighbours", "lines"
+    wider = (
+        cv2.copyMakeBorder(flat, REACH, REACH, REACH, REACH, cv2.BORDER_DEFAULT) for flat in flats
+    )
     return {
-        "pixels": longer(pixels),
-        "traits": longer(traits),
+        "pixels": longer(
+            np.concatenate([row for one in wider for row in patches_of(one, BORDER + REACH)])
+        ),
         "present": np.arange(length) < count,
-        "means": np.pad(tokens.means, ((0, length // 2 - lines), (0, length - count))),
-        "groups": longer(tokens.groups.T).T,
-        **{name: longer(getattr(tokens, name)) for name in own},
+        "means": np.pad(places.means, ((0, length // 2 - lines), (0, length - count))),
+        "groups": longer(places.groups.T).T,
+        **{name: longer(getattr(places, name)) for name in ("flags", "neighbours", "lines")},
         **{name: longer(truth, UNKNOWN) for name, truth in truths.items()},
     }
+
+
+def seen(batch: Batch, levels: Tensor) -> Batch:
+    """With what a cell network takes from these pixels."""
+    patch, cell = (np.s_[..., n:-n, n:-n, :] for n in (REACH, REACH + BORDER))
+    traits = augment.traits(levels[cell])
+    alike, rarity = augment.lookalikes(traits, batch["present"] > 0)
+    return batch | {
+        "pixels": augment.planes(levels)[patch],
+        "traits": traits,
+        "alike": alike,
+        "rarity": rarity,
+    }
+
+
+def augmented(batch: Batch) -> Batch:
+    vertical, level = batch["neighbours"].chunk(2, -1)
+    batch = augment.mirrored(batch, {"neighbours": torch.cat([vertical, level.flip(-1)], -1)})
+    return seen(batch, augment.recoloured(batch["pixels"], augment.any_hue(batch)))
 
 
 class Padded:
@@ -42,13 +67,10 @@ class Padded:
 
     def __init__(self, batch: Batch, dtype: torch.dtype) -> None:
         self.neighbours, self.lines = batch["neighbours"], batch["lines"]
-        self.flags, self.rarity, self.means, self.groups = (
-            batch[name].to(dtype) for name in ("flags", "rarity", "means", "groups")
+        self.flags, self.rarity, self.means, self.groups, self.alike = (
+            batch[name].to(dtype) for name in ("flags", "rarity", "means", "groups", "alike")
         )
         self.mask = batch["present"].log().to(dtype)[:, None, None]
-        squares = likeness.mean_squares(batch["traits"][..., likeness.THUMBNAIL])
-        logits = torch.stack([squares / -(scale**2) for scale in likeness.SCALES.tolist()], 1)
-        self.alike = (logits + self.mask).softmax(-1).to(dtype)
 
     def attended(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
         return functional.scaled_dot_product_attention(query, key, value, self.mask)

@@ -6,8 +6,8 @@ import numpy as np
 from torch import Tensor
 
 from gridsight.vision import networks
-from gridsight.vision.crops import PHASE_PITCH, STRIDE, crop, mapped, planes, scaling, steps
-from training.reader import untrained
+from gridsight.vision.crops import PHASE_PITCH, STRIDE, crop, mapped, scaling, steps
+from training.reader import augment, untrained
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Scene
 from training.reader.task import Batch, Example, Task
@@ -45,7 +45,7 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
         )
         angles = 2 * np.pi * us * np.sign(across), 2 * np.pi * vs
         yield {
-            "pixels": planes(Wear(chance, False)(crop(view.picture, matrix, SIDE, SIDE))),
+            "pixels": Wear(chance, False)(crop(view.picture, matrix, SIDE, SIDE)),
             "truth": np.array([f(angle) for angle in angles for f in (np.cos, np.sin)], np.float32),
             "weight": (inside * (1 if is_board else 0.6) / (inside.sum() + 8)).astype(np.float32),
         }
@@ -57,4 +57,4 @@ def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
     return {"phase": (errors.sum(1) * batch["weight"]).sum() / len(batch["pixels"])}
 
 
-PHASE = Task(untrained.phase, examples, losses, steps=14_000, batch=24)
+PHASE = Task(untrained.phase, examples, losses, augment.tinted, steps=14_000, batch=24)

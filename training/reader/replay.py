@@ -11,16 +11,14 @@ from torch import Tensor
 from training.reader.task import Batch, Example
 
 Layout = tuple[tuple[str, str, tuple[int, ...]], ...]  # each array's name, type and shape
-LEVELS = 64  # in a unit of `crops.planes`, which therefore fit a byte
 ALIGNMENT = 8  # bytes
 
 
-def compact(name: str, value: object) -> np.ndarray:
+def compact(value: object) -> np.ndarray:
+    """Fractions and flags become half floats."""
     array = np.asarray(value)
-    if name == "pixels":
-        return np.asarray(np.rint(array * LEVELS).clip(max=127), np.int8)
     if array.dtype.kind in "iu":
-        return array.astype(np.int64)
+        return array
     return np.asarray(
         torch.from_numpy(array.copy()).half().numpy()
     )  # NumPy's own conversion is slow
@@ -30,7 +28,7 @@ def as_records(examples: Iterable[Example]) -> dict[Layout, Tensor]:
     """Each example as a row of bytes, among those of its shapes."""
     rows = defaultdict(list)
     for example in examples:
-        arrays = {name: compact(name, value) for name, value in example.items()}
+        arrays = {name: compact(value) for name, value in example.items()}
         layout = tuple((name, array.dtype.name, array.shape) for name, array in arrays.items())
         parts = (array.tobytes() + bytes(-array.nbytes % ALIGNMENT) for array in arrays.values())
         rows[layout].append(bytearray().join(parts))
@@ -40,13 +38,11 @@ def as_records(examples: Iterable[Example]) -> dict[Layout, Tensor]:
     }
 
 
-def as_batch(layout: Layout, records: Tensor, pixels: torch.dtype = torch.float32) -> Batch:
+def as_batch(layout: Layout, records: Tensor) -> Batch:
     batch, start = {}, 0
     for name, kind, shape in layout:
         size = prod(shape) * np.dtype(kind).itemsize
         values = records[:, start : start + size].view(getattr(torch, kind)).reshape(-1, *shape)
-        if name == "pixels":
-            values = values.to(pixels) / LEVELS
         batch[name] = values.float() if values.dtype == torch.float16 else values
         start += size + -size % ALIGNMENT
     return batch

@@ -1,7 +1,7 @@
 """What each network's training supplies."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from torch import Tensor
@@ -10,7 +10,7 @@ from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Scene
 from training.reader.untrained import Network
 
-Example = dict[str, Any]  # arrays and numbers; "pixels" are those of `crops.planes`
+Example = dict[str, Any]  # arrays and numbers
 Batch = dict[str, Tensor]
 Examples = Callable[[Scene, Chance], Iterator[Example]]
 
@@ -20,6 +20,8 @@ class Task:
     untrained: Callable[[], Network]
     examples: Examples | None  # from a painted screen; None if it learns from the other networks
     losses: Callable[[Network, Batch], dict[str, Tensor]]  # they are summed
+    augmented: Callable[[Batch], Batch] = dict  # as the network takes it
+    _: KW_ONLY
     steps: int  # by default
     batch: int  # on a CPU
     steepest: float = 5  # the norm at which a gradient is clipped

@@ -78,7 +78,11 @@ class Others:
             self.written(str(2 << n), self.chance.ink(c), self.art.tile(c))
             for n, c in enumerate(colours)
         ]
-        return looks, self.scattered(10, 0.3, 1)
+        kinds = self.scattered(10, 0.2, 1)
+        if self.chance.often(0.6):  # they have just slid to one side
+            slid = np.take_along_axis(kinds, np.argsort(kinds >= 0, 0, kind="stable"), 0)
+            kinds = np.rot90(slid, self.chance.randrange(4))
+        return looks, kinds
 
     def calendar(self) -> Contents:
         days = np.arange(np.prod(self.shape)).reshape(self.shape) - self.chance.randrange(7)
@@ -301,7 +305,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         return menu(chance, fonts)
     shape = {
         "sudoku": (9, 9),
-        "numbers": (n(4, 6),) * 2,
+        "numbers": (n(4, 8),) * 2,
         "pipes": (n(5, 9),) * 2,
         "calendar": (n(5, 6), 7),
         "launcher": (n(4, 7), n(4, 6)),

@@ -6,7 +6,7 @@ import numpy as np
 from training.reader.painter.backdrops import backdrop
 from training.reader.painter.canvas import Canvas, Lettering, words
 from training.reader.painter.chance import WHITE, Chance
-from training.reader.painter.scene import Scene
+from training.reader.painter.scene import Grid, Scene
 from training.reader.painter.tiles import Art, tiled
 from training.reader.painter.tray import any_piece
 from training.reader.painter.widgets import clutter
@@ -62,12 +62,30 @@ def game_list(chance: Chance, scene: Scene) -> None:
             canvas.put(name, place[0] + height, place[1] + (height - len(name)) / 2)
 
 
+def title_screen(chance: Chance, scene: Scene) -> None:
+    """A few tiles in a row or a square, over the game's name."""
+    canvas, pitch = scene.canvas, chance.randint(12, 45)
+    art = Art(chance, chance.weighted(block=3, ball=1), scene.fonts)
+    shape = chance.choice(((1, chance.randint(3, 7)),) * 3 + ((2, 2), (3, 3), (2, 4)))
+    kinds = chance.arrays.permutation(np.prod(shape)).reshape(shape) % chance.randint(3, 7)
+    emblem = tiled(art.tiles(7, scene.ground), kinds, pitch, pitch)
+    name = Lettering(chance, scene.fonts)(
+        words(chance, 2), chance.uniform(14, 34), chance.ink(scene.ground)
+    )
+    x, y = canvas.width / 2, canvas.height * chance.uniform(0.2, 0.5)
+    canvas.take(rect := canvas.centre(emblem, x, y))
+    canvas.take(canvas.centre(name, x, y + len(emblem) / 2 + len(name) * chance.uniform(0.5, 1.2)))
+    scene.decoys.append(Grid.of(np.full(shape, -1), *rect[:2], pitch, pitch))
+
+
 def menu(chance: Chance, fonts: bool) -> Scene:
     width, height = chance.choice(((300, 620), (340, 600), (640, 400), (420, 420), (340, 460)))
     ground = chance.ground()
     scene = Scene(
         "none", backdrop(chance, width, height, ground, 3), ground, fonts, chance.randint(22, 50)
     )
+    if chance.often(0.25):
+        title_screen(chance, scene)
     for _ in range(chance.choice((0, 0, 1, 1, 2, 4))):
         size = width * chance.uniform(0.3, 0.95), height * chance.uniform(0.25, 0.95)
         if place := scene.canvas.room(chance, *size):
