@@ -16,10 +16,13 @@ from training.reader.painter import paint
 from training.reader.task import Batch, Example, Task
 from training.reader.untrained import Network
 
+# Full boards of other games are the hardest to tell from SameGame's. None is any game.
+DRAWN = NONE, NONE, "samegame", *[None] * 5
+
 
 def examples_of(seed: int) -> Iterator[Example]:
     """The signs of each attempt, and whether its game is right."""
-    scene = paint(seed, None if seed % 4 else NONE)
+    scene = paint(seed, DRAWN[seed % len(DRAWN)])
     for found in attempts(Picture(scene.canvas.pixels), Hint(), None):
         right = scene.game in (found.choice.game, *found.choice.twins)
         yield {"signs": found.signs, "right": np.float32(right)}

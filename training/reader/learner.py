@@ -19,7 +19,7 @@ BFLOAT16 = GPU or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 DTYPE = torch.bfloat16 if BFLOAT16 else torch.float32
 LARGER = 8 if GPU else 1  # times a task's batch, where the painter feeds it
 WARM_UP, DECAY = 150, 0.85  # steps, and the share of a run over which the rate falls to 0
-REFINING = 0.6 if GPU else 0.1  # of the usual rates, for a network that starts trained
+REFINING = 0.6 if GPU else 0.15  # of the usual rates, for a network that starts trained
 
 
 class Learner:
@@ -29,7 +29,7 @@ class Learner:
         self, task: Task, network: Network, checkpoint: Path, steps: int, seconds: float
     ) -> None:
         self.task, self.checkpoint, self.steps, self.seconds = task, checkpoint, steps, seconds
-        self.network = network.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network = network.to(DEVICE, memory_format=torch.channels_last)
         self.done, self.spent = 0, 0.0
         if checkpoint.exists():
             self.done, self.spent, state = torch.load(checkpoint, DEVICE)
@@ -56,7 +56,7 @@ class Learner:
         batch = self.task.augmented(as_batch(layout, self.batches[layout]))
         with torch.autocast(DEVICE.type, DTYPE, enabled=BFLOAT16):
             losses = self.task.losses(self.network, batch)
-        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(self.network.parameters(), self.task.steepest)
         self.optimisers.step()
         self.network.zero_grad()

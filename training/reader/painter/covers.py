@@ -229,6 +229,13 @@ def marks(chance: Chance, scene: Scene) -> None:
         piece = chance.choice(scene.pieces)
         a, b = mapped(piece.matrix, *np.multiply(piece.holds.shape[::-1], (u(0, 1), u(0, 1))))
         kind, thickness = chance.weighted(loop=1, scribble=1, boxes=1), max(1, thickness // 2)
+    if scene.pieces and kind in ("loop", "boxes") and chance.often(0.5):  # and a name for each
+        for piece in scene.pieces:
+            name = Lettering(chance, scene.fonts)(
+                chance.choice("ABC123"), pitch * u(0.4, 1), rgb(ink)
+            )
+            left, top = mapped(piece.matrix, piece.holds.shape[1] * u(0, 1), -0.7)
+            scene.canvas.centre(name, left, top - len(name) / 2)
     if kind == "boxes":  # as another program draws round what it has found
         for piece in scene.pieces:
             low = mapped(piece.matrix, -u(0.1, 1.2), -u(0.1, 1.2))

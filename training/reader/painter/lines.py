@@ -6,7 +6,7 @@ import numpy as np
 from gridsight.engine.grid import Cell
 from gridsight.vision.classes import SPECIAL_BALLS, Holds
 from gridsight.vision.context import run_starts
-from training.reader.painter.canvas import Lettering, Sprite, resized
+from training.reader.painter.canvas import Lettering, Sprite, resized, words
 from training.reader.painter.chance import WHITE, Chance, Colour, distance
 from training.reader.painter.counters import BEST, SCORE, any_score, captioned
 from training.reader.painter.floors import Floor, cell_size, staged
@@ -15,6 +15,7 @@ from training.reader.painter.scene import Grid, Indices, Scene, letters
 from training.reader.painter.shapes import inset
 from training.reader.painter.tiles import Art, highlighted, tiled
 
+SIDES = "above", "below", "beside"  # of the board, where a queue may lie
 DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 
 
@@ -69,11 +70,11 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     if chance.often(0.65 if floor.style == "rings" else 0.09):
         floor.opacity, floor.colour = 0, floor.ground
     cell, colours = cell_size(chance, (rows, columns)), chance.choice((5, 6, 7, 7, 7, 8, 9))
-    where = chance.weighted(above=6, below=1, beside=3, nowhere=2)
+    where = chance.weighted(above=6, below=1, beside=3, nowhere=2, header=1.5)
     room = [0, cell[0] * chance.choice((0, u(1, 3))), 0, 0]
     if where != "nowhere":
-        room[{"above": 1, "below": 3, "beside": chance.choice((0, 2, 2))}[where]] = cell[0] * (
-            u(1.3, 5) if where == "beside" else u(1.2, 3.3)
+        room[{"above": 1, "header": 1, "below": 3, "beside": chance.choice((0, 2, 2))}[where]] = (
+            cell[0] * (u(1.3, 5) if where == "beside" else u(1.2, 3.3))
         )
     scene, x, y = staged(
         "lines",
@@ -138,7 +139,12 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     slot, special = chance.randrange(len(coming)), chance.choice([*specials] or [-1])
     if queued := special >= 0 and not previews and chance.often(0.7):
         coming[slot], listed[slot] = special, SPECIAL_BALLS[specials[special]]
-    if (where != "nowhere" and queue(chance, scene, floor, sprites, coming, where)) or previews:
+    shows = where == "header" and header(chance, scene, sprites, coming)
+    if (
+        shows
+        or (where in SIDES and queue(chance, scene, floor, sprites, coming, where))
+        or previews
+    ):
         scene.label["next"] = "".join(listed)
     if queued and scene.pieces:
         scene.pieces[0].holds.flat[slot], scene.pieces[0].kinds.flat[slot] = specials[special], -1
@@ -151,6 +157,37 @@ def paint(chance: Chance, fonts: bool) -> Scene:
 def stands_out(looks: list[Sprite], coming: Indices, paper: Colour) -> bool:
     sums = (looks[kind].sum((0, 1), np.float32) for kind in coming)
     return all(distance(255 * own[:3] / (own[3] + 1), paper) > 70 for own in sums)
+
+
+def header(chance: Chance, scene: Scene, looks: list[Sprite], coming: Indices) -> bool:
+    """A bar along the screen's top edge, with a small queue after its caption, if there is room."""
+    canvas, u, font = scene.canvas, chance.uniform, Lettering(chance, scene.fonts)
+    side = max(9, round(scene.pitch * chance.scale(0.28, 0.8)))
+    height, paper = (
+        side * chance.choice((u(1, 1.3), u(1.3, 2.6))),
+        chance.choice((WHITE - u(0, 35), chance.ground())),
+    )
+    step, ink = round(side * chance.choice((1, u(1, 1.3)))), chance.ink(paper)
+    caption = font(
+        chance.choice(("Next:", "Next:", "NEXT", f"{words(chance)}:")), side * u(0.5, 0.8), ink
+    )
+    spare = canvas.width - caption.shape[1] - step * (len(coming) + 0.4)
+    if spare < 0 or not canvas.is_free(0, 0, canvas.width, height):
+        return False
+    canvas.panel(bar := (0, 0, canvas.width, height), paper)
+    x = spare * chance.choice((u(0, 0.05), u(0, 0.05), u(0.3, 0.6), u(0.8, 1)))
+    if x < spare / 4 and spare > 0.7 * canvas.width:
+        canvas.centre(font(words(chance, 2), side * 0.6, ink), canvas.width * 0.6, height / 2)
+    canvas.put(caption, x, (height - len(caption)) / 2)
+    balls = tiled(
+        [inset(look, side / step * u(1, 1.1)) for look in looks], coming[None], step, step
+    )
+    left, top, _, _ = canvas.put(
+        balls, x + caption.shape[1] + step * u(0, 0.4), max(0, height - step) / 2
+    )
+    canvas.take(bar)
+    scene.pieces.append(Grid.of(coming[None], left, top, step, step))
+    return True
 
 
 def queue(

@@ -43,6 +43,7 @@ class Art:
         self.bevel = u(0.08, 0.4) if often(0.08 if round_ else 0.45) else 0
         self.bevel = 1 if self.bevel and often(0.1) else self.bevel
         self.sun = -math.pi / 2 + chance.choice((u(-0.5, 0.1), -math.pi / 4, u(-0.9, 0.9)))
+        self.sun += math.pi * u(0.5, 1.5) * often(0.07)  # light is no proof of which way is up
         self.relief, self.rim = u(0.15, 0.6), u(-0.25, 0.05)
         self.edge = (u(0.03, 0.14), chance.choice((-1, u(-0.7, -0.2), u(-0.7, 0.7))))
         self.edge = self.edge if often(0.45) else (0, 0)
