@@ -26,11 +26,10 @@ class Choice:
     chances: dict[str, float]  # of each of GAMES
     twins: tuple[str, ...]  # the games that the board alone cannot tell apart, if any
 
-    @property
-    def others(self) -> tuple[str, ...]:
+    def rivals(self, least: float = POSSIBLE) -> tuple[str, ...]:
         """The games that it may be instead, the likeliest first."""
         ranked = sorted(set(OURS) - {self.game}, key=lambda name: -self.chances[name])
-        return tuple(n for n in ranked if self.chances[n] > POSSIBLE or n in self.twins)
+        return tuple(n for n in ranked if self.chances[n] > least or n in self.twins)
 
 
 def suits_both_twins(board: Cells) -> bool:

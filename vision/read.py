@@ -89,7 +89,7 @@ def attempts(picture: Picture, hint: Hint, game: str | None) -> Iterator[Attempt
     if (seen := level.seen) is None:
         return
     first = choose(seen, game)
-    rivals = [name for name in first.others if name not in first.twins and not game]
+    rivals = [name for name in first.rivals(UNLIKE) if name not in first.twins and not game]
     for choice in first, *(choose(seen, name) for name in rivals[:1]):
         found = choice.extent
         fits = found and ((game and hint.box) or (seen.fit.is_a_grid and found.misfit < MISFIT))
@@ -130,7 +130,7 @@ def attempt(
         ),
         parts={key: lattice(window) for key, window in decoded.parts.items()},
         masks=masks(seen, opinion),
-        other_games=() if named else choice.others,
+        other_games=() if named else choice.rivals(),
         score=decoded.score,
     )
     return Attempt(reading, choice, shown, believed)

@@ -36,7 +36,7 @@ from gridsight.vision.quantised import arrays
 from gridsight.vision.sampling import middles
 
 MOST_PIECES = 6  # places that are checked for a piece
-SUSPECT = 0.28  # a peak of the finder's that may be a piece, whatever the cell network says
+SUSPECT = -0.85  # the log odds from which a piece that was left out is warned of
 FULL_TRAY = 3  # so many clear pieces leave no place for a faint one
 PLAIN = 0.97  # the least chance of anything that the quick cell network may settle
 PASSES = 5  # of the cell network, while a grid runs out of its window
@@ -220,10 +220,9 @@ class Sighting:
     def turn_logits(self) -> Floats:
         return np.asarray(context.turn_logits(arrays(self.network), self.summary), np.float32)
 
-    def suspects_a_piece(self, board: Cells) -> bool:
-        """Did the finder see anything like a piece beside the board?"""
-        pieces = zip(map(Piece.of, self.candidates, self.peaks), self.peaks, strict=False)
-        return any(peak > SUSPECT and not piece.lies_on(board) for piece, peak in pieces)
+    def suspects_a_piece(self, *grids: Cells) -> bool:
+        """Is there anything like a piece beside the grids that were read?"""
+        return any(p.odds > SUSPECT and not any(map(p.lies_on, grids)) for p in self.pieces)
 
     @cached_property
     def score(self) -> int | None:

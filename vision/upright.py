@@ -13,7 +13,7 @@ from gridsight.vision.sighting import Sighting
 
 PLAINLY = 0.997  # a picture that is less surely upright is looked at from all four sides
 # Real pictures are upright more often than painted ones, and hardly ever upside down.
-PRIOR = np.array([2, 0, -2, 0], np.float32)
+PRIOR = np.array([2, 0, -5, 0], np.float32)
 
 
 @dataclass(frozen=True)

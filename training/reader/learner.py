@@ -19,7 +19,9 @@ BFLOAT16 = GPU or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 DTYPE = torch.bfloat16 if BFLOAT16 else torch.float32
 LARGER = 8 if GPU else 1  # times a task's batch, where the painter feeds it
 WARM_UP, DECAY = 150, 0.85  # steps, and the share of a run over which the rate falls to 0
-REFINING = 0.6 if GPU else 0.15  # of the usual rates, for a network that starts trained
+# Of the usual rates, for a network that starts trained. Small batches undo what large ones learnt:
+# at 0.15 on a CPU, the finder's loss on pieces nearly doubled.
+REFINING = 0.6 if GPU else 0.025
 
 
 class Learner:
@@ -30,6 +32,7 @@ class Learner:
     ) -> None:
         self.task, self.checkpoint, self.steps, self.seconds = task, checkpoint, steps, seconds
         self.network = network.to(DEVICE, memory_format=torch.channels_last)
+        self.batch = task.batch * (LARGER if task.examples else 1)
         self.done, self.spent = 0, 0.0
         if checkpoint.exists():
             self.done, self.spent, state = torch.load(checkpoint, DEVICE)
@@ -77,9 +80,8 @@ class Learner:
         """A batch has one layout. They take turns, each as often as the painter gives it."""
         layout = min(buffers, key=lambda one: (self.drawn[one] + 1) / buffers[one].added)
         if layout not in self.batches:
-            count = self.task.batch * (LARGER if self.task.examples else 1)
             records = buffers[layout].records
-            self.batches[layout] = records.new_empty((count, records.shape[1]))
+            self.batches[layout] = records.new_empty((self.batch, records.shape[1]))
         self.began, warmth = self.began or time.monotonic(), (self.drawn.total() + 1) / WARM_UP
         share = min(warmth, 1, self.left / DECAY + 0.01) * (REFINING if self.network.trained else 1)
         self.wait()

@@ -106,7 +106,8 @@ def train_on_new_pictures(learners: Sequence[Learner], painters: int) -> None:
 
     def refill() -> None:
         nonlocal coming, painted
-        if coming.done():
+        drawn = max(one.drawn.total() * one.batch for one in learners)
+        if coming.done() and painted * VIEWS < 1.2 * drawn:  # or the painters rest
             keep(coming.result())
             coming, painted = waiter.submit(next, chunks), painted + CHUNK
 

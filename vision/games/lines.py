@@ -102,7 +102,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     doubts = {
         "the small balls differ from the queue: check the next balls": differ and listed,
         "the queue is unclear: check the next balls": state.next
-        and clear < SURE
+        and (clear < SURE or seen.suspects_a_piece(*grids))
         and previews != len(state.next),
         "the queue was not found: if the game shows the next balls, enter them": (
             not state.next and seen.suspects_a_piece(board)
