@@ -13,7 +13,6 @@ from gridsight.vision.sampling import DIFFERENT, Opinion
 from gridsight.vision.sighting import Decoded, Sighting
 
 ALIGNED = 0.7  # the least coherence of a lattice that is trusted
-FIRM = 0.45  # the least merit of a lattice whose empty cells are counted with trust
 BEYOND_DISPUTE = 0.99  # a cell's chance, from which the network stands against the second opinion
 
 
@@ -55,7 +54,7 @@ def board_warnings(
     slivers = margin.inside[(margin.visible < WHOLE) & (margin.visible > 0.15)]
     covered = int(board.covered.sum())
     hiding = margin.covered if framed else seen.around.covered & seen.around.near_tiles
-    misplaced = framed and (found.chance < SURE or found.misfit > 2 or seen.fit.merit < FIRM)
+    misplaced = framed and (found.chance < SURE or found.misfit > 2 or not seen.fit.is_firm)
     if board.visible.min() < WHOLE or (not seen.marked and slivers.sum() > 2):
         yield "the board is cut off: send a screenshot that shows all of it"
     elif covered or (not seen.marked and (hiding.sum() > 1 or is_clipped(decoded))):

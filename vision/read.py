@@ -24,11 +24,8 @@ from gridsight.vision.upright import Upright, upright
 
 MISFIT = 12.0  # log odds: a grid that fits a game's sizes worse than this is not that game's
 SURE_GAME, UNLIKE = 0.95, 0.001  # chances of a game, before it is decoded
-# Beliefs are low, as they are learnt on pictures of which over a third show no game of ours.
-BELIEVED = 0.25  # the least that is not refused
+BELIEVED, CERTAIN = 0.5, 0.85  # the least belief that is not refused, and that needs no warning
 FAINT = 0.03  # the least that suits a named game
-CERTAIN = 0.6  # the least that needs no warning, where the game's chance was sure
-CERTAIN_ALONE = 0.9  # and where it was not
 SURE_TURN, SURE_FULL_TURN = 0.98, 0.999  # a full board shows no gravity to bear its turn out
 
 WHOLE_BOARD = "send a screenshot that shows the whole board"
@@ -57,7 +54,7 @@ class Attempt:
         """Of its game. The belief does not tell twins apart."""
         chances, chance = self.choice.chances, self.choice.chances[self.choice.game]
         told = chance >= SURE_GAME * sum(chances[twin] for twin in self.choice.twins)
-        return told and self.belief > (CERTAIN if chance > SURE_GAME else CERTAIN_ALONE)
+        return told and self.belief > CERTAIN
 
 
 def has_second_board(view: View) -> bool:

@@ -36,7 +36,7 @@ from gridsight.vision.quantised import arrays
 from gridsight.vision.sampling import middles
 
 MOST_PIECES = 6  # places that are checked for a piece
-SUSPECT = -0.85  # the log odds from which a piece that was left out is warned of
+SUSPECT = -0.5  # the log odds from which a piece that was left out is warned of
 FULL_TRAY = 3  # so many clear pieces leave no place for a faint one
 PLAIN = 0.97  # the least chance of anything that the quick cell network may settle
 PASSES = 5  # of the cell network, while a grid runs out of its window

@@ -20,7 +20,8 @@ from gridsight.vision.sighting import Decoded, Sighting, cells_of
 FRAMED = True
 OBLONG = -6.0  # the log odds of a board that is not square
 QUEUE_ODDS = {1: -6, 2: -1.5, 3: 0.3}  # by its length
-CLASSES = [Holds.EMPTY, Holds.TILE, Holds.PREVIEW, *SPECIAL_BALLS]
+BALLS = [Holds.TILE, *SPECIAL_BALLS]
+CLASSES = [Holds.EMPTY, Holds.PREVIEW, *BALLS]
 
 
 def sizes(rows: int, columns: int) -> float:
@@ -79,8 +80,8 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     previews = int((board.among(CLASSES)[0] == Holds.PREVIEW).sum())
     queue, chance = likeliest(lined_up, 1, partial(as_a_queue, previews))
     grids = [board, *(piece.cells for piece in queue)]
-    holds = [cells.among(CLASSES)[0] for cells in grids]
-    holds[1:] = [np.where(own > Holds.PREVIEW, own, Holds.TILE) for own in holds[1:]]
+    judged = [board.among(CLASSES), *(cells.among(BALLS) for cells in grids[1:])]
+    holds = [own for own, _ in judged]
     plain = [np.isin(own, (Holds.TILE, Holds.PREVIEW)) for own in holds]
     named = seen.lettered(list(zip(grids, plain, strict=True)), State.game, State.colors)
     (rows, *rest), doubles, told = with_specials(seen, grids, holds, [text for text, _ in named])
@@ -97,7 +98,11 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     )
     state, lined, finished = without_lines(state)
     clear = min(
-        [chance, *(piece.chance_as_a_queue() for piece in queue), *(c.min() for _, c in named[1:])]
+        [
+            chance,
+            *(piece.chance_as_a_queue() for piece in queue),
+            *(c.min() for _, c in named[1:] + judged[1:]),
+        ]
     )
     doubts = {
         "the small balls differ from the queue: check the next balls": differ and listed,
@@ -116,7 +121,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     return Decoded(
         replace(state, colors=len(state.letters)),
         board,
-        np.minimum(board.among(CLASSES)[1], named[0][1]),
+        np.minimum(judged[0][1], named[0][1]),
         tuple(lined),
         (*finished, *(text for text, applies in doubts.items() if applies)),
         {"next": grids[1].window} if queue and not differ else {},
