@@ -16,8 +16,7 @@ from gridsight.vision.picture import Picture
 # The cell network's own logit has a vote too, within bounds. On painted pictures that changes
 # little, but it tempers the sorter on art that is new to both.
 SORTER_VOTE, OPINION = 0.7, (-12, 3)
-# The power of a kind's chance, so that it is sure from 93 %. On 800 painted boards, one silent
-# error fewer cost two more false alarms.
+# The power of a kind's chance, so that it is sure from 96.5 %: a wrong kind breaks no rule.
 CAUTION = 3
 DISTINCT = -1  # the most for the logit of two distinct sprites: two kinds, if doubtful ones
 

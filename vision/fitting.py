@@ -54,7 +54,7 @@ class Fit:
 
     @property
     def is_a_grid(self) -> bool:
-        return self.coherence > 0.5 and self.strength > 0.15 and min(steps(self.matrix, 0, 0)) > 4
+        return self.coherence > 0.5 and self.strength > 0.23 and min(steps(self.matrix, 0, 0)) > 4
 
     @property
     def oblong(self) -> float:

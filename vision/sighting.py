@@ -29,7 +29,7 @@ from gridsight.vision.colours import NAMESAKES, cluster, letters, sort
 from gridsight.vision.crops import Floats, Window, scaling
 from gridsight.vision.games import decoder
 from gridsight.vision.groups import checked
-from gridsight.vision.locate import PIECE, Spot, View
+from gridsight.vision.locate import PIECE, TRAY_COVER, Spot, View
 from gridsight.vision.numbers import wanted_number
 from gridsight.vision.pieces import Piece, off_the_board, other_pitches, with_room
 from gridsight.vision.quantised import arrays
@@ -39,6 +39,7 @@ MOST_PIECES = 6  # places that are checked for a piece
 SUSPECT = -0.5  # the log odds from which a piece that was left out is warned of
 FULL_TRAY = 3  # so many clear pieces leave no place for a faint one
 PLAIN = 0.97  # the least chance of anything that the quick cell network may settle
+HINTED = 0.15  # the finder's chance of a cover on the tray, from which the careful one looks
 PASSES = 5  # of the cell network, while a grid runs out of its window
 FINDER_VOTE = 0.8  # on the game; it sees the whole screen, but coarsely
 
@@ -128,7 +129,7 @@ class Sighting:
             layers.sigmoid(-board.outputs[..., context.COVERED].max()),
             *(piece.chance for piece in self.pieces if piece.odds > -2),
         ]
-        return bool(min(chances) > PLAIN)
+        return bool(min(chances) > PLAIN and self.view.chances(TRAY_COVER).max() < HINTED)
 
     def reaching(self) -> Flags:
         """The cells that show the board to go on. Where its edges do not matter, only tiles do."""

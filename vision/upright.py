@@ -14,6 +14,8 @@ from gridsight.vision.sighting import Sighting
 PLAINLY = 0.997  # a picture that is less surely upright is looked at from all four sides
 # Real pictures are upright more often than painted ones, and hardly ever upside down.
 PRIOR = np.array([2, 0, -5, 0], np.float32)
+# Each look favours its own side, as the painter does. Looks from all four sides lose that.
+USUAL = np.array([3, 0, 0, 0], np.float32)
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def upright(picture: Picture, hint: Hint) -> Upright:
         finder = [np.roll(view.turn_logits, turns) for turns, view in views.items()]
         cells = [np.roll(one.turn_logits, turns) for turns, one in seen.items() if one]
         votes = [np.sum(looks, 0) / len(looks) ** 0.5 for looks in (finder, cells) if looks]
-        return softmax(PRIOR + np.sum(votes, 0))
+        return softmax(PRIOR + USUAL * (len(views) > 1) + np.sum(votes, 0))
 
     if hint.size or chances()[0] > PLAINLY:
         return Upright(views[0], seen[0], 1 if hint.size else float(chances()[0]))

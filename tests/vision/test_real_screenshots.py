@@ -44,7 +44,7 @@ def test_real_screenshots_are_right_and_no_miss_is_silent(real):
     counts, misses = outcomes(*real)
     assert counts["ordinary", "right"] >= 0.99 * counts["ordinary"] > 0, misses
     assert counts["silent"] == 0, misses
-    assert counts["ordinary", "false alarm"] <= 0.055 * counts["ordinary"], misses
+    assert counts["ordinary", "false alarm"] <= 0.03 * counts["ordinary"], misses
 
 
 def test_no_number_is_wrong(real):

@@ -26,6 +26,7 @@ PITCH_SPREAD, PIECE_SPREAD = 0.07, 0.035  # standard deviations: of that, and of
 # What a tray is centred on: the chance of each case, and the spread of its middle.
 ON_BOARD, ON_PICTURE, ON_NEITHER = (0.8, 0.02), (0.15, 0.02), (0.05, 0.3)
 UNEVEN = 1.6  # one piece's cells over another's, from which one of them may be miscounted
+LARGE = 0.6  # of the board's pitch: a tray's block that large may be four small ones
 GEM = 0.8  # the least chance of a gem
 
 
@@ -107,12 +108,13 @@ def used_slots_are_bare(seen: Sighting, board: Cells, slots: dict[int, Piece]) -
     return True
 
 
-def is_plain_square(seen: Sighting, piece: Piece) -> bool:
+def is_plain_square(seen: Sighting, board: Cells, piece: Piece) -> bool:
     """With no seams, nothing shows how many blocks a square has."""
     (rows, columns), window = piece.mask.shape, piece.cells.window
     whole = window.matrix @ scaling(0, 0, columns, rows)
     inner = crop(seen.view.picture, whole @ scaling(0.15, 0.15, 0.7 / 32, 0.7 / 32), 32, 32)
-    return rows == columns > 1 and bool(np.ptp(inner, axis=(0, 1)).max() < DIFFERENT / 2)
+    divisible = rows > 1 or piece.pitch > LARGE * steps(board.window.matrix, 0, 0)[0]
+    return rows == columns and divisible and bool(np.ptp(inner, axis=(0, 1)).max() < DIFFERENT / 2)
 
 
 def is_covered(seen: Sighting, tray: Sequence[Piece]) -> bool:
@@ -144,7 +146,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     slots, placed = in_slots(seen.view.picture, board, pieces) if pieces else ({}, 1)
     pitches = [piece.pitch for piece in pieces] or [1]
     clear = placed > SURE and max(pitches) < UNEVEN * min(pitches)
-    clear &= not pieces or not all(is_plain_square(seen, piece) for piece in pieces)
+    clear &= not pieces or not all(is_plain_square(seen, board, piece) for piece in pieces)
     clear = clear and (len(slots) in (0, SLOTS) or used_slots_are_bare(seen, board, slots))
     tray = [slots.get(slot) for slot in range(SLOTS)]
     state = State(
