@@ -30,7 +30,7 @@ def sizes(rows: int, columns: int) -> float:
 
 
 def cubes(seen: Sighting, board: Cells, tiles: Flags) -> tuple[list[str], Floats]:
-    """Each cube's colour and its chance. Of two kinds with one name, the rarer is doubtful."""
+    """Each cube's colour and its chance. Of two clear kinds of one name, the rarer is doubtful."""
     kinds = sort(seen.view.picture, [(board, tiles)], State.game)
     logits = board.outputs[..., context.CUBE][tiles]
     odds = softmax(averaging(kinds.labels) @ logits)
@@ -41,7 +41,8 @@ def cubes(seen: Sighting, board: Cells, tiles: Flags) -> tuple[list[str], Floats
     if len(rare) <= 2:  # either name for magenta gives the same plan
         chances[rare] = odds[rare][:, RARE].sum(1)
     namesakes = (names[:, None] == names) & (counts[:, None] <= counts)
-    chances[namesakes.sum(1) > 1] = 0.5
+    distinct = averaging(kinds.labels) @ kinds.chance > 0.5  # or an icon may have split one colour
+    chances[distinct & (namesakes.sum(1) > 1)] = 0.5
     names = names[kinds.labels]
     # An icon may set a cube apart from its kind, but leave no doubt of its colour.
     belongs = np.maximum(kinds.chance, softmax(logits)[np.arange(len(names)), names])
