@@ -58,7 +58,8 @@ class Painter(IterableDataset[Chunk]):
                 for layout, records in as_records(examples).items():
                     parts.append(records.flatten())
                     contents.append(Part(source, layout, *records.shape))
-            yield torch.cat(parts), contents
+            if parts:
+                yield torch.cat(parts), contents
 
 
 def run(learners: Sequence[Learner], buffers: Buffers, refill: Callable[[], None]) -> None:
