@@ -128,8 +128,8 @@ def classify(picture: Picture, windows: list[Window], network: str) -> tuple[lis
     flats, net = [window.flattened(picture) for window in windows], layers.trained(network)
     codes = networks.patch(net, np.concatenate([patches(flat) for flat in flats]))
     traits = np.concatenate([likeness.traits(flat) for flat in flats])
-    places = vars(context.Places.of(windows, visible)).values()
-    tokens = context.Tokens(*places, *likeness.lookalikes(traits))
+    places, (alike, rarity) = context.Places.of(windows, visible), likeness.lookalikes(traits)
+    tokens = context.Tokens(**vars(places), alike=alike, rarity=rarity)
     outputs, summary = context.consult(net.weights, codes, tokens)
     ends = np.cumsum([seen.size for seen in visible])[:-1]
     parts = zip(windows, np.split(outputs, ends), np.split(traits, ends), visible, strict=True)
