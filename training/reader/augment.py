@@ -75,11 +75,9 @@ def traits(cells: Tensor) -> Tensor:
     middle, centre = coarse[..., 1:3, 1:3, :].mean((-3, -2)), fine[..., 3:5, 3:5, :].mean((-3, -2))
     parts = [coarse.flatten(-3), fine[..., 1:-1, 1:-1, :].flatten(-3), middle]
     for colour in middle, centre:
-        sums = (
-            sum(w * colour[..., n] for n, w in enumerate(row))
-            for row in likeness.OPPONENTS.T.tolist()
-        )
-        tint = torch.stack(list(map(torch.as_tensor, sums)), -1)
+        red, green, blue = colour.unbind(-1)
+        opponents = likeness.OPPONENTS.T.tolist()  # as numbers: a CUDA graph can copy no array
+        tint = torch.stack([r * red + g * green + b * blue for r, g, b in opponents], -1)
         parts.append(100 * tint / (tint.norm(dim=-1, keepdim=True) + 25))
     return torch.cat(parts, -1)
 

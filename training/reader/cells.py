@@ -150,7 +150,8 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
     wears = [wear, *[Wear(chance, False) if own_look else wear] * len(pieces)]
     flats = [worn(flat) for worn, flat in zip(wears, flats, strict=True)]
     cells = {name: np.concatenate(values) for name, values in truths.items()}
-    cells["kinds"][:] = UNKNOWN if scene.game in ("blockblast", "none") else cells["kinds"]
+    if scene.game in ("blockblast", "none"):
+        cells["kinds"][:] = UNKNOWN
     if example := padding.padded(flats, context.Places.of(windows, visible), cells):
         yield example | {
             "turns": view.turns,

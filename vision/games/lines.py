@@ -77,11 +77,12 @@ def with_specials(
 
 def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     lined_up = [p for p in seen.pieces if min(p.mask.shape) == 1 and not p.lies_on(board)]
-    previews = int((board.among(CLASSES)[0] == Holds.PREVIEW).sum())
+    on_board, right = board.among(CLASSES)
+    previews = int((on_board == Holds.PREVIEW).sum())
     queue, chance = likeliest(lined_up, 1, partial(as_a_queue, previews))
     grids = [board, *(piece.cells for piece in queue)]
-    judged = [board.among(CLASSES), *(cells.among(BALLS) for cells in grids[1:])]
-    holds = [own for own, _ in judged]
+    queued = [piece.cells.among(BALLS) for piece in queue]
+    holds = [on_board, *(own for own, _ in queued)]
     plain = [np.isin(own, (Holds.TILE, Holds.PREVIEW)) for own in holds]
     named = seen.lettered(list(zip(grids, plain, strict=True)), State.game, State.colors)
     (rows, *rest), doubles, told = with_specials(seen, grids, holds, [text for text, _ in named])
@@ -101,7 +102,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         [
             chance,
             *(piece.chance_as_a_queue() for piece in queue),
-            *(c.min() for _, c in named[1:] + judged[1:]),
+            *(c.min() for _, c in named[1:] + queued),
         ]
     )
     doubts = {
@@ -121,7 +122,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     return Decoded(
         replace(state, colors=len(state.letters)),
         board,
-        np.minimum(judged[0][1], named[0][1]),
+        np.minimum(right, named[0][1]),
         tuple(lined),
         (*finished, *(text for text, applies in doubts.items() if applies)),
         {"next": grids[1].window} if queue and not differ else {},
