@@ -6,6 +6,7 @@ scaling  its time and memory at ten times the pixels
 memory   the peak of a process that reads those files
 drawn    the reader on pictures from the painter that it was not trained on
 clones   the reader on web clones of the games, drawn by Chromium
+numbers  the reader on web clones whose scores and moves are in the --fonts
 covered  the reader on real screenshots with an obstacle over a piece
 mishaps  the reader on real screenshots that are blurred, tilted, cut or half covered
 puzzles  the reader on Simon Tatham's other puzzles, which it should refuse
@@ -22,8 +23,8 @@ import cv2
 
 from bench.browser import chromium
 from bench.reading import mishaps, obstacles, puzzles
-from bench.reading.clones import require_emoji, shot
-from bench.reading.clones.games import CLONES
+from bench.reading.clones import lettered, require_emoji, shot
+from bench.reading.clones.games import CLONES, WITH_NUMBERS
 from bench.reading.drawn import KINDS
 from bench.reading.outcomes import OUTCOMES, Labelled, outcomes
 from bench.reading.speed import busy, memory, phone_sized, scaling, speed
@@ -56,9 +57,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=5_000, help="the first picture's")
     parser.add_argument("--only", nargs="+", choices=KINDS, help="kinds of picture")
     parser.add_argument("--save", type=Path, help="a folder for the pictures and their labels")
+    parser.add_argument("--fonts", type=Path, nargs="+", help="font files, for the numbers")
     timings = "speed", "busy", "scaling", "memory"
     parts, args = chosen_parts(
-        parser, (*timings, "drawn", "clones", "covered", "mishaps", "puzzles")
+        parser, (*timings, "drawn", "clones", "numbers", "covered", "mishaps", "puzzles")
     )
     cv2.setNumThreads(1)  # as Pillow decodes on one
     for timing in (speed, busy, scaling):
@@ -76,6 +78,12 @@ def main() -> None:
         with chromium() as browser:
             require_emoji(browser)
             accuracy("clones", {game: partial(shot, browser, game) for game in CLONES}, args)
+    if "numbers" in parts and not args.fonts:
+        show("numbers", "not measured: name some font files with --fonts")
+    elif "numbers" in parts:
+        with chromium() as browser:
+            kinds = {game: partial(lettered, browser, game, args.fonts) for game in WITH_NUMBERS}
+            accuracy("numbers", kinds, args)
     if "puzzles" in parts:  # last, as it ends the run where they are not installed
         accuracy("puzzles", {"none": puzzles.new_game}, args)
 

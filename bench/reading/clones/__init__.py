@@ -1,12 +1,14 @@
 """Web clones of the games, drawn by a browser: pictures that owe nothing to the painter."""
 
 import io
+from collections.abc import Sequence
+from pathlib import Path
 from random import Random
 
 from PIL import Image
 from playwright.sync_api import Browser
 
-from bench.reading.clones.games import CLONES
+from bench.reading.clones.games import CLONES, WITH_NUMBERS, Clone
 from bench.reading.outcomes import Labelled
 
 HAS_EMOJI = """() => {
@@ -27,7 +29,16 @@ def require_emoji(browser: Browser) -> None:
 
 
 def shot(browser: Browser, game: str, seed: int) -> Labelled:
-    look, html, label = CLONES[game](Random(seed))
+    return drawn(browser, CLONES[game](Random(seed)))
+
+
+def lettered(browser: Browser, game: str, fonts: Sequence[Path], seed: int) -> Labelled:
+    """A clone whose numbers are in one of the fonts."""
+    return drawn(browser, WITH_NUMBERS[game](Random(seed), fonts[seed % len(fonts)]))
+
+
+def drawn(browser: Browser, clone: Clone) -> Labelled:
+    look, html, label = clone
     width, height, scale = look.screen
     with browser.new_page(
         viewport={"width": width, "height": height}, device_scale_factor=scale

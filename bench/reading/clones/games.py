@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 from typing import Any
 
+from bench.reading.clones.counters import counters
 from bench.reading.clones.styles import (
     BALLS,
     FIGURES,
+    PALETTES,
     SQUARES,
     Look,
     box,
@@ -33,7 +36,8 @@ def played(rng: Random, game: str, settings: Json, moves: int) -> Any:
     return state
 
 
-def blockblast(rng: Random) -> Clone:
+def blockblast(rng: Random, font: Path | None = None) -> Clone:
+    """With a `font`, the score is in the label too."""
     position = played(rng, "blockblast", {}, rng.choice((0, 3, 6, 6, 9, 9, 10, 11, 12))).to_json()
     look = Look.any(rng, ("thin", "gaps", "gaps", "gaps", "bold"))
     side = look.cell_size(rng, 11, 8)
@@ -49,8 +53,12 @@ def blockblast(rng: Random) -> Clone:
         inside = look.grid(tiled(rows, tile), small, bare=True) if piece else ""
         slots += centred(f"width:{2.6 * side}px;height:{2.6 * side}px;{card}", inside)
     tray = centred(f"gap:{0.12 * side}px", slots)
-    page = look.page(rng, "Block Blast", look.grid(tiled(board, tile), side), below=tray)
-    return look, page, {key: position[key] for key in ("game", "board", "pieces")}
+    label, header = {key: position[key] for key in ("game", "board", "pieces")}, ""
+    if font:
+        label["score"] = score = int(10 ** rng.uniform(0, 6))
+        header = counters(rng, look.shade, font, {"Score": score, "Best": 2 * score + 417})
+    grid = look.grid(tiled(board, tile), side)
+    return look, look.page(rng, "Block Blast", grid, below=tray, counters=header), label
 
 
 def samegame(rng: Random) -> Clone:
@@ -116,6 +124,28 @@ def columns(rng: Random) -> Clone:
     return look, look.page(rng, "Columns", well), label
 
 
+def collapse(rng: Random, font: Path | None = None) -> Clone:
+    rows, width = rng.choice(((9, 9), (9, 9), (8, 8), (10, 10), (10, 9), (10, 8), (7, 7)))
+    board = [rng.choices("abcd", k=width) for _ in range(rows)]
+    look = Look.any(rng, ("none", "none", "thin", "gaps", "gaps"))
+    kind = rng.choice([*SQUARES, "shape", "gem"])
+    tile = tile_style(
+        rng, kind, rng.choice((1, 0.95, 0.88)), PALETTES[:4]
+    )  # its colours have names
+    shown = {"Moves": rng.randint(1, 50), "Score": 10 * rng.randint(0, 500)}
+    plain = "".join(box("", f"{caption}: {value}") for caption, value in shown.items())
+    header = counters(rng, look.shade, font, shown) if font else plain
+    grid = look.grid(tiled(["".join(row) for row in board], tile), look.cell_size(rng, rows, width))
+    named = [["rgby"["abcd".index(code)] for code in row] for row in board]
+    label = {"game": "collapse", "board": named, "moves": shown["Moves"]}
+    return look, look.page(rng, "Blast", grid, counters=header), label
+
+
 CLONES: dict[str, Callable[[Random], Clone]] = {
-    clone.__name__: clone for clone in (blockblast, samegame, lines, columns)
+    "blockblast": blockblast,
+    "samegame": samegame,
+    "lines": lines,
+    "columns": columns,
+    "collapse": collapse,
 }
+WITH_NUMBERS = {"blockblast": blockblast, "collapse": collapse}

@@ -68,9 +68,11 @@ def centred(style: str, inside: str = "") -> str:
     return box(f"display:flex;align-items:center;justify-content:center;{style}", inside)
 
 
-def tile_style(rng: Random, kind: str, width: float) -> Callable[[str], str]:
+def tile_style(
+    rng: Random, kind: str, width: float, palettes: Sequence[str] = PALETTES
+) -> Callable[[str], str]:
     """From a colour's letter to its tile, `width` of a cell wide."""
-    colours, emoji = rng.choice(PALETTES).split(), rng.choice(EMOJI)
+    colours, emoji = rng.choice(palettes).split(), rng.choice(EMOJI)
     size = f"width:{width:.0%};height:{width:.0%};flex:none;"
 
     def tile(code: str) -> str:
@@ -136,14 +138,17 @@ class Look:
         panel = "" if bare else f"background:{self.floor};{self.frame}"
         return box(f"display:grid;font-size:{size};gap:{side * gap:.0f}px;{tracks};{panel}", html)
 
-    def page(self, rng: Random, title: str, board: str, beside: str = "", below: str = "") -> str:
-        """`beside` stands beside the board on a wide screen, and above it on a phone."""
+    def page(
+        self, rng: Random, title: str, board: str, beside: str = "", below: str = "",
+        counters: str = "",
+    ) -> str:  # fmt: skip
+        """`counters` and `beside` stand beside the board on a wide screen, or above it."""
         ink = "#eee" if self.shade == "dark" else "#222"
         button = f"padding:8px 14px;border-radius:6px;background:{rng.choice(('#47c', '#888'))}"
         buttons = "".join(box(button, word) for word in ("New game", "Undo")[: rng.randint(0, 2)])
-        scores = box("", f"Score: {rng.randint(0, 3000)}") + box("", "Best: 4120")
+        counters = counters or box("", f"Score: {rng.randint(0, 3000)}") + box("", "Best: 4120")
         side = self.wide and rng.random() < 0.5
-        panel = centred(f"gap:18px;flex-direction:{'column' if side else 'row'}", scores + beside)
+        panel = centred(f"gap:18px;flex-direction:{'column' if side else 'row'}", counters + beside)
         middle = centred("gap:30px;align-items:start", board + panel) if side else panel + board
         heading = box("font-size:28px;font-weight:bold", title) * (rng.random() < 0.7)
         layout = f"flex-direction:column;gap:14px;height:100vh;color:{ink};background:{self.ground}"
