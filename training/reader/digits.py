@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from gridsight.vision import networks
-from gridsight.vision.classes import ROLES, WITH_MOVES, WITH_SCORE
+from gridsight.vision.classes import ROLES, TWINS, WITH_MOVES, WITH_SCORE
 from gridsight.vision.crops import (
     DIGIT_HEIGHT,
     NUMBER_SIZE,
@@ -22,6 +23,7 @@ from gridsight.vision.picture import Pixels
 from training.reader import augment, untrained
 from training.reader.overlays import over_an_end
 from training.reader.painter.chance import Chance
+from training.reader.painter.headers import header
 from training.reader.painter.scene import Number, Scene
 from training.reader.task import Batch, Example, Task
 from training.reader.untrained import Network
@@ -29,6 +31,19 @@ from training.reader.views import View, Wear, bounds, cover_in
 
 COLUMNS = NUMBER_SIZE[0] // 2
 SPREAD = 1.6  # columns from a digit's middle that may name it
+HEADERS = 4  # that are painted for each screen
+
+
+def smeared(pixels: Pixels, chance: Chance) -> Pixels:
+    """A few are out of focus or shaken, some past reading, so that the network learns to doubt."""
+    if chance.often(0.88):
+        return pixels
+    if chance.often(0.5):
+        return np.asarray(cv2.GaussianBlur(pixels, (0, 0), chance.uniform(0.8, 2.4)), np.uint8)
+    reach, angle = chance.uniform(1.5, 5), chance.uniform(0, np.pi)
+    x, y = (round(reach * turn(angle)) for turn in (np.cos, np.sin))
+    path = cv2.line(np.zeros((11, 11), np.float32), (5 - x, 5 - y), (5 + x, 5 + y), (1,))
+    return np.asarray(cv2.filter2D(pixels, -1, path / path.sum()), np.uint8)
 
 
 def aim(view: View, matrix: Matrix) -> Example:
@@ -44,17 +59,26 @@ def aim(view: View, matrix: Matrix) -> Example:
 
 
 def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
+    yield from crops(scene, chance)
+    for _ in range(HEADERS if scene.board else 0):
+        yield from crops(header(chance, scene), chance)
+
+
+def crops(scene: Scene, chance: Chance) -> Iterator[Example]:
     """Crops on each number, beside one, and roughly round the one wanted."""
     # Only a block game's score is read, but the other games' teach the same captions.
     role = scene.game if scene.game in (WITH_MOVES, "none") else WITH_SCORE
     game = np.array([role == name for name in ROLES], np.float32)
+    # A count of moves tells Collapse from its twin, so the twin's numbers must not pass for one.
+    asked = np.maximum(game, [scene.game in TWINS and name == WITH_MOVES for name in ROLES])
     if not scene.numbers or (not game.any() and chance.often(0.6)):
         return
     view, wear, u = View.of(scene, chance, turned=0), Wear(chance, True), chance.uniform
     blank = {"columns": np.zeros(COLUMNS, int), "middles": np.zeros(COLUMNS, bool)}
 
     def example(matrix: Matrix, pixels: Pixels, text: Example, **truths: object) -> Example:
-        return {"pixels": wear(pixels), "game": game, **aim(view, matrix), **text, **truths}
+        truths |= {"game": game, "asked": asked}
+        return {"pixels": wear(smeared(pixels, chance)), **aim(view, matrix), **text, **truths}
 
     for number in [*scene.numbers, *(n for n in scene.numbers if n.wanted)]:
         x, y, width, height = bounds(view.matrix, number.rect)
@@ -80,7 +104,7 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
                 over_an_end(pixels, bounds(to_crop, number.rect), len(number.digits), chance)
                 whole = False
             wanted = number.wanted and whole
-            yield example(matrix, pixels, text, whole=whole, wanted=wanted, judged=game)
+            yield example(matrix, pixels, text, whole=whole, wanted=wanted, judged=asked)
     for rect in no_numbers(scene, chance) if game.any() else ():
         x, y, _, height = bounds(view.matrix, rect)
         pixels = crop(view.picture, matrix := number_matrix(x, y, height), *NUMBER_SIZE)
@@ -124,10 +148,11 @@ def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
     spare = (truth > 0) & (batch["middles"] == 0)
     fits = torch.where(spare, named.logaddexp(logs[..., 0]), named)
     entropy, peaks = functional.binary_cross_entropy_with_logits, aims[..., : len(ROLES)]
+    game = batch["game"]
     return {
         "columns": -(fits.sum(1) * batch["whole"]).mean() / 3,
-        "role": 4 * entropy(role, batch["wanted"][:, None].expand_as(role), batch["judged"]),
-        "aim": 10 * entropy(peaks, heat.expand_as(peaks), batch["game"][:, None]),
+        "role": 4 * entropy(role, batch["wanted"][:, None] * game, batch["judged"]),
+        "aim": 10 * entropy(peaks, heat * game[:, None], batch["asked"][:, None]),
         "place": 10 * ((aims[..., len(ROLES) :] - batch["place"][:, None]).abs() * heat).mean(),
     }
 

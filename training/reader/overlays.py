@@ -4,9 +4,10 @@ import numpy as np
 
 from gridsight.vision.crops import BORDER, CELL, Floats
 from gridsight.vision.picture import Pixels
-from training.reader.painter.canvas import Canvas, Lettering, words
+from training.reader.painter.canvas import Canvas
 from training.reader.painter.chance import Chance
 from training.reader.painter.covers import floating_button
+from training.reader.painter.lettering import Lettering, words
 
 UNKNOWN = -1  # a truth that is not taught
 

@@ -4,12 +4,13 @@ import numpy as np
 
 from gridsight.engine.blockblast import BY_SIDE
 from training.reader.painter import shapes
-from training.reader.painter.canvas import Canvas, Lettering, Sprite, faded, over, resized, solid
+from training.reader.painter.canvas import Canvas, Sprite, faded, over, resized, solid
 from training.reader.painter.chance import BLACK, WHITE, Chance, distance, is_light, mix, rgb, shade
-from training.reader.painter.counters import score_display
 from training.reader.painter.covers import hide
+from training.reader.painter.displays import score_display
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.items import gem
+from training.reader.painter.lettering import Lettering
 from training.reader.painter.scene import Grid, Indices, Scene
 from training.reader.painter.tiles import Art, least_difference, tiled
 from training.reader.painter.tray import any_piece, text, tray

@@ -1,48 +1,14 @@
-"""A picture being painted, and the lettering on it."""
-
-import string
-from functools import cache
-from pathlib import Path
+"""A picture being painted, and the sprites that are put on it."""
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
 
-from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, Floats, rgb
+from training.reader.painter.chance import Chance, Colour, Floats, rgb
 
 Sprite = NDArray[np.uint8]  # RGBA, with the colours multiplied by the alpha
 Rect = tuple[int, int, int, int]  # x, y, width, height
-FONT_FOLDER = Path("/usr/share/fonts")
-NO_LETTERS = ("Emoji", "Symbol", "D050000L", "Tamil", "Weather", "Math", "Thin", "Hairline")
-
-
-@cache
-def font_families() -> list[list[Path]]:
-    """The machine's fonts, by folder. With none, all lettering is in Pillow's own font."""
-    families: dict[Path, list[Path]] = {}
-    for path in sorted(FONT_FOLDER.rglob("*.[ot]tf")):
-        if not any(word in path.name for word in NO_LETTERS):
-            families.setdefault(path.parent, []).append(path)
-    return list(families.values())
-
-
-@cache
-def glyph(font: Path | None, character: str) -> NDArray[np.uint8]:
-    """A character's mask, 64 rows tall, with capitals about 30 rows tall on row 46."""
-    face = typeface(font)
-    image = Image.new("L", (max(4, round(face.getlength(character))), 64))
-    ImageDraw.Draw(image).text((0, 46), character, 255, face, "ls")
-    return np.asarray(image)
-
-
-@cache
-def typeface(font: Path | None) -> ImageFont.FreeTypeFont:
-    face = ImageFont.load_default(40) if font is None else ImageFont.truetype(font, 40)
-    assert isinstance(face, ImageFont.FreeTypeFont)
-    _, top, _, bottom = face.getbbox("8")
-    return face.font_variant(size=40 * 30 / (bottom - top))
 
 
 def solid(mask: Floats, colour: Floats) -> Sprite:
@@ -69,45 +35,6 @@ def resized(sprite: MatLike, width: float, height: float) -> Sprite:
 
 def faded(sprite: Sprite, opacity: float) -> Sprite:
     return np.asarray(cv2.convertScaleAbs(sprite, alpha=opacity), np.uint8)
-
-
-class Lettering:
-    """One font with its weight, width and outline."""
-
-    def __init__(self, chance: Chance, fonts: bool = True) -> None:
-        families = font_families() if fonts else []
-        self.font = chance.choice(chance.choice(families)) if families else None
-        self.bold = chance.choice((0, 0, 0, 0, 2, 2, 3, 4, -2))  # below 0, it is thinned
-        self.stretch = chance.choice((1, 1, 1, chance.scale(0.75, 1.5)))
-        self.blocky = chance.uniform(3.6, 5) if chance.often(0.1) else 0
-        self.outline = chance.choice((BLACK, WHITE, chance.colour())) if chance.often(0.2) else None
-        self.shadow = chance.randint(2, 4) * chance.often(0.4)  # the outline is cast so far aside
-
-    def __call__(self, text: str, height: float, colour: Colour) -> Sprite:
-        """`height` is that of a digit. The sprite is centred on the digits' middle."""
-        line = np.hstack([glyph(self.font, character) for character in text])
-        mask = cv2.copyMakeBorder(line[8:56], 0, 0, 4, 4, cv2.BORDER_CONSTANT)
-        if self.bold > 0:
-            mask = cv2.dilate(mask, np.ones((self.bold, self.bold), np.uint8))
-        elif self.bold and (thin := cv2.erode(mask, np.ones((2, 2)))).sum() > 0.55 * mask.sum():
-            mask = thin
-        if self.blocky:
-            coarse = resized(mask, mask.shape[1] / self.blocky, 48 / self.blocky)
-            sharp = (coarse > 0.45 * coarse.max()).astype(np.uint8) * 255
-            mask = cv2.resize(sharp, mask.shape[::-1], interpolation=cv2.INTER_NEAREST)
-        size = mask.shape[1] * self.stretch * height / 30, 48 * height / 30
-        sprite = solid(rgb(resized(mask, *size)) / 255, colour)
-        if self.outline is None or np.abs(self.outline - colour).max() < 100:
-            return sprite
-        wide = cv2.dilate(mask, np.ones((5 - self.shadow // 2,) * 2, np.uint8))
-        wide = np.roll(wide, self.shadow, (0, 1))
-        return over(sprite, solid(rgb(resized(wide, *size)) / 255, self.outline))
-
-
-def words(chance: Chance, count: int = 1) -> str:
-    letters = string.ascii_lowercase + "aeiou" * 3
-    text = " ".join("".join(chance.choices(letters, k=chance.randint(2, 8))) for _ in range(count))
-    return chance.choice((text.upper(), text.title(), text.capitalize()))
 
 
 class Canvas:

@@ -6,7 +6,8 @@ from gridsight.vision.classes import CUBES, ITEM_CODES, Holds
 from training.reader.painter import shapes
 from training.reader.painter.canvas import Sprite, resized
 from training.reader.painter.chance import Chance, Colour, hsv
-from training.reader.painter.counters import SCORE, Counter, any_score, captioned, moves_display
+from training.reader.painter.counters import SCORE, Counter, any_score, captioned
+from training.reader.painter.displays import moves_display
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.items import collapse_item, rocket
 from training.reader.painter.scene import Grid, Scene
@@ -131,11 +132,11 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     if np.isin(board.holds, (Holds.UNKNOWN_ITEM, Holds.OPEN_CHALICE_BOX)).any():
         scene.label["difficulty"] = "hard"
     if chance.often(0.9 if items else 0.7):
-        moves_display(chance, scene, y)
+        moves_display(chance, scene, x + columns * cell[0] / 2, y)
+    elif chance.often(0.4):
+        captioned(chance, scene).anywhere(any_score(chance), chance.choice(SCORE), cell[0] / 2)
     if "moves" not in scene.label and (board.holds == Holds.TILE).all():  # SameGame could show it
         scene.label["difficulty"] = "hard"
-    if chance.often(0.4):
-        captioned(chance, scene).anywhere(any_score(chance), chance.choice(SCORE), cell[0] / 2)
     for sprite in chance.sample(sprites, chance.randint(0, 3)):  # the level's goals, with counts
         side = cell[0] * u(0.6, 1.1)
         if place := scene.canvas.room(chance, side, side):

@@ -6,8 +6,9 @@ import numpy as np
 from gridsight.vision.crops import mapped
 from training.reader.painter import shapes
 from training.reader.painter.backdrops import scenery
-from training.reader.painter.canvas import Canvas, Lettering, Sprite, faded, resized, solid, words
+from training.reader.painter.canvas import Canvas, Sprite, faded, resized, solid
 from training.reader.painter.chance import BLACK, WHITE, Chance, hsv, rgb
+from training.reader.painter.lettering import Lettering, words
 from training.reader.painter.scene import Scene
 from training.reader.painter.tiles import Art
 from training.reader.painter.widgets import advertisement, icon

@@ -5,10 +5,11 @@ import numpy as np
 
 from training.reader.painter import shapes
 from training.reader.painter.backdrops import scenery
-from training.reader.painter.canvas import Lettering, Sprite, over, resized, solid, words
+from training.reader.painter.canvas import Sprite, over, resized, solid
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, hsv, mix, shade
-from training.reader.painter.counters import score_display
+from training.reader.painter.displays import score_display
 from training.reader.painter.floors import Floor, cell_size, staged
+from training.reader.painter.lettering import Lettering, words
 from training.reader.painter.menus import menu
 from training.reader.painter.scene import Grid, Indices, Scene
 from training.reader.painter.shapes import SIDE, inset

@@ -6,11 +6,12 @@ import numpy as np
 from gridsight.engine.grid import Cell
 from gridsight.vision.classes import SPECIAL_BALLS, Holds
 from gridsight.vision.context import run_starts
-from training.reader.painter.canvas import Canvas, Lettering, Sprite, resized, solid, words
+from training.reader.painter.canvas import Canvas, Sprite, resized, solid
 from training.reader.painter.chance import WHITE, Chance, Colour, distance, mix
 from training.reader.painter.counters import BEST, SCORE, any_score, captioned
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.items import special_ball
+from training.reader.painter.lettering import Lettering, words
 from training.reader.painter.scene import Grid, Indices, Scene, letters
 from training.reader.painter.shapes import box, filled, inset
 from training.reader.painter.tiles import Art, highlighted, tiled

@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 
 from training.reader.painter.backdrops import backdrop
-from training.reader.painter.canvas import Canvas, Lettering, words
+from training.reader.painter.canvas import Canvas
 from training.reader.painter.chance import WHITE, Chance
+from training.reader.painter.lettering import Lettering, words
 from training.reader.painter.scene import Grid, Scene
 from training.reader.painter.tiles import Art, tiled
 from training.reader.painter.tray import any_piece

@@ -3,10 +3,12 @@
 import cv2
 import numpy as np
 
-from training.reader.painter.canvas import Lettering, Sprite, faded, over, resized, words
+from training.reader.painter.canvas import Sprite, faded, over, resized
 from training.reader.painter.chance import Chance
 from training.reader.painter.counters import SCORE, any_score, captioned
+from training.reader.painter.displays import score_display
 from training.reader.painter.floors import Floor, cell_size, staged
+from training.reader.painter.lettering import Lettering, words
 from training.reader.painter.scene import Grid, Indices, Scene, letters
 from training.reader.painter.shapes import SIDE
 from training.reader.painter.tiles import Art, highlighted, spun, tiled
@@ -170,7 +172,10 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         scene.label["difficulty"] = "hard"
     if keyed:
         legend(chance, scene, looks[:colours])
-    if chance.often(0.7):
+    if chance.often(0.3):
+        score_display(chance, scene, x + columns * cell[0] / 2, y)
+        scene.label.pop("score", None)  # only a block game's is read
+    elif chance.often(0.6):
         captioned(chance, scene).anywhere(
             any_score(chance), chance.choice(SCORE), cell[0] * chance.uniform(0.3, 0.9), True
         )

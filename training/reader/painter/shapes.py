@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from training.reader.painter.canvas import FONT_FOLDER, Sprite, glyph, resized
+from training.reader.painter.canvas import Sprite, resized
 from training.reader.painter.chance import Chance, Floats, rgb
+from training.reader.painter.lettering import FONT_FOLDER, MARGIN, glyph
 
 SIDE = 48
 Y, X = (np.mgrid[:SIDE, :SIDE].astype(np.float32) + 0.5) * (2 / SIDE) - 1
@@ -92,7 +93,7 @@ def figure(index: int, tenths: int) -> Floats:
 
 
 def letter(character: str, size: float, font: object) -> Floats:
-    mask = resized(glyph(font, character)[10:52], size * 70, size * 92)
+    mask = resized(glyph(font, character)[2:44, MARGIN:-MARGIN], size * 70, size * 92)
     square = np.zeros((2 * SIDE, 2 * SIDE), np.uint8)
     top, left = (2 * SIDE - mask.shape[0]) // 2, (2 * SIDE - mask.shape[1]) // 2
     square[top : top + mask.shape[0], left : left + mask.shape[1]] = mask

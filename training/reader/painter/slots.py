@@ -2,9 +2,10 @@
 
 import copy
 
-from training.reader.painter.canvas import Lettering, Rect
+from training.reader.painter.canvas import Rect
 from training.reader.painter.chance import Chance
 from training.reader.painter.floors import Floor
+from training.reader.painter.lettering import Lettering
 from training.reader.painter.scene import Scene
 from training.reader.painter.widgets import icon
 

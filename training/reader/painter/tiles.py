@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from training.reader.painter import shapes
-from training.reader.painter.canvas import Lettering, Sprite, over, resized, solid
+from training.reader.painter.canvas import Sprite, over, resized, solid
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, Floats, mix, rgb, shade
+from training.reader.painter.lettering import Lettering
 from training.reader.painter.shapes import ANGLE, RADIUS, SIDE, X, Y, box, disc, figure, filled
 
 NOTHING: Sprite = np.zeros((SIDE, SIDE, 4), np.uint8)

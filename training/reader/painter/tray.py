@@ -6,18 +6,10 @@ import numpy as np
 
 from gridsight.engine.blockblast import BY_SIDE
 from training.reader.painter import shapes
-from training.reader.painter.canvas import (
-    Canvas,
-    Lettering,
-    Rect,
-    Sprite,
-    faded,
-    over,
-    resized,
-    solid,
-)
+from training.reader.painter.canvas import Canvas, Rect, Sprite, faded, over, resized, solid
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, distance, mix
 from training.reader.painter.floors import Floor
+from training.reader.painter.lettering import Lettering
 from training.reader.painter.scene import Grid, Indices, Scene
 from training.reader.painter.slots import Slots
 from training.reader.painter.tiles import Art, tiled

@@ -4,9 +4,10 @@ import numpy as np
 
 from training.reader.painter import shapes
 from training.reader.painter.backdrops import backdrop, scenery
-from training.reader.painter.canvas import Canvas, Lettering, Sprite, over, resized, solid, words
+from training.reader.painter.canvas import Canvas, Sprite, over, resized, solid
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour
 from training.reader.painter.counters import OTHER, captioned, number
+from training.reader.painter.lettering import Lettering, words
 from training.reader.painter.scene import Scene
 from training.reader.painter.tiles import NOTHING, Art
 
@@ -74,12 +75,13 @@ def logo(chance: Chance, scene: Scene, x: float, top: float) -> None:
     if name[0].isdigit():
         font.bold, font.outline = 4, chance.choice((BLACK, WHITE, chance.vivid()))
     title, y = font(name, height, chance.vivid()), top * chance.uniform(0.2, 0.6)
-    rect = x - title.shape[1] / 2, y - height / 2, title.shape[1], height
-    if scene.canvas.is_free(*rect):
+    if scene.canvas.is_free(x - title.shape[1] / 2, y - height / 2, title.shape[1], height):
         if chance.often(0.4) and y + 2.2 * height < top:
             figure = resized(mascot(chance, scene.fonts), 1.5 * height, 1.5 * height)
             scene.canvas.take(scene.canvas.centre(figure, x, y + 1.2 * height))
-        scene.canvas.take(scene.canvas.centre(title, x, y))
+        scene.canvas.take(rect := scene.canvas.centre(title, x, y))
+        if name.startswith("1010"):
+            scene.numbers.append(number(font, name, rect, wanted=False))
 
 
 def status_bar(chance: Chance, scene: Scene) -> None:

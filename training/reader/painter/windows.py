@@ -4,8 +4,9 @@ import numpy as np
 
 from gridsight.vision.crops import scaling
 from training.reader.painter.backdrops import backdrop
-from training.reader.painter.canvas import Canvas, Lettering, resized, words
+from training.reader.painter.canvas import Canvas, resized
 from training.reader.painter.chance import BLACK, WHITE, Chance, hsv
+from training.reader.painter.lettering import Lettering, words
 from training.reader.painter.scene import Grid, Scene
 from training.reader.painter.tiles import Art
 from training.reader.painter.widgets import clutter, icon
