@@ -69,7 +69,10 @@ class Network(nn.Module):
         return x.max(axis).values
 
     def attended(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-        return functional.scaled_dot_product_attention(query, key, value)
+        if query.is_cuda:
+            return functional.scaled_dot_product_attention(query, key, value)
+        # On a CPU, the fused kernel's gradient takes several times as long.
+        return (query * query.shape[-1] ** -0.5 @ key.mT).softmax(-1) @ value
 
     def arrays(self) -> dict[str, Floats]:
         """As the reader takes them."""
