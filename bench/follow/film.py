@@ -219,7 +219,8 @@ def encode(
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, rate=30, options=CODECS[codec])
         assert isinstance(stream, av.VideoStream)
-        stream.pix_fmt, stream.codec_context.time_base = "yuv420p", Fraction(1, 1000)
+        encoder = stream.codec_context
+        encoder.pix_fmt, encoder.time_base = "yuv420p", Fraction(1, 1000)
         if turn:
             stream.set_display_rotation(90 * turn)
         for index, (seconds, pixels) in enumerate(frames):
@@ -227,7 +228,7 @@ def encode(
                 np.ascontiguousarray(np.rot90(pixels, -turn)), "rgb24"
             )
             if not index:
-                stream.width, stream.height = frame.width, frame.height
+                encoder.width, encoder.height = frame.width, frame.height
             frame.pts, frame.time_base = round(1000 * seconds), Fraction(1, 1000)
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
