@@ -157,4 +157,6 @@ def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
     }
 
 
-DIGITS = Task(untrained.digits, examples, losses, augment.tinted, steps=30_000, batch=24)
+DIGITS = Task(
+    untrained.digits, examples, losses, augment.tinted, steps=15_000, batch=64, refining=0.25
+)

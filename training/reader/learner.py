@@ -21,9 +21,7 @@ BFLOAT16 = GPU or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 DTYPE = torch.bfloat16 if BFLOAT16 else torch.float32
 LARGER = 8 if GPU else 1  # times a task's batch, where the painter feeds it
 WARM_UP, DECAY = 150, 0.85  # steps, and the share of a run over which the rate falls to 0
-# Of the usual rates, for a network that starts trained. Small batches undo what large ones learnt:
-# at 0.15 on a CPU, the finder's loss on pieces nearly doubled. On a GPU, 0.6 did harm.
-REFINING = 0.25 if GPU else 0.025
+REFINING = 0.25  # of the usual rates, for a network that starts trained on a GPU; 0.6 did harm
 TAUGHT = 0.05  # the same for lessons, in which the old answers hold it steady
 STEEPEST = 0.1, 0.3  # in lessons, a gradient's norm: from new pictures, and from known ones
 WEIGHT_DECAY = 0.03  # but none in lessons
@@ -39,7 +37,8 @@ class Learner:
         self.task, self.checkpoint, self.steps, self.seconds = task, checkpoint, steps, seconds
         self.network = network.to(DEVICE, memory_format=torch.channels_last)
         self.teacher = copy.deepcopy(network).requires_grad_(False) if taught else None
-        self.pace = TAUGHT if taught else REFINING if network.trained else 1
+        refining = REFINING if GPU else task.refining
+        self.pace = TAUGHT if taught else refining if network.trained else 1
         self.batch = task.batch * (LARGER if task.examples else 1)
         self.done, self.spent = 0, 0.0
         if checkpoint.exists():

@@ -24,6 +24,9 @@ class Task:
     _: KW_ONLY
     steps: int  # by default
     batch: int  # on a CPU
+    # Of the usual rates, if it starts trained on a CPU. Small batches undo what large ones learnt:
+    # at 0.15, the finder's loss on pieces nearly doubled.
+    refining: float = 0.025
     # If it takes lessons: its outputs, each scaled by how much it matters that they stay the same.
     answers: Callable[[Network, Batch], list[Tensor]] | None = None
     steepest: float = 5  # the norm at which a gradient is clipped
