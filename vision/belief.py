@@ -18,7 +18,7 @@ from gridsight.vision.games import decoder, runs_missed
 from gridsight.vision.sighting import Decoded, Sighting
 
 ICON = 0.15  # the share of the picture that an icon spans; a board seldom spans less than twice it
-SIGNS = 19 + len(OURS) + context.LAYOUT_FEATURES  # the length of `signs`
+SIGNS = 20 + len(OURS) + context.LAYOUT_FEATURES  # the length of `signs`
 
 
 def votes(seen: Sighting, choice: Choice) -> list[float]:
@@ -67,7 +67,8 @@ def signs(seen: Sighting, choice: Choice, decoded: Decoded[Any], right: Floats) 
     """What speaks for and against the chosen game. `right` is each cell's chance of being right."""
     found = votes(seen, choice), of_the_grid(seen, choice, decoded), of_the_position(decoded, right)
     game = [choice.game == name for name in OURS]
-    return np.concatenate([*found, game, seen.layout], dtype=np.float32)
+    count = seen.moves.shown if choice.twins else 0
+    return np.concatenate([*found, game, seen.layout, [count]], dtype=np.float32)
 
 
 def belief(signs: Floats) -> float:

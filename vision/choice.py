@@ -16,9 +16,11 @@ from gridsight.vision.sighting import Sighting
 UNCOUNTED, COUNTED = TWINS
 POSSIBLE = 0.02  # the chance from which another game is offered
 # Between the twins, art counts for less than the networks hold, which know only the painter's.
-ART, COUNT, NO_COUNT = 0.5, 2.0, -2.5  # its weight; Collapse's log odds with and without a number
-MOST_ART = 4.0  # so that art alone never overrules a count without a warning
-DEALT = -2.0  # more, with no number, for a board that SameGame deals: PopStar's art is Collapse's
+ART, MOST_ART = 0.5, 4.0  # its weight, and the most log odds that it gives
+COUNT = 2.0  # the weight of the log odds that the picture shows a count of moves
+# Collapse's log odds with no count, and the most with a count of 0, which may be of moves made.
+NO_COUNT, NO_MOVES = -2.5, 2.0
+DEALT = -2.0  # more, with no count, for a board that SameGame deals: PopStar's art is Collapse's
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,14 @@ def twins_colours(board: Cells) -> int | None:
 
 
 def collapse_odds(seen: Sighting, art: float, colours: int) -> float:
-    """Its log odds against SameGame. Their tiles can look alike, but only Collapse counts moves."""
+    """Its log odds against SameGame. Their tiles can look alike, but only Collapse counts moves.
+
+    While a SameGame board is full, no move has been made.
+    """
     dealt = decoder(UNCOUNTED).is_dealt(seen.extent.rows, seen.extent.columns, colours)
-    count = COUNT if seen.moves is not None else NO_COUNT + DEALT * dealt
+    shown, most = seen.moves.shown, NO_MOVES if seen.moves.value == 0 else np.inf
+    count = COUNT * float(np.log((shown + 1e-4) / (1.0001 - shown)))
+    count = min(max(count, NO_COUNT + DEALT * dealt), most)
     return count + min(max(ART * art, -MOST_ART), MOST_ART)
 
 

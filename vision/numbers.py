@@ -43,6 +43,12 @@ SMALLEST = 5  # pixels of a digit's height
 REACH, LONG, GAP = 1.1, 3, 0.2
 
 
+@dataclass(frozen=True)
+class Number:
+    value: int | None  # None unless it is certain
+    shown: float  # the chance that the picture shows it, legibly or not
+
+
 def chance_of(chances: Floats, labels: list[int]) -> float:
     """The forward algorithm of CTC: the chance of a text, however its digits are spaced."""
     path = np.array([0, *itertools.chain.from_iterable((label, 0) for label in labels)])
@@ -133,7 +139,7 @@ def number_near(picture: Picture, frame: Matrix, game: str) -> tuple[float, str]
     return fmean(look.role for look in looks), ""
 
 
-def wanted_number(view: View, plane: Matrix, game: str) -> int | None:
+def wanted_number(view: View, plane: Matrix, game: str) -> Number:
     """`plane` is the board's matrix, whose tilt the number shares."""
     found: list[tuple[float, float, str]] = []  # weight, role and text
     for spot in view.peaks(NUMBER, 4):
@@ -142,4 +148,5 @@ def wanted_number(view: View, plane: Matrix, game: str) -> int | None:
             found.append((role**2 * spot.strength * (1 if text else ILLEGIBLE), role, text))
     best, role, text = max(found, default=(0, 0, ""))
     rival = max((weight for weight, _, other in found if other != text), default=0)
-    return int(text) if text and role > ROLE and best > WANTED and rival < CLOSE * best else None
+    certain = text and role > ROLE and best > WANTED and rival < CLOSE * best
+    return Number(int(text) if certain else None, max((one[1] for one in found), default=0))

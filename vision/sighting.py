@@ -30,7 +30,7 @@ from gridsight.vision.crops import Floats, Window, scaling
 from gridsight.vision.games import decoder
 from gridsight.vision.groups import checked
 from gridsight.vision.locate import PIECE, TRAY_COVER, Spot, View
-from gridsight.vision.numbers import wanted_number
+from gridsight.vision.numbers import Number, wanted_number
 from gridsight.vision.pieces import Piece, off_the_board, other_pitches, with_room
 from gridsight.vision.quantised import arrays
 from gridsight.vision.sampling import middles
@@ -246,10 +246,10 @@ class Sighting:
 
     @cached_property
     def score(self) -> int | None:
-        return wanted_number(self.view, self.around.window.matrix, WITH_SCORE)
+        return wanted_number(self.view, self.around.window.matrix, WITH_SCORE).value
 
     @cached_property
-    def moves(self) -> int | None:
+    def moves(self) -> Number:
         return wanted_number(self.view, self.around.window.matrix, WITH_MOVES)
 
     def lettered(

@@ -8,6 +8,7 @@ from importlib import import_module
 
 import numpy as np
 import pytest
+from PIL import ImageFont
 
 import gridsight
 from bench.reading.drawn import KINDS
@@ -18,7 +19,7 @@ from gridsight.vision.belief import SIGNS
 from gridsight.vision.crops import mapped, patches
 from gridsight.vision.groups import Members
 from tests.helpers import ROOT
-from training.reader.painter import paint
+from training.reader.painter import lettering, paint
 from training.reader.painter.chance import Chance
 from training.reader.painter.tray import text
 from training.reader.pictures import screenshot
@@ -63,6 +64,20 @@ def test_pieces_in_ruled_slots_lie_in_the_tray_and_are_those_of_the_label():
         for piece in scene.pieces:
             xs, ys = mapped(piece.matrix, *np.outer(piece.holds.shape[::-1], (0, 1)))
             assert x <= xs[0] < xs[1] <= x + width and y <= ys[0] < ys[1] <= y + height
+
+
+def test_a_folder_of_fonts_gives_its_families_with_digits(tmp_path, monkeypatch):
+    for name in "one/regular.ttf", "one/bold.otf", "one/Hairline.ttf", "two/regular.woff":
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(ImageFont.load_default(10).font_bytes)
+    monkeypatch.setenv(lettering.MORE_FONTS, str(tmp_path))
+    drawn = {lettering.any_font(Chance(seed)) for seed in range(60)}
+    own = {path.relative_to(tmp_path) for path in drawn if path and tmp_path in path.parents}
+    assert {path.as_posix() for path in own} == {
+        "one/regular.ttf",
+        "one/bold.otf",
+        "two/regular.woff",
+    }
 
 
 def test_other_programs_screens_are_refused():

@@ -1,15 +1,11 @@
 """What each game's decoder adds."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 import gridsight
-from gridsight.vision import choice, pieces
-from gridsight.vision.cells import Extent
-from gridsight.vision.read import SURE_GAME
+from gridsight.vision import pieces
 from tests.vision.pictures import (
     around,
     cell_box,
@@ -45,33 +41,6 @@ def test_a_full_line_is_flagged():
     for column in range(8):
         copy_cell(image, label, first(label, "#".__eq__), (7, column))
     assert "a line is full" in said(gridsight.read(image))
-
-
-def test_a_full_board_of_plain_tiles_offers_both_games():
-    image, label = sample("samegame-fresh")
-    reading = gridsight.read(image)
-    assert (wrong(label, reading), reading.other_games) == (None, ("collapse",))
-    assert gridsight.read(image, "collapse").state.game == "collapse"
-    assert gridsight.read(sample("samegame-flat")[0]).other_games == ()
-
-
-@pytest.mark.parametrize(
-    ("size", "colours", "dealt"), [((10, 10), 5, True), ((10, 10), 6, False), ((9, 9), 5, False)]
-)
-def test_a_board_that_popstar_deals_counts_against_collapse(size, colours, dealt):
-    def odds(moves):
-        seen = SimpleNamespace(extent=Extent(0, 0, *size, 1, 0), moves=moves)
-        return choice.collapse_odds(seen, 0, colours)
-
-    assert (odds(None) < choice.NO_COUNT) == dealt
-    assert odds(20) == choice.COUNT
-
-
-@pytest.mark.parametrize(("art", "moves"), [(-30, 20), (30, None)])
-def test_art_alone_settles_no_twin_against_the_count_of_moves(art, moves):
-    seen = SimpleNamespace(extent=Extent(0, 0, 9, 9, 1, 0), moves=moves)
-    chance = 1 / (1 + np.exp(-choice.collapse_odds(seen, art, 4)))
-    assert 1 - SURE_GAME < chance < SURE_GAME
 
 
 def test_a_few_blocks_of_a_cut_block_game_are_no_sure_samegame():

@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from gridsight.vision import networks
 from gridsight.vision.choice import NONE
+from gridsight.vision.classes import TWINS
 from gridsight.vision.picture import Picture
 from gridsight.vision.read import attempts
 from gridsight.vision.reading import Hint
@@ -17,8 +18,8 @@ from training.reader.painter import paint
 from training.reader.task import Batch, Example, Task
 from training.reader.untrained import Network
 
-# Full boards of other games are the hardest to tell from SameGame's. None is any game.
-DRAWN = NONE, NONE, "samegame", *[None] * 5
+# Full boards of other games are the hardest to tell from the twins'. None is any game.
+DRAWN = NONE, NONE, NONE, *TWINS, *[None] * 6
 
 
 def examples_of(seed: int) -> Iterator[Example]:

@@ -70,7 +70,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         f"tiles seem to be falling: {AGAIN}": unfilled,
         "the chalices in an open box are hard to count: check how many are left": is_open,
     }
-    moves = seen.moves
+    moves = seen.moves.value
     state = State(
         tuple(map(tuple, codes.tolist())), moves if moves and moves <= MOST_MOVES else None
     )

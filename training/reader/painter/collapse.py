@@ -49,14 +49,17 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     cell = cell_size(chance, (rows, columns), uneven=0.15)
     room = (
         0,
-        cell[0] * chance.choice((0, u(2, 5), u(2, 5), u(2, 5))),
+        cell[0] * chance.choice((0, u(1, 3), u(2, 5), u(2, 5))),
         cell[0] * chance.choice((0, 0, 0, u(4, 10))),
         0,
     )
     scene, x, y = staged("collapse", floor, fonts, (rows, columns), cell, room, 4)
-    art = Art(chance, chance.weighted(block=20, ball=0.5, figure=0.5), fonts, emblems=0.9)
+    plain = chance.often(0.3, "plain")  # as hobby clones draw it: any tiles, and no items
+    others = 3 if plain else 0.5
+    body = chance.weighted(block=20, ball=others, figure=others)
+    art = Art(chance, body, fonts, emblems=0.2 if plain else 0.9)
     art.emblem, art.inks = art.emblem and chance.weighted(own=3, same=1), []
-    if art.body == "block" and chance.often(0.75):
+    if art.body == "block" and not plain and chance.often(0.85):
         art.corner, art.size, art.blocky = u(0.15, 0.5), u(0.88, 1.02), 0
         art.emblem_tone = chance.choice((-1, 1)) * u(0.1, 0.5)
         art.bevel, art.relief = u(0.1, 0.3), u(0.15, 0.45)
@@ -69,7 +72,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     sprites: list[Sprite] = [art.tile(colour, cube) for cube, colour in enumerate(colours)]
     kinds = np.array(chance.choices(cubes, k=rows * columns)).reshape(rows, columns)
     board, shown = Grid.of(kinds, x, y, *cell), kinds.copy()
-    for _ in range(chance.choice((0, 0, 1, 2, 3, 6))):  # hint icons, on the cubes of a large group
+    for _ in range(0 if plain else chance.choice((0, 1, 2, 3, 6))):  # icons on a large group
         cube, r, c = chance.choice(cubes), chance.randrange(rows), chance.randrange(columns)
         outline = (
             shapes.inset(rocket(chance), 0.7, degrees=chance.choice((0, 45, -45)))[..., 3]
@@ -92,6 +95,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     items += chance.sample(SPECIALS, chance.choice((0, 0, 0, 1, 2))) + [
         Holds.UNKNOWN_ITEM
     ] * chance.often(0.12)
+    items *= not plain
     large: list[tuple[Sprite, int, int]] = []
     for item in sorted(set(items), key=lambda item: item == Holds.CHALICE_BOX):
         if item == Holds.CHALICE_BOX:
@@ -131,7 +135,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     scene.board, scene.label = board, {"board": text}
     if np.isin(board.holds, (Holds.UNKNOWN_ITEM, Holds.OPEN_CHALICE_BOX)).any():
         scene.label["difficulty"] = "hard"
-    if chance.often(0.9 if items else 0.7):
+    if chance.often(0.9 if items or plain else 0.7):
         moves_display(chance, scene, x + columns * cell[0] / 2, y)
     elif chance.often(0.4):
         captioned(chance, scene).anywhere(any_score(chance), chance.choice(SCORE), cell[0] / 2)

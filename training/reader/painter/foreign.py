@@ -7,7 +7,7 @@ from training.reader.painter import shapes
 from training.reader.painter.backdrops import scenery
 from training.reader.painter.canvas import Sprite, over, resized, solid
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, hsv, mix, shade
-from training.reader.painter.displays import score_display
+from training.reader.painter.displays import moves_display, score_display
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.lettering import Lettering, words
 from training.reader.painter.menus import menu
@@ -384,6 +384,9 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     if kind in ("untouched", "shaded", "tokens", "board_game") and chance.often(0.3):
         scene.canvas.put(tiled(*others.margins(), *cell), x - cell[0], y - cell[1])
     scene.board = Grid.of(kinds, x, y, *cell)
-    if chance.often(0.4):
-        score_display(chance, scene, x + shape[1] * cell[0] / 2, y)
+    counts_moves = chance.often(0.5 if kind == "match_three" else 0.1)
+    if counts_moves or chance.often(0.35):
+        (moves_display if counts_moves else score_display)(
+            chance, scene, x + shape[1] * cell[0] / 2, y
+        )
     return scene
