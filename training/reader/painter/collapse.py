@@ -44,6 +44,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         chance.choice((chance.randint(6, 10), chance.randint(8, 10), chance.randint(5, 12)))
         for _ in "rc"
     )
+    columns = rows if chance.often(0.4, "square") else columns
     floor = Floor(chance, chance.weighted(bare=8, checked=1, hollows=1))
     floor.opacity = chance.choice((0, 1, 1, floor.opacity))
     cell = cell_size(chance, (rows, columns), uneven=0.15)
