@@ -57,8 +57,11 @@ def collapse_odds(seen: Sighting, art: float, colours: int) -> float:
     return count + min(max(ART * art, -MOST_ART), MOST_ART)
 
 
-def choose(seen: Sighting, named: str | None = None) -> Choice:
-    """A game's chance falls as its sizes fit the grid worse."""
+def choose(seen: Sighting, named: str | None = None, rival: str | None = None) -> Choice:
+    """A game's chance falls as its sizes fit the grid worse.
+
+    A `rival` is tried in place of the likeliest game. Unlike a named one, it may yield to its twin.
+    """
     extents = {game: seen.extent_for(decoder(game).sizes) for game in OURS}
     fits = [
         decoder(game).sizes(found.rows, found.columns) - found.misfit / 2 if found else -np.inf
@@ -66,7 +69,7 @@ def choose(seen: Sighting, named: str | None = None) -> Choice:
     ]
     logits = np.asarray(seen.games + np.array([*fits, 0]), np.float32)
     chances = dict(zip(GAMES, softmax(logits).tolist(), strict=True))
-    likeliest = named or max(OURS, key=lambda name: chances[name])
+    likeliest = named or rival or max(OURS, key=lambda name: chances[name])
     colours = twins_colours(seen.board(seen.extent)) if likeliest in TWINS else None
     twins = TWINS if colours else ()
     if colours and not named:
@@ -74,5 +77,5 @@ def choose(seen: Sighting, named: str | None = None) -> Choice:
         share = float(layers.sigmoid(np.array(collapse_odds(seen, art, colours))))
         both = chances[COUNTED] + chances[UNCOUNTED]
         chances |= {COUNTED: both * share, UNCOUNTED: both * (1 - share)}
-    game = named or max(twins or OURS, key=lambda name: chances[name])
+    game = named or max(twins or [likeliest], key=lambda name: chances[name])
     return Choice(game, extents[game], chances, twins)

@@ -131,7 +131,7 @@ def attempts(level: Upright, hint: Hint, game: str | None) -> Iterator[Attempt]:
         return
     first = choose(seen, game)
     rivals = [name for name in first.rivals(UNLIKE) if name not in first.twins and not game]
-    for choice in first, *(choose(seen, name) for name in rivals[:1]):
+    for choice in first, *(choose(seen, rival=name) for name in rivals[:1]):
         found = choice.extent
         fits = found and ((game and hint.box) or (seen.fit.is_a_grid and found.misfit < MISFIT))
         if found and fits:

@@ -10,7 +10,10 @@ import gridsight
 from gridsight.vision import choice
 from gridsight.vision.cells import Extent
 from gridsight.vision.numbers import Number
+from gridsight.vision.picture import Picture
 from gridsight.vision.read import SURE_GAME
+from gridsight.vision.reading import Hint
+from gridsight.vision.upright import upright
 from tests.vision.pictures import sample, wrong
 
 NO_COUNT = Number(None, 0)
@@ -46,6 +49,12 @@ def test_plain_tiles_under_a_count_of_moves_are_collapse(line):
     reading = gridsight.read(plain_tiles(line))
     assert (reading.state.game, reading.other_games) == ("collapse", ("samegame",))
     assert reading.state.moves == 23
+
+
+def test_a_rival_yields_to_its_twin_and_a_named_game_does_not():
+    seen = upright(Picture(np.asarray(plain_tiles("Moves: 23"))), Hint()).seen
+    assert choice.choose(seen, rival="samegame").game == "collapse"
+    assert choice.choose(seen, named="samegame").game == "samegame"
 
 
 @pytest.mark.parametrize("line", ["Score: 0", "Score: 480     Level: 2", "Score: 0     Moves: 0"])
