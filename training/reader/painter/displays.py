@@ -62,7 +62,7 @@ def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
     y = top - chance.choice((u(0.6, 1.8) * pitch, u(0.3, 0.8) * top))
     form = chance.weighted(
         big=4, pair=2.5, bare_pair=0.8, trophy=1.5, anywhere=3, stacked=2, corner=1, line=2.5,
-        nothing=0.7,
+        footnote=2, nothing=0.7,
     )  # fmt: skip
     bare, shown = Counter(chance, scene, "", chance.often(0.15)), False
     if form == "big":
@@ -95,6 +95,12 @@ def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
         lower = height * u(0.55, 0.95)
         shown = bare.show(score, "", x, y - height * 0.7, height, wanted=True)
         bare.show(best, "", x, y + lower / 2 + height * u(0.05, 0.8), lower)
+    elif form == "footnote":  # the best, in a small line that could pass for the score's caption
+        height, note = pitch * u(0.45, 1.1), Counter(chance, scene, "before", card=False)
+        note.font, small = chance.choice((note.font, bare.font)), height * u(0.22, 0.55)
+        away = (height * u(0.8, 1.4) + small * 0.7) * chance.choice((-1, -1, 1))
+        shown = bare.show(score, "", x, y, height, wanted=True)
+        note.show(best, chance.choice(BEST), x, y + away, small)
     elif form == "corner":
         counter, height = chance.choice((bare, captioned(chance, scene))), pitch * u(0.25, 0.55)
         x = scene.canvas.width * chance.choice((0.02, 0.02, 0.5, 0.98))
