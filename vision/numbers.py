@@ -37,6 +37,7 @@ ROLE = 0.55  # the digit network's least chance that it is the number wanted
 # A number's weight is that chance, squared, times the finder's; less if it cannot be read.
 WANTED, CLOSE = 0.15, 0.3  # the least weight, and the share of it from which another is a rival
 ILLEGIBLE = 0.15
+LINE = 2  # digit heights to the next line of text: the finder blurs small ones together
 SMALLEST = 5  # pixels of a digit's height
 # In digit heights: how far from the outer digit a cut is sought, how far up or down it must run,
 # and the widest gap between two digits.
@@ -142,10 +143,18 @@ def number_near(picture: Picture, frame: Matrix, game: str) -> tuple[float, str]
 def wanted_number(view: View, plane: Matrix, game: str) -> Number:
     """`plane` is the board's matrix, whose tilt the number shares."""
     found: list[tuple[float, float, str]] = []  # weight, role and text
-    for spot in view.peaks(NUMBER, 4):
+
+    def read(spot: Spot, down: float = 0) -> None:
         if spot.strength > CLOSE * max([WANTED, *(weight for weight, _, _ in found)]):
-            role, text = number_near(view.picture, frame_of(view, spot, plane), game)
+            frame = frame_of(view, spot, plane) @ scaling(0, down, 1, 1)
+            role, text = number_near(view.picture, frame, game)
             found.append((role**2 * spot.strength * (1 if text else ILLEGIBLE), role, text))
+
+    for spot in (spots := view.peaks(NUMBER, 4)):
+        read(spot)
+    if spots and all(role < ROLE for _, role, _ in found):
+        read(spots[0], -LINE)
+        read(spots[0], LINE)
     best, role, text = max(found, default=(0, 0, ""))
     rival = max((weight for weight, _, other in found if other != text), default=0)
     certain = text and role > ROLE and best > WANTED and rival < CLOSE * best
