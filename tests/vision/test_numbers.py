@@ -4,6 +4,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 import gridsight
+from gridsight.vision import numbers
+from gridsight.vision.crops import scaling
 from tests.vision.pictures import erase, read_right, sample
 
 
@@ -32,6 +34,26 @@ def test_a_score_in_a_line_of_text(line, size):
     image, label = sample("blockblast-classic")
     image.paste(image.getpixel((5, 960)), (0, 0, image.width, label["box"][1] - 30))
     ImageDraw.Draw(image).text((325, 240), line, "white", anchor="mm", font_size=size)
+    assert read_right(image, label).score == 731
+
+
+@pytest.mark.parametrize("away", [-52, 52])
+def test_a_small_line_with_the_best_is_not_the_scores_caption(away):
+    image, label = sample("blockblast-classic")
+    image.paste(image.getpixel((5, 960)), (0, 0, image.width, label["box"][1] - 30))
+    pen = ImageDraw.Draw(image)
+    pen.text((325, 200), "731", "white", anchor="mm", font_size=64)
+    pen.text((325, 200 + away), "Best: 9052", "white", anchor="mm", font_size=22)
+    assert read_right(image, label).score == 731
+
+
+@pytest.mark.parametrize("lines", [-1, 1])
+def test_a_number_is_found_from_a_mark_on_the_next_line(monkeypatch, lines):
+    image, label = sample("blockblast-classic")
+    image.paste(image.getpixel((5, 960)), (0, 0, image.width, label["box"][1] - 30))
+    ImageDraw.Draw(image).text((325, 200), "Score: 731", "white", anchor="mm", font_size=36)
+    exact, miss = numbers.frame_of, scaling(0, 2.6 * lines, 1, 1)
+    monkeypatch.setattr(numbers, "frame_of", lambda *spot: exact(*spot) @ miss)
     assert read_right(image, label).score == 731
 
 
