@@ -81,7 +81,7 @@ def test_an_obstacle_over_a_piece_is_noticed(shared, kind):
     assert counts["silent"] == 0 < counts["flagged"], counts
 
 
-@pytest.mark.parametrize("game", ["blockblast", "samegame"])
+@pytest.mark.parametrize("game", ["blockblast", "samegame", "collapse"])
 def test_web_clones(browser, game):
     counts = Counter(outcome(*shot(browser, game, seed)) for seed in range(5))
     assert counts["right"] >= 4, counts

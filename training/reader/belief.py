@@ -35,4 +35,4 @@ def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
     return {"game": functional.binary_cross_entropy_with_logits(logits, batch["right"])}
 
 
-BELIEF = Task(untrained.belief, None, losses, steps=3000, batch=256)
+BELIEF = Task(untrained.belief, None, losses, steps=12_000, batch=256)
