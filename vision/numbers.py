@@ -33,7 +33,7 @@ GLIMPSE = 0.1  # the least chance of a number near a spot that is read
 CENTRED = 0.45  # digit heights by which the first crop may miss the number, and still have a vote
 BLANK = 0.9999  # the chance from which a column surely has no digit
 MAJORITY = 0.75  # of the crops in which anything is read
-ROLE = 0.55  # the digit network's least chance that it is the number wanted
+ROLE = 0.7  # the least chance that it is the number wanted; at 0.55, a level passed for the moves
 # A number's weight is that chance, squared, times the finder's; less if it cannot be read.
 WANTED, CLOSE = 0.15, 0.3  # the least weight, and the share of it from which another is a rival
 ILLEGIBLE = 0.15

@@ -69,6 +69,7 @@ class Sighting:
     summary: Floats
     marked: bool  # the user gave the board's extent: all of `around` but its outermost cells
     network: str  # the cell network that saw it
+    numbers: dict[str, Number] = field(default_factory=dict)  # by game; its copies share them
 
     @classmethod
     def in_box(cls, view: View, spot: Spot, size: tuple[int, int] | None) -> "Sighting":
@@ -244,13 +245,18 @@ class Sighting:
         """Is there anything like a piece beside the board?"""
         return any(p.odds > SUSPECT or p.peak > SUSPECT_PEAK for p in self.beside(board))
 
-    @cached_property
-    def score(self) -> int | None:
-        return wanted_number(self.view, self.around.window.matrix, WITH_SCORE).value
+    def number(self, game: str) -> Number:
+        if game not in self.numbers:
+            self.numbers[game] = wanted_number(self.view, self.around.window.matrix, game)
+        return self.numbers[game]
 
-    @cached_property
+    @property
+    def score(self) -> int | None:
+        return self.number(WITH_SCORE).value
+
+    @property
     def moves(self) -> Number:
-        return wanted_number(self.view, self.around.window.matrix, WITH_MOVES)
+        return self.number(WITH_MOVES)
 
     def lettered(
         self, grids: list[tuple[Cells, Flags]], among: int = len(NAMESAKES)

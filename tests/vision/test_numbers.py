@@ -100,3 +100,10 @@ def test_a_score_that_runs_into_an_edge_is_left_out(edge, score, side, sheet):
         shown = Image.new("RGB", image.size, sheet)
         shown.paste(image.crop(kept), kept)
     assert gridsight.read(shown, "blockblast").score == score
+
+
+@pytest.mark.parametrize(("role", "moves"), [(0.68, None), (0.9, 1)])
+def test_a_clear_number_that_is_only_likely_the_moves_is_left_out(monkeypatch, role, moves):
+    image, label = sample("collapse-quarry")
+    monkeypatch.setattr(numbers, "number_near", lambda *place: (role, "1"))
+    assert read_right(image, label, "collapse").state.moves == moves
