@@ -241,7 +241,8 @@ class Others:
         clues = [self.written(str(n), chance.ink(tones[0]), plain[0]) for n in range(5)]
         mark = solid(shapes.filled(shapes.any_figure(chance, chance.uniform(0.2, 0.7))), self.ink)
         looks = [*plain, *clues, mark]
-        kinds = self.scattered(count, 0.1, chance.choice((0.5, 0.5, 1.6)))
+        fullest = 1.6 if count < 3 else 0.9  # a full board of three colours is SameGame's
+        kinds = self.scattered(count, 0.1, chance.choice((0.5, 0.5, fullest)))
         extra = self.scattered(6, 0, 0.25 * chance.often(0.5))
         return looks, np.where(extra < 0, kinds, extra + count)
 

@@ -14,6 +14,8 @@ from training.reader.painter.shapes import SIDE
 from training.reader.painter.tiles import Art, highlighted, spun, tiled
 from training.reader.painter.widgets import mascot
 
+USUAL_SIZES = (10, 10), (10, 10), (10, 10), (8, 8), (10, 15), (10, 20), (12, 12), (15, 15)
+
 
 def after_a_move(chance: Chance, kinds: Indices) -> Indices:
     """A group goes or, where a few tries find none, a single tile."""
@@ -118,6 +120,8 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     columns = int(
         np.clip(rows * chance.choice((1, 1.5, chance.scale(0.5, 2), chance.scale(0.5, 1))), 5, 32)
     )
+    if chance.often(0.3, "usual"):
+        rows, columns = chance.choice(USUAL_SIZES)
     floor = Floor(chance, chance.weighted(bare=7, ruled=2, hollows=1.5, checked=0.4))
     cell, colours = (
         cell_size(chance, (rows, columns)),
