@@ -35,7 +35,7 @@ def options() -> argparse.Namespace:
     add = parser.add_argument
     add("--only", nargs="+", choices=TASKS, help="these networks")
     add("--folder", type=Path, default=Path("out/reader"), help="for checkpoints and weights")
-    add("--pictures", type=int, default=30_000, help="for the belief")
+    add("--pictures", type=int, default=50_000, help="for the belief")
     add("--steps", type=int, help="by default, each network's own number")
     add("--minutes", type=float, default=math.inf, help="the most that a network may take")
     add("--refine", action="store_true", help="start from the reader's weights, not from scratch")
