@@ -166,6 +166,19 @@ def test_a_columns_piece_between_rows(down):
     assert (reading.state.falling.column, reading.state.falling.row) == (2, round(1 + down))
 
 
+def test_a_solid_ghost_of_the_falling_piece_is_no_part_of_its_stack():
+    image, label = sample("columns-blocks")
+    piece = image.crop(box := cell_box(label, 0, 5, 3, 1))
+    image.paste(image.crop(cell_box(label, 0, 4, 3, 1)), box[:2])
+    for row in 1, 6:
+        image.paste(piece, cell_box(label, row, 3)[:2])
+    reading = gridsight.read(image)
+    label["falling"] |= {"column": 3, "row": 1}
+    assert wrong(label, reading) is None
+    assert set(reading.doubtful) == {(6, 3), (7, 3), (8, 3)}
+    assert "where it lands" in said(reading)
+
+
 def test_columns_with_no_piece_in_the_air_says_so():
     image, label = sample("columns-jewels")
     erase(image, cell_box(label, 3.4, 5, 3, 1))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridsight.engine.columns import LONGEST, Falling, State, floating, runs
-from gridsight.engine.grid import counted, tiles
+from gridsight.engine.grid import EMPTY, Cell, Rows, counted, tiles, with_tiles
 from gridsight.vision.cells import SURE, Cells
 from gridsight.vision.crops import Floats, Window
 from gridsight.vision.games import AGAIN, allowed
@@ -19,6 +19,10 @@ FRAMED, USUAL = True, (12, 6)
 SHORT = 0.7  # cells by which a whole piece between rows may seem to fall short
 ONE_COLOUR = 0.8  # the share of the tiles from which the rest may be misread
 NEXT_ODDS = {1: -6, 2: -1.5, 3: 0.3}  # by its length
+GHOST = (
+    "the three tiles under the falling piece copy it, so they are left out as a mark of where it "
+    "lands: enter them if they are real"
+)
 
 
 def sizes(rows: int, columns: int) -> float:
@@ -71,6 +75,13 @@ def falling_piece(seen: Sighting, board: Cells, air: Floats) -> tuple[Sighting, 
     return seen, Piece(cells, np.ones((length, 1), bool), np.inf, float(clear))
 
 
+def ghost_of(falling: Falling, rows: Rows) -> list[Cell]:
+    """Some games draw the piece in full where it would land. Few stacks end in its very tiles."""
+    stack = [(cell, code) for cell, code in tiles(rows).items() if cell[1] == falling.column]
+    top = dict(stack[:LONGEST])
+    return list(top) if len(top) == LONGEST and "".join(top.values()) == falling.tiles else []
+
+
 def rule_warnings(state: State) -> Iterator[str]:
     if state.piece is None:
         yield f"neither a falling nor a next piece shows: enter one, or {AGAIN}"
@@ -105,12 +116,14 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
         row = min(round(y - count / 2), len(rows) - count)
         falling = Falling(int(np.clip(x, 0, len(rows[0]) - 1)), row, texts["falling"])
         length = count if row > 0 else LONGEST
+    ghost = ghost_of(falling, rows) if falling else []
+    rows = with_tiles(rows, dict.fromkeys(ghost, EMPTY))
     state = State(rows, falling, texts.get("next"), length=len(texts.get("next", "")) or length)
     counts = Counter([*tiles(rows).values(), *"".join(texts.values())])
     plain = max(counts.values(), default=0) >= ONE_COLOUR * counts.total()
     if plain and (state.piece is None or runs(tiles(rows))) and not seen.marked:
         return None  # an empty panel, or another game's well
-    warnings = list(rule_warnings(state))
+    warnings = [GHOST] * bool(ghost) + list(rule_warnings(state))
     clear = [chance, *(p.chance_as_a_queue() for p in shown.values()), *(c.min() for _, c in named)]
     if state.falling and not coming and seen.suspects_a_piece(board):
         warnings.append("no next piece was found: enter it if the game shows one")
@@ -121,7 +134,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
         replace(state, colors=max(State.colors, len(state.letters))),
         board,
         np.minimum(np.where(passed, 1, np.maximum(board.taken, 1 - board.taken)), alike),
-        (*floating(rows), *runs(tiles(rows))),
+        (*ghost, *floating(rows), *runs(tiles(rows))),
         tuple(warnings),
         {key: piece.cells.window for key, piece in shown.items()},
         weightless=bool(falling) and not tiles(rows),
