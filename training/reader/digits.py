@@ -95,7 +95,8 @@ def crops(scene: Scene, chance: Chance) -> Iterator[Example]:
             matrix = number_matrix(*rough)
             pixels = crop(view.picture, matrix, *NUMBER_SIZE)
             yield example(matrix, pixels, blank, whole=False, wanted=False, judged=0 * game)
-        x, y = x + chance.gauss(0, 0.25 * height + 0.04 * width), y + chance.gauss(0, 0.14 * height)
+        x += chance.gauss(0, 0.25 * height + 0.04 * width)
+        y += height * chance.gauss(-0.08, 0.2)  # a caption is mostly above
         matrix = number_matrix(x, y, height * np.exp(chance.gauss(0.05, 0.19)))
         to_crop = np.linalg.inv(matrix) @ view.matrix
         if text := spelt(number, to_crop):

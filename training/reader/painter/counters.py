@@ -10,35 +10,13 @@ from training.reader.painter.scene import Number, Scene
 from training.reader.painter.tiles import Art
 
 SCORE = (
-    "Score",
-    "Score",
-    "Score",
-    "Points",
-    "Score",
-    "Score",
-    "Your score",
-    "Current",
-    "Счёт",
-    "Очки",
-    "Punkte",
-    "Puan",
-    "Pontos",
-    "Puntos",
-    "Pts",
-    "Count",
-    "分数",
-)
+    *["Score"] * 9, "Points", "Your score", "Current", "Pts", "Count", "Счёт", "Очки", "Punkte",
+    "Puan", "Pontos", "Puntos", "Punti", "Skor", "Wynik", "分数",
+)  # fmt: skip
 BEST = (
-    "Best",
-    "Best",
-    "High score",
-    "High Score",
-    "Best score",
-    "Record",
-    "Top",
-    "Hi",
-    "Highscore",
-)
+    *["Best"] * 5, "High score", "High Score", "Best score", "Record", "Top", "Hi", "High",
+    "Highscore", "Hi-score", "Рекорд", "Лучший", "Rekord", "Meilleur", "Mejor", "Melhor",
+)  # fmt: skip
 MOVES = (
     "Moves", "Moves", "Moves", "Moves", "Move", "Moves left", "Moves left", "Move count", "Turns",
     "Turns left", "Steps", "Taps", "Ходы", "Hamle",
@@ -47,6 +25,10 @@ OTHER = (
     "Level", "Level", "Combo", "Lines", "Time", "Coins", "Goal", "Target", "Round", "Streak", "fps",
     "Stage", "Lives", "Left", "Time left", "Tiles", "Blocks left", "Remaining", "Selected",
     "Colors", "Bonus", "Mode", "Marked",
+)  # fmt: skip
+TALLIES = (  # that a block game shows beside its score
+    *["Combo", "Lines", "Level"] * 4, "Streak", "Cleared", "Multiplier", "Max combo", "Coins",
+    "Комбо", "Линии", "Уровень", "Nivel", "Niveau", "Lignes", "Líneas",
 )  # fmt: skip
 CROWN = [(-0.8, 0.7), (-1, -0.5), (-0.45, 0), (0, -0.8), (0.45, 0), (1, -0.5), (0.8, 0.7)]
 CUP = [
@@ -85,7 +67,7 @@ class Counter:
         self.zeros = chance.randint(4, 6) if chance.often(0.05) else 0
         self.case = chance.choice((str.upper, str.upper, str.title, str))
         self.ratio, self.radius = chance.uniform(0.3, 0.9), chance.choice((0, 0.3, 1))
-        self.lead = chance.choice((0.9, chance.uniform(0.7, 1.4)))  # to a caption above or below
+        self.lead = chance.choice((0.9, *chance.arrays.uniform(0.7, 1.5, 2)))  # to its caption
         self.colon = chance.choice((": ", ": ", ": ", " : ", ":", " "))
         self.hollow = self.font.bold > 2 and chance.often(0.25)  # only its outline stands out
 

@@ -12,6 +12,7 @@ from training.reader.painter.counters import (
     MOVES,
     OTHER,
     SCORE,
+    TALLIES,
     Counter,
     any_score,
     captioned,
@@ -55,6 +56,22 @@ def status_line(chance: Chance, scene: Scene, own: Field, usual: Field, x: float
     return shown
 
 
+def dashboard(chance: Chance, scene: Scene, score: int, best: int, x: float, y: float) -> bool:
+    """A row of like counters, which only their captions tell apart. Is the score shown?"""
+    counter, u = Counter(chance, scene, "above", chance.often(0.6)), chance.uniform
+    counter.ratio, counter.lead = u(0.4, 0.8), u(0.85, 1.5)
+    height, others = scene.pitch * u(0.25, 0.6), [(best, chance.choice(BEST))] * chance.often(0.7)
+    for title in chance.sample(TALLIES, chance.randint(1, 2)):
+        others.append((chance.choice((0, 1, int(chance.scale(1, 300)))), title))
+    chance.shuffle(others)
+    own, step = chance.choice((0, 0, chance.randint(0, len(others)))), height * u(5, 9)
+    places = x + step * (np.arange(len(others) + 1) - len(others) / 2)
+    shown = counter.show(score, chance.choice(SCORE), places[own], y, height, wanted=True)
+    for field, place in zip(others, np.delete(places, own), strict=True):
+        counter.show(*field, place, y, height)
+    return shown
+
+
 def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
     """A block game's score, often with the best score beside it. (x, top) is the board's."""
     u, pitch, score = chance.uniform, scene.pitch, any_score(chance)
@@ -62,7 +79,7 @@ def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
     y = top - chance.choice((u(0.6, 1.8) * pitch, u(0.3, 0.8) * top))
     form = chance.weighted(
         big=4, pair=2.5, bare_pair=0.8, trophy=1.5, anywhere=3, stacked=2, corner=1, line=2.5,
-        footnote=2, nothing=0.7,
+        footnote=2, dashboard=6, nothing=0.7,
     )  # fmt: skip
     bare, shown = Counter(chance, scene, "", chance.often(0.15)), False
     if form == "big":
@@ -105,6 +122,8 @@ def score_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
         counter, height = chance.choice((bare, captioned(chance, scene))), pitch * u(0.25, 0.55)
         x = scene.canvas.width * chance.choice((0.02, 0.02, 0.5, 0.98))
         shown = counter.show(score, chance.choice(SCORE), x, height * u(1, 2.5), height, True)
+    elif form == "dashboard":  # a best of 0 has not been saved yet
+        shown = dashboard(chance, scene, score, best * chance.often(0.75), x, y)
     elif form == "line":
         fields = (score, chance.choice(SCORE)), (best, chance.choice(BEST))
         shown = status_line(chance, scene, *fields, x, y)
