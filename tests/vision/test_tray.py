@@ -14,7 +14,17 @@ from gridsight.vision.picture import Picture
 from gridsight.vision.pieces import Piece
 from gridsight.vision.reading import Hint
 from gridsight.vision.upright import upright
-from tests.vision.pictures import around, cell_box, erase, first, read_right, said, sample, wrong
+from tests.vision.pictures import (
+    around,
+    cell_box,
+    copy_cell,
+    erase,
+    first,
+    read_right,
+    said,
+    sample,
+    wrong,
+)
 
 
 @pytest.mark.parametrize("used", [(0,), (1,), (2,), (0, 1), (0, 2), (1, 2)])
@@ -111,6 +121,61 @@ def test_only_a_cover_that_touches_a_piece_of_a_full_tray_counts(monkeypatch, bl
 
     monkeypatch.setattr(View, "chances", with_a_strip)
     assert ("covers the tray" in said(gridsight.read(image))) == covered
+
+
+@pytest.mark.parametrize(("blocks", "covered"), [(0, True), (3, False)])
+def test_only_a_cover_in_line_with_the_pieces_can_hide_a_used_slot(monkeypatch, blocks, covered):
+    image, _ = sample("blockblast-classic")
+    piece = gridsight.read(image).parts["piece 2"]
+    erase(image, around(piece))
+    middle, chances = piece.point(piece.rows / 2 + blocks, piece.columns / 2), View.chances
+
+    def with_a_button(view, channel):
+        found = chances(view, channel)
+        if channel == TRAY_COVER:
+            x, y = mapped(np.linalg.inv(view.matrix), *middle).astype(int)
+            found[y - 1 : y + 2, x - 1 : x + 2] = 1
+        return found
+
+    monkeypatch.setattr(View, "chances", with_a_button)
+    assert ("covers the tray" in said(gridsight.read(image))) == covered
+
+
+def faded(image, slot, opacity):
+    part = image.crop(box := around(gridsight.read(image).parts[f"piece {slot}"]))
+    ground = Image.new("RGB", part.size, part.getpixel((0, 0)))
+    image.paste(Image.blend(ground, part, opacity), box)
+
+
+@pytest.mark.parametrize("name", ["blockblast-classic", "blockblast-wood", "blockblast-neon"])
+@pytest.mark.parametrize("opacity", [0.2, 0.3, 0.45])
+def test_a_piece_that_faded_once_it_was_used_is_left_out(name, opacity):
+    image, label = sample(name)
+    faded(image, 1, opacity)
+    reading = gridsight.read(image)
+    assert reading.to_json()["pieces"] == [label["pieces"][0], None, label["pieces"][2]]
+    assert "faded" in said(reading)
+
+
+def test_a_piece_that_is_dimmed_as_it_fits_nowhere_is_kept():
+    image, label = sample("blockblast-classic")
+    block = first(label, "#".__eq__)
+    board = np.array([list(row) for row in label["board"]])
+    for cell in np.argwhere((np.indices(board.shape).sum(0) % 2 == 0) & (board == ".")):
+        copy_cell(image, label, block, cell)
+        board[*cell] = "#"
+    faded(image, 1, 0.3)
+    read_right(image, label | {"board": ["".join(row) for row in board]})
+
+
+@pytest.mark.parametrize("stretch", [1.4, 1.5])
+def test_a_piece_with_oblong_blocks_is_unclear(stretch):
+    image, _ = sample("blockblast-classic")
+    x0, y0, x1, y1 = box = around(gridsight.read(image).parts["piece 1"])
+    piece = image.crop(box).resize((x1 - x0, round((y1 - y0) / stretch)))
+    erase(image, box)
+    image.paste(piece, (x0, (y0 + y1 - piece.height) // 2))
+    assert said(gridsight.read(image)).startswith("the tray is unclear")
 
 
 def test_a_piece_in_two_parts_is_unclear():

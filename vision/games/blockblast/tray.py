@@ -2,17 +2,18 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
 from gridsight.engine.blockblast import SLOTS
 from gridsight.engine.limits import PIECE_SIDE
 from gridsight.vision.blur import blur
-from gridsight.vision.cells import SURE, WHOLE, Cells, dilated
+from gridsight.vision.cells import SURE, WHOLE, Cells, Flags, dilated
 from gridsight.vision.crops import Floats, Window, crop, looked_up, mapped, scaling, steps
 from gridsight.vision.games import AGAIN
+from gridsight.vision.games.blockblast.decoys import DISPUTED, faded, without_floor
 from gridsight.vision.games.blockblast.slots import axis_of, block_of, in_slots, places
 from gridsight.vision.locate import TRAY_COVER
 from gridsight.vision.picture import Picture
@@ -25,9 +26,10 @@ LARGE = 0.6  # of the board's pitch: a tray's block that large may be four small
 # Blur hides the seams, and a piece is then cut into too few or too many blocks, of another size.
 # From the first blur, in blocks, their sides must be within EVEN; from the second, none is trusted.
 SOFT, BLURRED, EVEN = 0.08, 0.16, 1.14
-RULED = 9  # the fewest cells of a ruled slot
-DISPUTED = 0.5  # the chance of a piece on which the networks and the pixels disagree
+OBLONG = 1.25  # a block's sides, from which the piece may be cut into too many or too few
+IN_LINE = 1.5  # blocks from the line through the pieces, within which a cover may hide another
 COVER = 0.3  # the finder's least chance of a cover; low, as a toast can hide a piece's whole row
+SMALLEST_COVER = 5  # places of the finder's map
 COVERED = "something covers the tray: check the pieces, or move it and take another screenshot"
 
 
@@ -40,29 +42,13 @@ def as_a_tray(board: Cells, pieces: Sequence[Piece]) -> float:
     return float(len(pieces) - 1 - min(8, (crooked / 0.1) ** 2) - min(4, (uneven / 0.15) ** 2))
 
 
-def without_floor(piece: Piece, colours: Floats, floor: Floats, placed: Floats) -> Piece | None:
-    """The empty cells of a ruled slot can pass for blocks. None if the whole slot is empty.
-
-    They have the colour of the board's floor, which none of the placed blocks has.
-    """
-    to_floor, to_placed = (
-        np.abs(colours[:, :, None] - cells).max(-1).min(-1, initial=255)
-        for cells in (floor, placed)
-    )
-    blocks = piece.mask & ~((to_floor < DIFFERENT / 4) & (to_placed > 2 * DIFFERENT))
-    if (blocks == piece.mask).all():
-        return piece
-    if blocks.any():
-        return replace(piece.trimmed_to(blocks), legible=DISPUTED)
-    return None if piece.mask.sum() >= RULED else replace(piece, legible=DISPUTED)
-
-
 @dataclass(frozen=True)
 class Tray:
     seen: Sighting
     board: Cells
     slots: dict[int, Piece]  # in their order
     chance: float  # that these are its pieces, each in its slot
+    has_faded: bool = False  # a piece that was left out
 
     @classmethod
     def of(cls, seen: Sighting, board: Cells) -> "Tray":
@@ -73,13 +59,15 @@ class Tray:
         picture, taken = seen.view.picture, board.taken > 0.5
         slots, in_place = in_slots(picture, board, pieces)
         cells = middles(picture, board.window)
+        used = faded(picture, slots, taken, cells[taken])
         checked = {
             slot: without_floor(p, middles(picture, p.cells.window), cells[~taken], cells[taken])
             for slot, p in slots.items()
+            if slot not in used
         }
         chances = [piece.chance if piece else DISPUTED for piece in checked.values()]
         slots = {slot: piece for slot, piece in checked.items() if piece}
-        return cls(seen, board, slots, min(chance, in_place, *chances))
+        return cls(seen, board, slots, min(chance, in_place, *chances), bool(used))
 
     @property
     def picture(self) -> Picture:
@@ -88,6 +76,12 @@ class Tray:
     @property
     def pieces(self) -> list[Piece]:
         return list(self.slots.values())
+
+    @cached_property
+    def sides(self) -> Floats:
+        """Of each piece's blocks, across and down, in the board's cells."""
+        own = [steps(piece.cells.window.matrix, 0, 0) for piece in self.pieces]
+        return np.divide(own, steps(self.board.window.matrix, 0, 0), dtype=np.float32)
 
     def used_slots_are_bare(self) -> bool:
         """A used slot looks like the ground round a piece."""
@@ -116,31 +110,39 @@ class Tray:
         inner = crop(self.picture, whole @ scaling(0.15, 0.15, 0.7 / 32, 0.7 / 32), 32, 32)
         return bool(np.ptp(inner, axis=(0, 1)).max() < DIFFERENT / 2)
 
+    def in_line(self, points: Floats) -> Flags:
+        """Of points placed as the pieces are. Beside the board, one piece suits both axes."""
+        centres, side = places(self.board, self.pieces), self.board.window.rows
+        near = np.abs(points - centres.mean(0)) < IN_LINE * self.sides.mean() / side
+        either = len(centres) == 1 and abs(centres[0, 0]) > 0.5
+        return np.asarray(near.any(1) if either else near[:, 1 - axis_of(centres)])
+
     def is_covered(self) -> bool:
-        """Once every slot has its piece, only a cover that touches one can hide a block."""
-        view = self.seen.view
-        rows, columns = np.nonzero(view.chances(TRAY_COVER) > COVER)
-        close = np.full(len(rows), len(self.slots) < SLOTS)
+        """A cover can hide a block of a piece that it touches, or a piece in line with those."""
+        view, board = self.seen.view, self.board.window
+        y, x = np.argwhere(view.chances(TRAY_COVER) > COVER).T + 0.5
+        if len(x) < SMALLEST_COVER or not self.slots:
+            return len(x) >= SMALLEST_COVER
+        points = mapped(np.linalg.inv(board.matrix) @ view.matrix, x, y).T / board.rows - 0.5
+        close = self.in_line(points.astype(np.float32)) & (len(self.slots) < SLOTS)
         for piece in self.pieces:
             blocks = np.pad(piece.mask, 1)
             to_cells = np.linalg.inv(piece.cells.window.padded().matrix) @ view.matrix
-            marks = mapped(to_cells, columns + 0.5, rows + 0.5)
-            close |= looked_up(dilated(blocks) & ~blocks, marks, False)
-        return len(rows) > 4 and bool(close.any())
+            close |= looked_up(dilated(blocks) & ~blocks, mapped(to_cells, x, y), False)
+        return bool(close.any())
 
     def is_disputed(self) -> bool:
         """The second opinion on the tray, from its pixels."""
         pitches = [piece.pitch for piece in self.pieces]
         return (
             max(pitches) >= UNEVEN * min(pitches)
+            or (self.sides.max(1) > OBLONG * self.sides.min(1)).any()
             or all(map(self.is_plain_square, self.pieces))
             or (len(self.slots) < SLOTS and not self.used_slots_are_bare())
         )
 
     def is_blurred(self) -> bool:
-        board = steps(self.board.window.matrix, 0, 0)
-        sides = np.divide([steps(piece.cells.window.matrix, 0, 0) for piece in self.pieces], board)
-        least = BLURRED if sides.max() < EVEN * sides.min() else SOFT
+        least = BLURRED if self.sides.max() < EVEN * self.sides.min() else SOFT
         return blur(self.picture, [piece.cells.window for piece in self.pieces]) > least
 
     def warnings(self) -> Iterator[str]:
@@ -150,6 +152,8 @@ class Tray:
             yield COVERED
         elif any(piece.lies_on(self.board) and piece.odds > 3 for piece in self.seen.pieces):
             yield f"a piece seems to be dragged over the board: {AGAIN}"
+        elif self.has_faded:
+            yield "a faded piece was left out as used: check the pieces"
         elif self.slots and self.is_blurred():
             yield "the tray is blurred: count the pieces' blocks, or send a sharper picture"
         elif self.chance < SURE or (self.slots and self.is_disputed()):
