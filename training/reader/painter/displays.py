@@ -165,6 +165,10 @@ def moves_display(chance: Chance, scene: Scene, x: float, top: float) -> None:
             captioned(chance, scene).anywhere(*score, scene.pitch / 2)
     if shown:
         scene.label["moves"] = moves
+    if chance.often(0.15, "level"):  # on a badge, where a low count of moves could be too
+        level, u = chance.choice((1, int(chance.scale(1, 12)))), chance.uniform
+        at = scene.canvas.width * u(0.05, 0.95), top * u(0.2, 0.7), scene.pitch * u(0.3, 0.9)
+        Counter(chance, scene, "", card=False).show(level, "", *at, glow=True)
 
 
 def moves_panel(chance: Chance, scene: Scene, moves: int, top: float) -> bool:
