@@ -178,6 +178,17 @@ def test_a_piece_with_oblong_blocks_is_unclear(stretch):
     assert said(gridsight.read(image)).startswith("the tray is unclear")
 
 
+def test_the_halves_of_a_piece_with_a_gap_are_not_surely_two_pieces():
+    image, _ = sample("blockblast-classic")
+    parts = gridsight.read(image).parts
+    bar = image.crop(box := around(parts["piece 2"]))
+    erase(image, box)
+    erase(image, around(parts["piece 1"]))
+    for side in -1, 1:
+        image.paste(bar, (box[0] + round(side * parts["piece 2"].pitch), box[1]))
+    assert "tray" in said(gridsight.read(image))
+
+
 def test_a_piece_in_two_parts_is_unclear():
     image, _ = sample("blockblast-classic")
     seen = upright(Picture(np.asarray(image)), Hint()).seen

@@ -27,6 +27,7 @@ LARGE = 0.6  # of the board's pitch: a tray's block that large may be four small
 # From the first blur, in blocks, their sides must be within EVEN; from the second, none is trusted.
 SOFT, BLURRED, EVEN = 0.08, 0.16, 1.14
 OBLONG = 1.25  # a block's sides, from which the piece may be cut into too many or too few
+LOPSIDED = 2  # one spacing of a full tray over the other
 IN_LINE = 1.5  # blocks from the line through the pieces, within which a cover may hide another
 COVER = 0.3  # the finder's least chance of a cover; low, as a toast can hide a piece's whole row
 SMALLEST_COVER = 5  # places of the finder's map
@@ -131,6 +132,15 @@ class Tray:
             close |= looked_up(dilated(blocks) & ~blocks, mapped(to_cells, x, y), False)
         return bool(close.any())
 
+    def is_lopsided(self) -> bool:
+        """Three pieces are evenly spaced, by their middles, starts or gaps. Else two may be one."""
+        centres = places(self.board, self.pieces) * self.board.window.rows
+        axis = axis_of(centres)
+        halves = self.sides[:, axis] * [piece.mask.shape[1 - axis] for piece in self.pieces] / 2
+        starts, ends = centres[:, axis] - halves, centres[:, axis] + halves
+        spacings = np.array([np.diff(centres[:, axis]), np.diff(starts), starts[1:] - ends[:-1]])
+        return bool((spacings.max(1) > LOPSIDED * spacings.min(1)).all())
+
     def is_disputed(self) -> bool:
         """The second opinion on the tray, from its pixels."""
         pitches = [piece.pitch for piece in self.pieces]
@@ -138,7 +148,7 @@ class Tray:
             max(pitches) >= UNEVEN * min(pitches)
             or (self.sides.max(1) > OBLONG * self.sides.min(1)).any()
             or all(map(self.is_plain_square, self.pieces))
-            or (len(self.slots) < SLOTS and not self.used_slots_are_bare())
+            or (self.is_lopsided() if len(self.slots) == SLOTS else not self.used_slots_are_bare())
         )
 
     def is_blurred(self) -> bool:
