@@ -179,7 +179,7 @@ def test_a_piece_with_oblong_blocks_is_unclear(stretch):
 
 
 def test_the_halves_of_a_piece_with_a_gap_are_not_surely_two_pieces():
-    image, _ = sample("blockblast-classic")
+    image, _ = sample("blockblast-wood")
     parts = gridsight.read(image).parts
     bar = image.crop(box := around(parts["piece 2"]))
     erase(image, box)
