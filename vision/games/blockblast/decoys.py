@@ -66,6 +66,6 @@ def faded(picture: Picture, slots: Mapping[int, Piece], taken: Flags, placed: Fl
         slot
         for slot, (bold, colour, ground) in looks.items()
         if bold < boldest * (FAINT if is_weak_copy(colour, ground, placed) else FADED)
-        and np.abs(placed - colour).max(-1).min() > DIFFERENT / 2
+        and np.abs(placed - colour).max(-1).min() > bold / 2
         and fits(slots[slot].mask, taken)
     }
