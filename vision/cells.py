@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsight.engine.grid import Rows
 from gridsight.vision import context, layers, likeness, networks
 from gridsight.vision.classes import Holds
 from gridsight.vision.crops import Floats, Window, patches, patches_of
@@ -34,6 +35,11 @@ def bounds(cells: Flags) -> tuple[int, int, int, int]:
     """The top, left, rows and columns of the least rectangle round them."""
     left, top, columns, rows = cv2.boundingRect(cells.astype(np.uint8))
     return top, left, rows, columns
+
+
+def text(blocks: Flags) -> Rows:
+    """As a block game writes its board and its pieces."""
+    return tuple("".join(row) for row in np.where(blocks, "#", "."))
 
 
 @dataclass(frozen=True)

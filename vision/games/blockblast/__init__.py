@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from gridsight.engine.blockblast import BY_SIDE, SLOTS, State, full_lines
-from gridsight.engine.grid import Cell, Rows
-from gridsight.vision.cells import Cells, Flags
+from gridsight.engine.grid import Cell
+from gridsight.vision.cells import Cells, Flags, text
 from gridsight.vision.games import AGAIN
 from gridsight.vision.games.blockblast.tray import Tray
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
@@ -17,10 +17,6 @@ GEM = 0.8  # the least chance of a gem
 
 def sizes(rows: int, columns: int) -> float:
     return 0 if rows == columns and rows in BY_SIDE else -math.inf
-
-
-def text(blocks: Flags) -> Rows:
-    return tuple("".join(row) for row in np.where(blocks, "#", "."))
 
 
 def gems(cells: Cells, blocks: Flags) -> frozenset[Cell]:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from gridsight.vision.cells import Flags
+from gridsight.engine.blockblast import fits
+from gridsight.vision.cells import Flags, text
 from gridsight.vision.crops import BORDER, Floats, patches_of
 from gridsight.vision.picture import Picture
 from gridsight.vision.pieces import Piece
@@ -38,10 +38,10 @@ def without_floor(piece: Piece, colours: Floats, floor: Floats, placed: Floats) 
 
 def contrast(picture: Picture, piece: Piece) -> tuple[float, Floats, Floats]:
     """How far its boldest pixels are from the ground round it; its colour, and that ground."""
-    cells, blocks = piece.cells.window.padded(), np.pad(piece.mask, 1)
-    flat = cells.flattened(picture)[BORDER:-BORDER, BORDER:-BORDER]
-    own = patches_of(flat, 0)[blocks].reshape(-1, 3).astype(np.float32)
-    ground = np.median(patches_of(flat, 0)[~blocks, 2::4, 2::4].reshape(-1, 3), 0)
+    flat = piece.cells.window.padded().flattened(picture)[BORDER:-BORDER, BORDER:-BORDER]
+    cells, blocks = patches_of(flat, 0), np.pad(piece.mask, 1)
+    own = cells[blocks].reshape(-1, 3).astype(np.float32)
+    ground = np.median(cells[~blocks, 2::4, 2::4].reshape(-1, 3), 0)
     return float(np.percentile(np.abs(own - ground).max(-1), 95)), np.median(own, 0), ground
 
 
@@ -50,10 +50,6 @@ def is_weak_copy(colour: Floats, ground: Floats, placed: Floats) -> bool:
     own, others = colour - ground, placed - ground
     length, lengths = np.linalg.norm(own), np.linalg.norm(others, axis=1)
     return bool(((others @ own > SAME_HUE * length * lengths) & (length < FAINT * lengths)).any())
-
-
-def fits(blocks: Flags, taken: Flags) -> bool:
-    return not sliding_window_view(taken, blocks.shape)[..., blocks].any(-1).all()
 
 
 def faded(picture: Picture, slots: Mapping[int, Piece], taken: Flags, placed: Floats) -> set[int]:
@@ -67,5 +63,5 @@ def faded(picture: Picture, slots: Mapping[int, Piece], taken: Flags, placed: Fl
         for slot, (bold, colour, ground) in looks.items()
         if bold < boldest * (FAINT if is_weak_copy(colour, ground, placed) else FADED)
         and np.abs(placed - colour).max(-1).min() > bold / 2
-        and fits(slots[slot].mask, taken)
+        and any(fits(text(taken), text(slots[slot].mask)))
     }
