@@ -55,17 +55,30 @@ def phase(net: Any, x: Array) -> Array:
     return net.linear("waves", merged(net, "up4", at8, at4))
 
 
+def by_columns(net: Any, x: Array, stride: tuple[int, int], known: Array) -> Array:
+    """A strip as one row of codes, which consult each other. `known` is added to them first."""
+    x = net.conv("to8", net.conv("to4", net.conv("to2", x, HALVED), stride), HALF_AS_HIGH)
+    x = net.conv("columns", residual(net, "at8", x), padded=False) + known
+    for dilation in 1, 3, 6:
+        x = residual(net, f"along{dilation}", x, dilation)
+    return self_attention(net, "words", x)
+
+
+def tray(net: Any, x: Array, marks: Array) -> tuple[Array, Array]:
+    """The logits that games/blockblast/strip.py names: for each column, and for the whole."""
+    known = net.linear("known", net.relu(net.linear("marks", marks)))[:, None]
+    x = residual(net, "after", by_columns(net, x, HALVED, known + net.weights["place"]))
+    whole = net.linear("whole", net.most(net.conv("pooled", x)[:, 0], 1))
+    return net.linear("each", x)[:, 0], whole
+
+
 def digits(net: Any, x: Array) -> tuple[Array, Array, Array]:
     """The middle number of a crop, column by column; its logit for each of ROLES; and the aim.
 
     A column's aim is, for each of ROLES, the logit that it is that number's middle; then how far
     below the crop's middle the number lies, and the log of its height, both in DIGIT_HEIGHTs.
     """
-    x = net.conv("to8", net.conv("to4", net.conv("to2", x, HALVED), HALF_AS_HIGH), HALF_AS_HIGH)
-    x = net.conv("columns", residual(net, "at8", x), padded=False) + net.weights["place"]
-    for dilation in 1, 3, 6:
-        x = residual(net, f"along{dilation}", x, dilation)
-    x = self_attention(net, "words", x)
+    x = by_columns(net, x, HALF_AS_HIGH, net.weights["place"])
     role = net.linear("role", net.conv("pooled", x).mean((1, 2)))
     return net.linear("digits", x)[:, 0], role, net.linear("aim", x)[:, 0]
 

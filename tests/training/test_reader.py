@@ -13,10 +13,12 @@ from PIL import ImageFont
 import gridsight
 from bench.reading.drawn import KINDS
 from bench.reading.outcomes import outcome
+from gridsight.engine.blockblast import fits
 from gridsight.engine.samegame import unrest
 from gridsight.vision import context, layers, likeness, networks, quantised
 from gridsight.vision.belief import SIGNS
 from gridsight.vision.crops import mapped, patches
+from gridsight.vision.games.blockblast import strip
 from gridsight.vision.groups import Members
 from tests.helpers import ROOT
 from training.reader.painter import lettering, paint
@@ -60,7 +62,11 @@ def test_pieces_in_ruled_slots_lie_in_the_tray_and_are_those_of_the_label():
     for seed in range(30):
         scene = paint(seed, "blockblast", False, False, frozenset({"grids", "below"}))
         x, y, width, height = scene.tray
-        assert [text(p.holds) for p in scene.pieces] == [*filter(None, scene.label["pieces"])]
+        shown = [slot.piece and text(slot.piece.holds) for slot in scene.slots]
+        assert [text(p.holds) for p in scene.pieces] == [*filter(None, shown)]
+        for slot, own, labelled in zip(scene.slots, shown, scene.label["pieces"], strict=True):
+            used = slot.faded and any(fits(scene.label["board"], own))
+            assert labelled == (None if used else own)
         for piece in scene.pieces:
             xs, ys = mapped(piece.matrix, *np.outer(piece.holds.shape[::-1], (0, 1)))
             assert x <= xs[0] < xs[1] <= x + width and y <= ys[0] < ys[1] <= y + height
@@ -101,7 +107,7 @@ def train(folder, *options):
 
 def test_refining_starts_from_the_shipped_weights(torch, tmp_path):
     train(tmp_path, "--refine", "--steps", "1")
-    for name in "finder", "phase", "digits", "quick", "careful", "belief":
+    for name in "finder", "phase", "digits", "quick", "careful", "tray", "belief":
         refined = quantised.Quantised(tmp_path / "weights" / f"{name}.npz")
         shipped = quantised.arrays(name)
         assert 0 < max(np.abs(refined[key] - shipped[key]).max() for key in shipped) < 0.01
@@ -163,12 +169,13 @@ def test_training_resumes_and_the_reader_computes_what_pytorch_does(torch, tmp_p
     for steps in "1", "2":
         # The belief goes first, as it has nothing to learn from networks of one step.
         train(tmp_path, "--steps", steps, "--only", "belief")
-        train(tmp_path, "--steps", steps, "--only", "finder", "phase", "quick", "digits")
+        train(tmp_path, "--steps", steps, "--only", "finder", "phase", "quick", "digits", "tray")
     untrained = import_module("training.reader.untrained")
     for name, net, forward, *shapes in [
         ("finder", untrained.finder(), networks.finder, (1, 448, 224, 4)),
         ("phase", untrained.phase(), networks.phase, (3, 64, 80, 4)),
         ("digits", untrained.digits(), networks.digits, (2, 48, 192, 4)),
+        ("tray", untrained.tray(), networks.tray, (2, 48, 192, 4), (2, 48, strip.MARKS)),
         ("quick", untrained.cells(), networks.patch, (50, 20, 20, 4)),
         ("belief", untrained.belief(), networks.belief, (5, SIGNS)),
     ]:

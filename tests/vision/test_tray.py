@@ -8,8 +8,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 import gridsight
 from gridsight.vision import context
-from gridsight.vision.crops import mapped
-from gridsight.vision.locate import TRAY_COVER, View
+from gridsight.vision.locate import PIECE, View
 from gridsight.vision.picture import Picture
 from gridsight.vision.pieces import Piece
 from gridsight.vision.reading import Hint
@@ -100,45 +99,80 @@ def test_a_window_over_a_slot_is_flagged():
     assert "tray" in said(gridsight.read(image))
 
 
+def button(image, x, y):
+    ImageDraw.Draw(image).circle((x, y), 45, (235,) * 3, (50,) * 3, 20)
+
+
 def test_a_button_over_the_end_of_a_piece_is_flagged():
     image, _ = sample("blockblast-classic")
     _, y0, x1, y1 = gridsight.read(image).parts["piece 2"].box
-    ImageDraw.Draw(image).circle((x1, (y0 + y1) / 2), 45, (235,) * 3, (50,) * 3, 20)
+    button(image, x1, (y0 + y1) / 2)
     assert "tray" in said(gridsight.read(image))
 
 
-@pytest.mark.parametrize(("blocks", "covered"), [(0.5, True), (1.6, False)])
-def test_only_a_cover_that_touches_a_piece_of_a_full_tray_counts(monkeypatch, blocks, covered):
-    image, _ = sample("blockblast-classic")
-    piece = gridsight.read(image).parts["piece 1"]
-    height, chances = piece.point(piece.rows + blocks, 0)[1], View.chances
-
-    def with_a_strip(view, channel):
-        found = chances(view, channel)
-        if channel == TRAY_COVER:
-            found[int(mapped(np.linalg.inv(view.matrix), 0, height)[1])] = 1
-        return found
-
-    monkeypatch.setattr(View, "chances", with_a_strip)
-    assert ("covers the tray" in said(gridsight.read(image))) == covered
+@pytest.mark.parametrize(("blocks", "covered"), [(0, True), (2, False)])
+def test_only_a_toast_that_touches_a_piece_of_a_full_tray_counts(blocks, covered):
+    image, label = sample("blockblast-classic")
+    lowest = max(gridsight.read(image).parts.values(), key=lambda part: part.box[3])
+    x, y = lowest.point(lowest.rows + blocks, lowest.columns / 2)
+    ImageDraw.Draw(image).rounded_rectangle((x - 140, y, x + 140, y + 70), 20, "#444")
+    reading = gridsight.read(image)
+    assert (wrong(label, reading), "tray" in said(reading)) == (None, covered)
 
 
-@pytest.mark.parametrize(("blocks", "covered"), [(0, True), (3, False)])
-def test_only_a_cover_in_line_with_the_pieces_can_hide_a_used_slot(monkeypatch, blocks, covered):
-    image, _ = sample("blockblast-classic")
+@pytest.mark.parametrize(("blocks", "covered"), [(0, True), (4, False)])
+def test_only_a_button_in_line_with_the_pieces_can_hide_a_used_slot(blocks, covered):
+    image, label = sample("blockblast-classic")
     piece = gridsight.read(image).parts["piece 2"]
     erase(image, around(piece))
-    middle, chances = piece.point(piece.rows / 2 + blocks, piece.columns / 2), View.chances
+    button(image, *piece.point(piece.rows / 2 + blocks, piece.columns / 2))
+    reading = gridsight.read(image)
+    assert reading.to_json()["pieces"] == [*label["pieces"][:2], None]
+    assert ("tray" in said(reading)) == covered
 
-    def with_a_button(view, channel):
-        found = chances(view, channel)
-        if channel == TRAY_COVER:
-            x, y = mapped(np.linalg.inv(view.matrix), *middle).astype(int)
-            found[y - 1 : y + 2, x - 1 : x + 2] = 1
+
+@pytest.mark.parametrize("missed", [0, 1, 2])
+def test_a_piece_that_the_finder_missed_is_not_taken_for_a_used_slot(monkeypatch, missed):
+    image, _ = sample("blockblast-classic")
+    peaks = View.peaks
+
+    def all_but_one(view, channel, most):
+        found = peaks(view, channel, most)
+        if channel == PIECE:
+            found = sorted(found[:3], key=lambda spot: spot.x)
+            del found[missed]
         return found
 
-    monkeypatch.setattr(View, "chances", with_a_button)
-    assert ("covers the tray" in said(gridsight.read(image))) == covered
+    monkeypatch.setattr(View, "peaks", all_but_one)
+    reading = gridsight.read(image)
+    assert len(reading.parts) == 2
+    assert "the tray is unclear" in said(reading)
+
+
+def with_cards(lefts, side, shown):
+    """The sample's board over a row of cards. `shown` puts a piece of its tray on some of them."""
+    image, label = sample("blockblast-classic")
+    parts, page = gridsight.read(image).parts, Image.new("RGB", (1500, 1300), (30, 40, 80))
+    page.paste(image.crop((0, 0, image.width, 930)), (425, 0))
+    for card, left in lefts.items():
+        page.paste(image.getpixel((5, 1078)), (left, 980, left + side, 980 + side))
+        if card in shown:
+            piece = image.crop(around(parts[f"piece {shown[card]}"]))
+            page.paste(piece, (left + (side - piece.width) // 2, 980 + (side - piece.height) // 2))
+    return page, label
+
+
+@pytest.mark.parametrize("slot", [0, 1, 2])
+@pytest.mark.parametrize(("left", "side"), [(460, 140), (285, 300)])
+def test_cards_show_the_slot_of_a_lone_piece_in_a_narrow_or_a_wide_tray(left, side, slot):
+    page, label = with_cards({n: left + (side + 15) * n for n in range(3)}, side, {slot: 1})
+    pieces = [label["pieces"][1] if n == slot else None for n in range(3)]
+    assert wrong(label | {"pieces": pieces}, gridsight.read(page)) is None
+
+
+def test_a_piece_in_a_place_for_holding_one_is_flagged():
+    page, _ = with_cards({n: 305 + 230 * n for n in range(4)}, 200, {0: 0, 1: 1, 3: 2})
+    assert "the tray is unclear" in said(gridsight.read(page))
 
 
 def faded(image, slot, opacity):

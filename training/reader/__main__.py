@@ -12,7 +12,7 @@ import cv2
 import torch
 
 from gridsight.vision import quantised
-from training.reader import belief, cells, digits, finder, phase
+from training.reader import belief, cells, digits, finder, phase, tray
 from training.reader.learner import GPU, Learner
 from training.reader.lessons import Lesson
 from training.reader.loop import train_on_new_pictures, train_on_stock
@@ -24,6 +24,7 @@ TASKS = {
     "quick": cells.QUICK,
     "careful": cells.CAREFUL,
     "digits": digits.DIGITS,
+    "tray": tray.TRAY,
     "belief": belief.BELIEF,
 }
 FIRST_SEED = 900_000  # of the belief's pictures; tests and benchmarks have lower ones

@@ -42,10 +42,10 @@ class Lesson:
         return scene.game == self.game and self.choices <= scene.choices
 
 
-def picture(seed: int, lessons: Sequence[Lesson], chance: Chance) -> Scene:
+def picture(seed: int, game: str | None, lessons: Sequence[Lesson], chance: Chance) -> Scene:
     if lessons and chance.often(NEW):
         return chance.choice(lessons).painted(seed)
-    return screenshot(seed)
+    return screenshot(seed, game)
 
 
 def examples(

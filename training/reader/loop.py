@@ -47,13 +47,14 @@ class Painter(IterableDataset[Chunk]):
 
     sources: list[Examples]
     lessons: Sequence[Lesson]
+    game: str | None
 
     def __iter__(self) -> Iterator[Chunk]:
         cv2.setNumThreads(1)
         chance = Chance(secrets.randbits(64))
         while True:
             seeds = [chance.randrange(*FRESH_SEEDS) for _ in range(CHUNK)]
-            scenes = [picture(seed, self.lessons, chance) for seed in seeds]
+            scenes = [picture(seed, self.game, self.lessons, chance) for seed in seeds]
             parts, contents = [], []
             for source in self.sources:
                 made = (examples(source, scene, self.lessons, chance) for scene in scenes)
@@ -92,7 +93,9 @@ def train_on_stock(learner: Learner, stock: list[Example]) -> None:
 def train_on_new_pictures(
     learners: Sequence[Learner], painters: int, lessons: Sequence[Lesson]
 ) -> None:
-    painter = Painter(list({one.task.examples for one in learners if one.task.examples}), lessons)
+    sources = list({one.task.examples for one in learners if one.task.examples})
+    game, *others = {one.task.game for one in learners}
+    painter = Painter(sources, lessons, None if others else game)
     chunks = iter(DataLoader(painter, None, num_workers=painters, pin_memory=GPU, in_order=False))
     buffers: Buffers = defaultdict(dict)
     first, counts = list(islice(chunks, HEAD_START)), Counter[Layout]()

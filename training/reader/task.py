@@ -29,4 +29,5 @@ class Task:
     refining: float = 0.025
     # If it takes lessons: its outputs, each scaled by how much it matters that they stay the same.
     answers: Callable[[Network, Batch], list[Tensor]] | None = None
+    game: str | None = None  # the only one that it learns from
     steepest: float = 5  # the norm at which a gradient is clipped

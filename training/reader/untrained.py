@@ -11,6 +11,7 @@ from gridsight.vision import context, networks
 from gridsight.vision.belief import SIGNS
 from gridsight.vision.classes import DIGITS, GAMES, ROLES, Holds
 from gridsight.vision.crops import NUMBER_SIZE, Floats
+from gridsight.vision.games.blockblast import strip
 from gridsight.vision.layers import margins
 from gridsight.vision.locate import NUMBER, PIECE, TRAY_COVER
 
@@ -138,6 +139,17 @@ def digits() -> Network:
         "aim": (96, len(ROLES) + 2),
     }  # fmt: skip
     return Network(layers, {"place": (NUMBER_SIZE[0] // 2, 96)})
+
+
+def tray() -> Network:
+    layers = {
+        "to2": (4, 4, 4, 16), "to4": (3, 3, 16, 32), "to8": (3, 3, 32, 32), "at8": (3, 3, 32, 32),
+        "columns": (6, 1, 32, 64), "marks": (strip.MARKS, 72), "known": (72, 64),
+        **{f"along{n}": (1, 5, 64, 64) for n in (1, 3, 6)},
+        "words_qkv": (64, 3 * 72), "words_heard": (72, 64), "after": (1, 3, 64, 64),
+        "each": (64, strip.OUTPUTS), "pooled": (1, 1, 64, 72), "whole": (72, 2),
+    }  # fmt: skip
+    return Network(layers, {"place": (strip.COLUMNS, 64)})
 
 
 def cells(careful: bool = False) -> Network:

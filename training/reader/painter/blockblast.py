@@ -79,9 +79,13 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         slot *= u(1.2, 2)
     elif short:
         slot = across * ratio * u(5.3, 6)
-    extra = max(0, 3 * slot - side * across) / 2
+    elif chance.often(0.12, "compact"):  # sized for its pieces, whatever the board's width
+        slot = across * ratio * u(4.2, 7.5)
+    sidebar = across * u(1, 5) * (where == "below" and chance.often(0.14, "sidebar"))
+    room[chance.choice((0, 2, 2, 2))] += sidebar
+    extra = max(0, 3 * slot - side * across - sidebar) / 2
     for n in (0, 2) if where in ("below", "above") else (1, 3):
-        room[n] = max(room[n], extra)
+        room[n] += extra
     if where == "corner":
         slot = across * ratio * u(5.4, 6.5)
         room[2] = 3 * slot + 2 * gap
@@ -106,6 +110,8 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         colours[0] = chance.near(floor.colour, u(35, 80))
     elif count > 2 and chance.often(0.2) and not is_light(shade(floor.colour, -0.25)):  # pastels
         colours = [shade(hue, u(0.45, 0.85)) for hue in (floor.colour, *colours[1:])]
+    elif count > 2 and chance.often(0.3):  # pink beside red, or brown beside orange
+        colours[0] = shade(colours[1], chance.choice((-1, 1)) * u(0.35, 0.7))
     if art.body == "block" and chance.often(0.35):
         art.bevel, art.relief, art.size, art.corner = (
             u(0.18, 0.34),
@@ -165,6 +171,12 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         middle = x + side * across / 2 if where in ("below", "above") else y + side * down / 2
         if where in ("left", "right") and chance.often(0.6):
             middle += max(0, side * down - 3 * slot) / 2
+        if sidebar:  # the tray runs under that too
+            middle += (room[2] - room[0]) / 2
+        elif where in ("below", "above") and chance.often(0.12, "askew"):
+            width = scene.canvas.width
+            middle = chance.choice((width / 2, width / 2, x + 1.5 * slot, u(0, width)))
+            middle = min(max(middle, 1.5 * slot), width - 1.5 * slot)
         middle = x + side * across + gap + 1.5 * slot if where == "corner" else middle
         rect = int(middle - 1.5 * slot), int(start), int(3 * slot), int(depth)
         scene.tray = (

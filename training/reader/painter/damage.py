@@ -48,7 +48,7 @@ def trim(chance: Chance, scene: Scene) -> None:
     x, y, width, height = board_rect(scene)
     left, top, right, bottom = chance.arrays.uniform(-0.02, 0.12, 4) * scene.pitch
     crop(scene, x - left, y - top, x + width + right, y + height + bottom)
-    scene.pieces, scene.decoys, scene.numbers, scene.tray = [], [], [], None
+    scene.pieces, scene.decoys, scene.numbers, scene.slots, scene.tray = [], [], [], [], None
     previews = (scene.board.holds == Holds.PREVIEW).any()
     for key in {"pieces", "score", "moves", *["next"] * (not previews)} & set(scene.label):
         scene.label[key] = None

@@ -38,6 +38,16 @@ class Number:
 
 
 @dataclass
+class Slot:
+    """One of the three in a block game's tray."""
+
+    rect: Rect  # of its piece, or of one that it might hold
+    piece: Grid | None = None  # if one shows
+    opacity: float = 1  # of that
+    faded: bool = False  # to show that it was used, or fits nowhere
+
+
+@dataclass
 class Scene:
     game: str
     canvas: Canvas
@@ -49,6 +59,8 @@ class Scene:
     decoys: list[Grid] = field(default_factory=list)  # tiles in a row that are no piece
     falling: Grid | None = None
     tray: Rect | None = None
+    slots: list[Slot] = field(default_factory=list)
+    held: Slot | None = None  # a piece that was set aside, in line with the slots
     numbers: list[Number] = field(default_factory=list)
     label: Json = field(default_factory=dict)  # the position, as a screenshot's label gives it
     choices: set[str] = field(default_factory=set)  # the names of those that the painter made

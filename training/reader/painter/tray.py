@@ -1,18 +1,18 @@
 """The pieces in a block game's tray."""
 
-from itertools import compress
-
+import cv2
 import numpy as np
 
-from gridsight.engine.blockblast import BY_SIDE
+from gridsight.engine.blockblast import BY_SIDE, fits
 from training.reader.painter import shapes
 from training.reader.painter.canvas import Canvas, Rect, Sprite, faded, over, resized, solid
 from training.reader.painter.chance import BLACK, WHITE, Chance, Colour, distance, mix
 from training.reader.painter.floors import Floor
 from training.reader.painter.lettering import Lettering
-from training.reader.painter.scene import Grid, Indices, Scene
+from training.reader.painter.scene import Grid, Indices, Scene, Slot
 from training.reader.painter.slots import Slots
 from training.reader.painter.tiles import Art, tiled
+from training.reader.painter.used import emptied, fade
 
 
 def any_piece(chance: Chance, side: int) -> Indices:
@@ -39,9 +39,9 @@ def text(mask: np.ndarray) -> list[str]:
     return ["".join(".#"[int(v)] for v in row) for row in mask]
 
 
-def fitting_piece(chance: Chance, side: int, ruling: tuple[int, int] | None) -> Indices:
+def fitting_piece(chance: Chance, side: int, most: tuple[int, int] | None) -> Indices:
     piece = any_piece(chance, side)
-    while ruling and np.greater(piece.shape, ruling).any():
+    while most and np.greater(piece.shape, most).any():
         piece = any_piece(chance, side)
     return piece
 
@@ -60,6 +60,7 @@ def laid_out(
 ) -> list[Rect]:
     """Each piece's place: in its slot's middle or corner or, if `full`, perhaps side by side."""
     x, _, width, _ = slots.rects[0]
+    largest = round(usual * chance.uniform(1.3, 3)) if chance.often(0.04, "filling") else usual
     cornered = chance.often(0.5 if slots.ruling else 0.11)
     plain = full and slots.backing in ("nothing", "panel")
     gap, blocks = chance.uniform(0.5, 1.6), sum(piece.shape[1] for piece in pieces)
@@ -68,8 +69,8 @@ def laid_out(
     flush, places = plain and chance.often(0.1), []
     for (x, y, width, height), piece in zip(slots.rects, pieces, strict=True):
         rows, columns = piece.shape
-        fits = max(5, min(usual, (width - 3) // columns, (height - 3) // rows))
-        pitch = usual if packed or slots.ruling else fits
+        fitted = max(5, min(largest, (width - 3) // columns, (height - 3) // rows))
+        pitch = usual if packed or slots.ruling else fitted
         across, down = (width - columns * pitch) // 2, (height - rows * pitch) // 2
         if slots.ruling:
             across, down = (0, 0) if cornered else (across // pitch * pitch, down // pitch * pitch)
@@ -92,6 +93,28 @@ def narrowed(tray: Rect, places: list[Rect], margin: int) -> Rect:
     return (x, top, width, bottom - top) if width > height else (left, y, right - left, height)
 
 
+def glow(sprite: Sprite, reach: int) -> Sprite:
+    wider = np.pad(sprite, ((2 * reach,), (2 * reach,), (0,)))
+    return np.asarray(cv2.GaussianBlur(wider, (0, 0), reach), np.uint8)
+
+
+def held(scene: Scene, hold: Rect, piece: Indices, look: Sprite, usual: int) -> None:
+    """A piece that the player has set aside, which is none of the tray's."""
+    x, y, side, _ = hold
+    pitch = max(4, min(usual, side // max(piece.shape)))
+    sprite = tiled([look], piece - 1, pitch, pitch)
+    rect = scene.canvas.centre(sprite, x + side / 2, y + side / 2)
+    scene.held = Slot(rect, Grid.of(piece - 1, *rect[:2], pitch, pitch))
+
+
+def in_play(scene: Scene, slot: Slot) -> list[str] | None:
+    """A faded piece is in play only if it fits nowhere."""
+    if slot.piece is None:
+        return None
+    shape = text(slot.piece.holds > 0)
+    return None if slot.faded and any(fits(scene.label["board"], tuple(shape))) else shape
+
+
 def tray(
     chance: Chance, scene: Scene, floor: Floor, looks: list[Sprite], colours: list[np.ndarray],
     ratio: float, mottled: bool, full: bool,
@@ -100,46 +123,55 @@ def tray(
     assert scene.tray and scene.board
     canvas, u, gems = scene.canvas, chance.uniform, len(looks) > len(colours)
     slots = Slots(chance, scene, floor, full)
+    used = chance.sample(range(3), *chance.choices(range(3), (4 + 4 * full, 3, 2.5)))
+    present = [n not in used for n in range(3)]
+    if len(used) == 1 and chance.often(0.06, "closed_up"):
+        slots.close_up(present)
+        scene.label["difficulty"] = "hard"  # nothing shows which slot was used
     usual = slots.paint(round(scene.pitch * ratio))
     shadow = chance.choice((u(0.1, 0.4), u(0.1, 0.9))) * chance.often(0.35)
     keys = Lettering(chance, scene.fonts) if chance.often(0.06) else None
     boxed = u(0.2, 0.95) * chance.often(0.08)  # a shadow under the whole of a piece's box
-    greyed = chance.often(0.12)
+    halo = round(usual * u(0.15, 0.5)) * chance.often(0.07, "glow")
     if chance.often(0.15):  # some themes draw the tray's blocks plainer than the board's
         plain = Art(chance, "block", scene.fonts, emblems=0)
         if chance.often(0.4):
             plain.flatten()
             plain.size = u(0.85, 1)
         looks = [plain.tile(colour) for colour in colours] + looks[len(colours) :]
-    present = [full or chance.often(0.78) for _ in range(3)]
-    present[chance.randrange(3)] = True
-    pieces = [fitting_piece(chance, len(scene.board.holds), slots.ruling) for _ in present]
+    most = chance.choice(((1, 1), (2, 2))) if chance.often(0.04, "small") else slots.ruling
+    pieces = [fitting_piece(chance, len(scene.board.holds), most) for _ in present]
     places = laid_out(chance, slots, pieces, usual, all(present))
-    for piece, place in compress(zip(pieces, places, strict=True), present):
-        (left, top, width, height), kind = place, chance.randrange(len(colours))
-        pitch, contrast = height // len(piece), distance(colours[kind], slots.paper)
+    scene.slots, contrasts = [*map(Slot, places)], {}
+    emptied(chance, slots, set(used) - {slots.hidden}, usual)
+    for n in np.flatnonzero(present).tolist():
+        piece, kind = pieces[n], chance.randrange(len(colours))
+        left, top, width, height = places[n]
+        pitch, contrasts[n] = height // len(piece), distance(colours[kind], slots.paper)
         jewelled = (piece > 0) & (chance.arrays.random(piece.shape) < 0.3 * gems)
         kinds = chance.arrays.integers(len(colours), size=piece.shape) if mottled else kind
         sprite = tiled(looks, np.where(piece, kinds + len(colours) * jewelled, -1), pitch, pitch)
         below = left + pitch * 0.15, top + pitch * 0.22
         if boxed and distance(colours[kind], BLACK) > 110:
             canvas.panel((*below, width, height), BLACK, opacity=boxed)
-        elif contrast < 35:
-            sprite = outlined(canvas, sprite, piece, place, slots.paper)
-        elif greyed and chance.often(0.6) and contrast > 90:
-            sprite = faded(sprite, u(0.35, 0.7))
+        elif contrasts[n] < 35:
+            sprite = outlined(canvas, sprite, piece, places[n], slots.paper)
+        elif halo:
+            canvas.put(faded(glow(sprite, halo), 0.7), left - 2 * halo, top - 2 * halo)
         elif shadow:
             canvas.put(solid(sprite[..., 3] * np.float32(shadow / 255), BLACK), *below)
         canvas.put(sprite, left, top)
         if keys:
             key = keys(chance.choice("123QWER"), pitch * 0.7, chance.ink(slots.paper))
             canvas.centre(key, left + width / 2, top - 0.7 * pitch)
-        grid = Grid.of(piece * (kind + 1) - 1, left, top, pitch, pitch)
+        grid = scene.slots[n].piece = Grid.of(piece * (kind + 1) - 1, left, top, pitch, pitch)
         grid.gems, grid.kinds[:] = jewelled, -1
         scene.pieces.append(grid)
-    scene.label["pieces"] = [
-        text(x) if shown else None for x, shown in zip(pieces, present, strict=True)
-    ]
+    if slots.hold and chance.often(0.5, "held"):
+        piece = any_piece(chance, len(scene.board.holds))
+        held(scene, slots.hold, piece, chance.choice(looks), usual)
+    fade(chance, slots, contrasts)
+    scene.label["pieces"] = [in_play(scene, slot) for slot in scene.slots]
     if slots.backing == "nothing" and all(present) and chance.often(0.4, "narrow"):
         scene.tray = narrowed(scene.tray, places, round(usual * u(1, 1.6)))
     canvas.take(scene.tray)
