@@ -65,7 +65,7 @@ def test_pieces_in_ruled_slots_lie_in_the_tray_and_are_those_of_the_label():
         shown = [slot.piece and text(slot.piece.holds) for slot in scene.slots]
         assert [text(p.holds) for p in scene.pieces] == [*filter(None, shown)]
         for slot, own, labelled in zip(scene.slots, shown, scene.label["pieces"], strict=True):
-            used = slot.faded and any(fits(scene.label["board"], own))
+            used = slot.faded and any(fits(scene.label["board"], tuple(own)))
             assert labelled == (None if used else own)
         for piece in scene.pieces:
             xs, ys = mapped(piece.matrix, *np.outer(piece.holds.shape[::-1], (0, 1)))
@@ -254,6 +254,21 @@ def test_new_colours_and_mirrors_leave_the_truth_true(torch, monkeypatch, name):
     monkeypatch.setattr(augment, "MIRRORED", 0)
     monkeypatch.setattr(augment, "recoloured", lambda pixels, free: pixels.float())
     assert changed != loss() > changed / 1.5
+
+
+def test_the_trays_examples_teach_what_the_shipped_network_knows(torch):
+    replay, task = (
+        import_module("training.reader.replay"),
+        import_module("training.reader.tray").TRAY,
+    )
+    scenes = (screenshot(seed, "blockblast") for seed in range(100))
+    examples = [one for n, scene in enumerate(scenes) for one in task.examples(scene, Chance(n))]
+    (records,) = replay.as_records(examples).items()
+    torch.manual_seed(0)
+    batch, network = task.augmented(replay.as_batch(*records)), task.untrained().eval()
+    blind = task.losses(network, batch)
+    network.start_from(quantised.arrays("tray"))
+    assert all(loss < blind[name] / 3 for name, loss in task.losses(network, batch).items())
 
 
 def test_a_replay_buffer_gives_whole_examples_from_among_the_newest(torch):
