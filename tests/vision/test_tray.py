@@ -8,7 +8,8 @@ from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 import gridsight
 from gridsight.vision import context
-from gridsight.vision.locate import PIECE, View
+from gridsight.vision.crops import mapped
+from gridsight.vision.locate import PIECE, TRAY_COVER, View
 from gridsight.vision.picture import Picture
 from gridsight.vision.pieces import Piece
 from gridsight.vision.reading import Hint
@@ -108,6 +109,22 @@ def test_a_button_over_the_end_of_a_piece_is_flagged():
     _, y0, x1, y1 = gridsight.read(image).parts["piece 2"].box
     button(image, x1, (y0 + y1) / 2)
     assert "tray" in said(gridsight.read(image))
+
+
+@pytest.mark.parametrize(("blocks", "covered"), [(0.5, True), (1.6, False)])
+def test_only_a_cover_that_touches_a_piece_of_a_full_tray_counts(monkeypatch, blocks, covered):
+    image, _ = sample("blockblast-classic")
+    piece = gridsight.read(image).parts["piece 1"]
+    height, chances = piece.point(piece.rows + blocks, 0)[1], View.chances
+
+    def with_a_strip(view, channel):
+        found = chances(view, channel)
+        if channel == TRAY_COVER:
+            found[int(mapped(np.linalg.inv(view.matrix), 0, height)[1])] = 1
+        return found
+
+    monkeypatch.setattr(View, "chances", with_a_strip)
+    assert ("covers the tray" in said(gridsight.read(image))) == covered
 
 
 @pytest.mark.parametrize(("blocks", "covered"), [(0, True), (2, False)])

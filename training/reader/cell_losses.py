@@ -15,6 +15,13 @@ from training.reader.untrained import Network
 USUAL = 150  # cells of a picture
 
 
+def binary_loss(logits: Tensor, truth: Tensor, emphasis: Tensor | float = 1.0) -> Tensor:
+    """Summed over the places where the truth is known."""
+    return functional.binary_cross_entropy_with_logits(
+        logits, truth.clamp(min=0).float(), emphasis * (truth >= 0).float(), reduction="sum"
+    )
+
+
 def kind_loss(output: Tensor, batch: Batch) -> Tensor:
     """Over all pairs of each picture's tiles. The few in a queue or a preview count more."""
     kinds, small = batch["kinds"], batch["flags"][..., 0] + (batch["holds"] == Holds.PREVIEW)
@@ -75,10 +82,7 @@ def summed(network: Network, output: Tensor, summary: Tensor, batch: Batch) -> d
     weights, emphasis = dict(network.weights.items()), 1 + 1.5 * batch["flags"][..., 0]
 
     def binary(column: int, name: str) -> Tensor:
-        truth = batch[name]
-        return functional.binary_cross_entropy_with_logits(
-            output[..., column], truth.clamp(min=0), emphasis * (truth >= 0), reduction="sum"
-        )
+        return binary_loss(output[..., column], batch[name], emphasis)
 
     def entropy(logits: Tensor, name: str) -> Tensor:
         truth = batch[name].long().flatten()

@@ -16,7 +16,7 @@ from training.reader.overlays import UNKNOWN, button, caption, title
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Grid, Scene
 from training.reader.task import Example, Task
-from training.reader.views import View, Wear, bounds, cover_in, extent
+from training.reader.views import View, Wear, bounds, cover_by_cell, extent
 
 MOST_CELLS = 170, 170, 320  # of a board's window, by chance; a larger board shows only a part
 
@@ -93,12 +93,8 @@ def examples(scene: Scene, chance: Chance) -> Iterator[Example]:
     for grid in (board, *pieces):
         window, top, left = framed(grid, chance, scene.game if grid is board else "")
         seen = window.visible(view.picture)
-        to_canvas = np.linalg.inv(view.matrix) @ window.matrix @ scaling(0, 0, 1 / 6, 1 / 6)
-        cover = (
-            cover_in(scene.cover, to_canvas, 6 * window.columns, 6 * window.rows)
-            .reshape(window.rows, 6, -1, 6)
-            .mean((1, 3))
-        )
+        on_canvas = replace(window, matrix=np.linalg.inv(view.matrix) @ window.matrix)
+        cover = cover_by_cell(scene.cover, on_canvas, 6)
         holds = taken(grid.holds, top, left, window, UNKNOWN)
         inside = (holds >= 0 if grid is board and scene.board else holds > 0).astype(np.float32)
         within = inside != 0

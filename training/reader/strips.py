@@ -9,10 +9,7 @@ from gridsight.engine.blockblast import SLOTS
 from gridsight.vision.cells import dilated
 from gridsight.vision.crops import STRIDE, Window, scaling
 from gridsight.vision.games.blockblast import fading
-from gridsight.vision.games.blockblast.strip import (
-    COLUMNS,
-    Strip,
-)
+from gridsight.vision.games.blockblast.strip import COLUMNS, Strip
 from gridsight.vision.picture import Picture
 from gridsight.vision.sampling import middles
 from training.reader.cells import shaken
@@ -22,7 +19,7 @@ from training.reader.painter.canvas import Rect
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Grid, Indices, Scene, Slot
 from training.reader.task import Example
-from training.reader.views import View, Wear, bounds, cover_in
+from training.reader.views import View, Wear, bounds, cover_by_cell, cover_in
 
 STRIPS = 4  # from each screen
 MISSED, MISSED_IF_FADED = 0.09, 0.25  # the share of the pieces that go unmarked
@@ -59,10 +56,8 @@ def is_amiss(slot: Slot, hidden: float) -> int:
 
 def is_touched(scene: Scene, piece: Grid) -> int:
     """Does a cover lie on its blocks, or where it might have more?"""
-    near, fine = dilated(np.pad(piece.holds > 0, 1)), 4
-    matrix = piece.matrix @ scaling(-1, -1, 1 / fine, 1 / fine)
-    cover = cover_in(scene.cover, matrix, fine * near.shape[1], fine * len(near))
-    most = cover.reshape(len(near), fine, -1, fine).mean((1, 3))[near].max()
+    cover = cover_by_cell(scene.cover, Window(piece.matrix, *piece.holds.shape).padded(), 4)
+    most = cover[dilated(np.pad(piece.holds > 0, 1))].max()
     return 1 if most > HIDDEN else UNKNOWN if most else 0
 
 

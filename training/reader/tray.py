@@ -4,7 +4,6 @@ import itertools
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from gridsight.engine.blockblast import SLOTS
 from gridsight.vision import networks
@@ -19,17 +18,11 @@ from gridsight.vision.games.blockblast.strip import (
     TOUCHED,
 )
 from training.reader import augment, untrained
+from training.reader.cell_losses import binary_loss
 from training.reader.overlays import UNKNOWN
 from training.reader.strips import examples
 from training.reader.task import Batch, Task
 from training.reader.untrained import Network
-
-
-def binary(logits: Tensor, truth: Tensor) -> Tensor:
-    """For each example, where the truth is known."""
-    known, truth = (truth != UNKNOWN).float(), truth.clamp(min=0).float()
-    total = functional.binary_cross_entropy_with_logits(logits, truth, known, reduction="sum")
-    return total / len(truth)
 
 
 def slot_loss(logits: Tensor, slots: Tensor) -> Tensor:
@@ -40,21 +33,22 @@ def slot_loss(logits: Tensor, slots: Tensor) -> Tensor:
         ways = itertools.combinations(range(SLOTS), count)
         sums = torch.stack([sum(logits[:, n, s] for n, s in enumerate(way)) for way in ways])
         total = total + ((sums.logsumexp(0) - true) * (counts == count)).sum()
-    return total / len(slots)
+    return total
 
 
 def losses(network: Network, batch: Batch) -> dict[str, Tensor]:
     each, whole = (x.float() for x in networks.tray(network, batch["pixels"], batch["marks"]))
     pieces = each.gather(1, batch["middles"][..., None].expand(-1, -1, each.shape[2]))
-    return {
+    sums = {
         "slots": slot_loss(pieces[..., SLOT], batch["slots"]),
-        "faded": binary(pieces[..., FADED], batch["faded"]),
-        "touched": 0.5 * binary(pieces[..., TOUCHED], batch["touched"]),
-        "miscounted": binary(pieces[..., MISCOUNTED], batch["miscounted"]),
-        "amiss": 0.2 * binary(each[..., AMISS], batch["amiss"]),
-        "any_amiss": binary(whole[:, ANY_AMISS], batch["any_amiss"]),
-        "crosswise": 0.5 * binary(whole[:, CROSSWISE], batch["crosswise"]),
+        "faded": binary_loss(pieces[..., FADED], batch["faded"]),
+        "touched": 0.5 * binary_loss(pieces[..., TOUCHED], batch["touched"]),
+        "miscounted": binary_loss(pieces[..., MISCOUNTED], batch["miscounted"]),
+        "amiss": 0.2 * binary_loss(each[..., AMISS], batch["amiss"]),
+        "any_amiss": binary_loss(whole[:, ANY_AMISS], batch["any_amiss"]),
+        "crosswise": 0.5 * binary_loss(whole[:, CROSSWISE], batch["crosswise"]),
     }
+    return {name: loss / len(whole) for name, loss in sums.items()}
 
 
 TRAY = Task(

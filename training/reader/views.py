@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from gridsight.vision.crops import Matrix, mapped, quarter_turn, scaling
+from gridsight.vision.crops import Matrix, Window, mapped, quarter_turn, scaling
 from gridsight.vision.picture import Picture, Pixels
 from training.reader.painter.chance import Chance
 from training.reader.painter.scene import Grid, Scene
@@ -64,6 +64,13 @@ def cover_in(mask: Pixels | None, matrix: Matrix, width: int, height: int) -> np
     centres = scaling(-0.5, -0.5, 1, 1) @ matrix @ scaling(0.5, 0.5, 1, 1)
     seen = cv2.warpPerspective(mask, centres, (width, height), flags=cv2.WARP_INVERSE_MAP)
     return seen[..., 0] / np.float32(255)
+
+
+def cover_by_cell(mask: Pixels | None, window: Window, side: int) -> np.ndarray:
+    """The covered share of each cell of a window on the canvas, from `side` × `side` samples."""
+    matrix = window.matrix @ scaling(0, 0, 1 / side, 1 / side)
+    cover = cover_in(mask, matrix, side * window.columns, side * window.rows)
+    return np.asarray(cover.reshape(window.rows, side, -1, side).mean((1, 3)))
 
 
 def as_jpeg(pixels: np.ndarray, quality: int) -> Pixels:

@@ -14,6 +14,7 @@ from gridsight.vision.crops import Floats, crop, looked_up, mapped, scaling, ste
 from gridsight.vision.games import AGAIN
 from gridsight.vision.games.blockblast.ruled import DISPUTED, without_floor
 from gridsight.vision.games.blockblast.slots import Slots, axes, in_slots, places
+from gridsight.vision.games.blockblast.strip import boxes
 from gridsight.vision.locate import TRAY_COVER
 from gridsight.vision.picture import Picture
 from gridsight.vision.pieces import Piece, likeliest
@@ -121,11 +122,10 @@ class Tray:
 
     def is_lopsided(self) -> bool:
         """Three pieces are evenly spaced, by their middles, starts or gaps. Else two may be one."""
-        centres = places(self.board, self.pieces) * self.board.window.rows
-        (axis,) = axes(centres)
-        halves = self.sides[:, axis] * [piece.mask.shape[1 - axis] for piece in self.pieces] / 2
-        starts, ends = centres[:, axis] - halves, centres[:, axis] + halves
-        spacings = np.array([np.diff(centres[:, axis]), np.diff(starts), starts[1:] - ends[:-1]])
+        own = boxes(self.board.window, [piece.cells.window for piece in self.pieces])
+        (axis,) = axes(own.mean(1))
+        starts, ends = own[..., axis].T
+        spacings = np.array([np.diff(starts + ends) / 2, np.diff(starts), starts[1:] - ends[:-1]])
         return bool((spacings.max(1) > LOPSIDED * spacings.min(1)).all())
 
     def is_disputed(self) -> bool:
