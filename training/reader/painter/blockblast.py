@@ -69,14 +69,20 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     ratio = u(0.22, 0.5) if where == "corner" else ratio
     short = where in ("left", "right") and chance.often(0.5, "short")  # under a status
     ratio = u(0.24, 0.42) if short else ratio
-    depth = across * (5 * ratio + u(0.2, 1.2))
+    if large := where != "corner" and not short and chance.often(0.06, "large"):
+        ratio = u(0.8, 1.4)  # a game with no long pieces has room for them
+    longest = 3 if large else 5
+    depth = across * (longest * ratio + u(0.2, 1.2))
     gap = across * u(0.15, 1.6)
     room = [(depth + gap) * (where == name) for name in ("left", "above", "right", "below")]
     room[3] += depth * empty_tray
     room[1] += across * chance.choice((0, u(1, 3), u(1.5, 3.5), u(1.5, 3.5)))
     slot = max(side * across * u(0.28, 0.36), across * ratio * u(4.2, 5.6))
-    if where == "below" and chance.often(0.1, "spread"):  # over a wide window
-        slot *= u(1.2, 2)
+    if large:
+        slot = across * ratio * u(3.2, 4.2)
+    elif where == "below" and chance.often(0.1, "spread"):  # over a wide window
+        slot *= u(1.2, 2.8)
+        depth *= chance.choice((1, u(0.6, 1)))
     elif short:
         slot = across * ratio * u(5.3, 6)
     elif chance.often(0.12, "compact"):  # sized for its pieces, whatever the board's width
@@ -182,7 +188,7 @@ def paint(chance: Chance, fonts: bool) -> Scene:
         scene.tray = (
             rect if where not in ("left", "right") else (rect[1], rect[0], rect[3], rect[2])
         )
-        tray(chance, scene, floor, looks, colours, ratio, mottled, where == "corner")
+        tray(chance, scene, floor, looks, colours, ratio, mottled, where == "corner", longest)
     if chance.often(0.2):
         logo(chance, scene, x + side * across / 2, y)
     score_display(chance, scene, x + side * across / 2, y - (depth + gap) * (where == "above"))

@@ -61,6 +61,7 @@ class Slots:
         busy = ground.size > 0 and ground.std((0, 1)).max() > 25
         if self.backing == "nothing" and busy:
             self.backing = "panel"
+        self.opacity = chance.uniform(0.5, 0.85) if chance.often(0.15, "sheer") else 1
         if self.backing in ("cards", "outlines") and chance.often(0.7, "apart"):
             self.rects = apart(chance, self.rects)
         self.hidden: int | None = None  # a slot that takes no room
@@ -103,7 +104,7 @@ class Slots:
         radius, dash = self.scene.pitch * chance.choice((0, 0.3)), chance.choice((0, 0, 2, 3, 5))
         ink = chance.vivid() if chance.often(0.2) else chance.near(self.paper, u(15, 80))
         if self.backing == "panel" and self.scene.tray:
-            canvas.panel(self.scene.tray, self.paper, radius)
+            canvas.panel(self.scene.tray, self.paper, radius, self.opacity)
         if self.hold:
             canvas.panel(self.hold, chance.near(self.paper, u(15, 50)), radius)
         if self.ruling:
@@ -122,8 +123,8 @@ class Slots:
                 self.rule(rect, pitch, n == selected)
             elif self.backing == "cards":
                 if rimmed:
-                    canvas.panel(np.add(rect, (-1, -1, 2, 2)).tolist(), ink, radius)
-                canvas.panel(rect, self.paper, radius)
+                    canvas.panel(np.add(rect, (-1, -1, 2, 2)).tolist(), ink, radius, self.opacity)
+                canvas.panel(rect, self.paper, radius, self.opacity)
             elif self.backing == "outlines" and dash:
                 canvas.dashes(rect, ink, dash)
             elif self.backing == "outlines":

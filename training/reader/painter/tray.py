@@ -39,20 +39,20 @@ def text(mask: np.ndarray) -> list[str]:
     return ["".join(".#"[int(v)] for v in row) for row in mask]
 
 
-def fitting_piece(chance: Chance, side: int, most: tuple[int, int] | None) -> Indices:
+def fitting_piece(chance: Chance, side: int, most: Indices) -> Indices:
     piece = any_piece(chance, side)
-    while most and np.greater(piece.shape, most).any():
+    while np.greater(piece.shape, most).any():
         piece = any_piece(chance, side)
     return piece
 
 
 def outlined(canvas: Canvas, sprite: Sprite, piece: Indices, rect: Rect, paper: Colour) -> Sprite:
     """Blocks in the colour of their slot get an edge and a shadow, or nobody could see them."""
-    pitch = rect[2] // piece.shape[1]
+    cell = rect[2] // piece.shape[1], rect[3] // piece.shape[0]
     darker = resized(solid(shapes.filled(shapes.box(2, 2)), mix(paper, 255 - paper, 0.3)), 1, 1)
-    canvas.put(tiled([darker], piece - 1, pitch, pitch), rect[0] + 1, rect[1] + 2)
+    canvas.put(tiled([darker], piece - 1, *cell), rect[0] + 1, rect[1] + 2)
     rim = solid(shapes.filled(-shapes.box(0.8, 0.8)) * 0.35, BLACK if paper.mean() > 90 else WHITE)
-    return over(tiled([rim], piece - 1, pitch, pitch), sprite)
+    return over(tiled([rim], piece - 1, *cell), sprite)
 
 
 def laid_out(
@@ -61,17 +61,23 @@ def laid_out(
     """Each piece's place: in its slot's middle or corner or, if `full`, perhaps side by side."""
     x, _, width, _ = slots.rects[0]
     largest = round(usual * chance.uniform(1.3, 3)) if chance.often(0.04, "filling") else usual
+    stretched = not slots.ruling and chance.often(0.025, "stretched")  # each to its slot's shape
+    fill = chance.uniform(0.55, 0.92)
     cornered = chance.often(0.5 if slots.ruling else 0.11)
     plain = full and slots.backing in ("nothing", "panel")
     gap, blocks = chance.uniform(0.5, 1.6), sum(piece.shape[1] for piece in pieces)
     edge = x + (3 * width - usual * (blocks + 2 * gap)) * chance.choice((0.5, 0.5, 0.05))
-    packed = plain and slots.level and edge >= x and chance.often(0.2)
+    packed = plain and not stretched and slots.level and edge >= x and chance.often(0.2)
     flush, places = plain and chance.often(0.1), []
     for (x, y, width, height), piece in zip(slots.rects, pieces, strict=True):
         rows, columns = piece.shape
         fitted = max(5, min(largest, (width - 3) // columns, (height - 3) // rows))
         pitch = usual if packed or slots.ruling else fitted
-        across, down = (width - columns * pitch) // 2, (height - rows * pitch) // 2
+        wide, high = columns * pitch, rows * pitch
+        if stretched:
+            side = fill * min(width, height)
+            wide, high = (max(5, int(side / count)) * count for count in (columns, rows))
+        across, down = (width - wide) // 2, (height - high) // 2
         if slots.ruling:
             across, down = (0, 0) if cornered else (across // pitch * pitch, down // pitch * pitch)
         elif cornered:
@@ -80,7 +86,7 @@ def laid_out(
             across, edge = round(edge - x), edge + pitch * (columns + gap)
         elif flush:
             across = down = 2
-        places.append((x + across, y + down, columns * pitch, rows * pitch))
+        places.append((x + across, y + down, wide, high))
     return places
 
 
@@ -117,7 +123,7 @@ def in_play(scene: Scene, slot: Slot) -> list[str] | None:
 
 def tray(
     chance: Chance, scene: Scene, floor: Floor, looks: list[Sprite], colours: list[np.ndarray],
-    ratio: float, mottled: bool, full: bool,
+    ratio: float, mottled: bool, full: bool, longest: int,
 ) -> None:  # fmt: skip
     """`looks` has a block for each of `colours`, then perhaps the same with gems."""
     assert scene.tray and scene.board
@@ -139,7 +145,8 @@ def tray(
             plain.flatten()
             plain.size = u(0.85, 1)
         looks = [plain.tile(colour) for colour in colours] + looks[len(colours) :]
-    most = chance.choice(((1, 1), (2, 2))) if chance.often(0.04, "small") else slots.ruling
+    side = chance.choice((1, 2)) if chance.often(0.04, "small") else longest
+    most = np.minimum(slots.ruling or side, side)
     pieces = [fitting_piece(chance, len(scene.board.holds), most) for _ in present]
     places = laid_out(chance, slots, pieces, usual, all(present))
     scene.slots, contrasts = [*map(Slot, places)], {}
@@ -147,10 +154,11 @@ def tray(
     for n in np.flatnonzero(present).tolist():
         piece, kind = pieces[n], chance.randrange(len(colours))
         left, top, width, height = places[n]
-        pitch, contrasts[n] = height // len(piece), distance(colours[kind], slots.paper)
+        cell = width // piece.shape[1], height // piece.shape[0]
+        pitch, contrasts[n] = min(cell), distance(colours[kind], slots.paper)
         jewelled = (piece > 0) & (chance.arrays.random(piece.shape) < 0.3 * gems)
         kinds = chance.arrays.integers(len(colours), size=piece.shape) if mottled else kind
-        sprite = tiled(looks, np.where(piece, kinds + len(colours) * jewelled, -1), pitch, pitch)
+        sprite = tiled(looks, np.where(piece, kinds + len(colours) * jewelled, -1), *cell)
         below = left + pitch * 0.15, top + pitch * 0.22
         if boxed and distance(colours[kind], BLACK) > 110:
             canvas.panel((*below, width, height), BLACK, opacity=boxed)
@@ -164,7 +172,7 @@ def tray(
         if keys:
             key = keys(chance.choice("123QWER"), pitch * 0.7, chance.ink(slots.paper))
             canvas.centre(key, left + width / 2, top - 0.7 * pitch)
-        grid = scene.slots[n].piece = Grid.of(piece * (kind + 1) - 1, left, top, pitch, pitch)
+        grid = scene.slots[n].piece = Grid.of(piece * (kind + 1) - 1, left, top, *cell)
         grid.gems, grid.kinds[:] = jewelled, -1
         scene.pieces.append(grid)
     if slots.hold and chance.often(0.5, "held"):
