@@ -4,13 +4,13 @@ import numpy as np
 
 from gridsight.engine.blockblast import BY_SIDE
 from training.reader.painter import shapes
-from training.reader.painter.canvas import Canvas, Sprite, faded, over, resized, solid
+from training.reader.painter.canvas import Canvas, Sprite, over, resized, solid
 from training.reader.painter.chance import BLACK, WHITE, Chance, distance, is_light, mix, rgb, shade
-from training.reader.painter.covers import hide
 from training.reader.painter.displays import score_display
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.items import gem
 from training.reader.painter.lettering import Lettering
+from training.reader.painter.moves import move
 from training.reader.painter.scene import Grid, Indices, Scene
 from training.reader.painter.tiles import Art, least_difference, tiled
 from training.reader.painter.tray import any_piece, text, tray
@@ -192,40 +192,6 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     if chance.often(0.2):
         logo(chance, scene, x + side * across / 2, y)
     score_display(chance, scene, x + side * across / 2, y - (depth + gap) * (where == "above"))
-    if chance.often(0.09):
-        drag(chance, scene, chance.choice(looks[:count]), x, y, cell)
+    if chance.often(0.12, "moving"):
+        move(chance, scene, chance.choice(looks[:count]), x, y, cell)
     return scene
-
-
-def drag(chance: Chance, scene: Scene, look: Sprite, x: int, y: int, cell: tuple[int, int]) -> None:
-    """A piece on its way, its ghost where it would land, or a line in the middle of clearing."""
-    assert scene.board
-    side, u = len(scene.board.holds), chance.uniform
-    piece = any_piece(chance, side)
-    r, c = (chance.randint(0, side - n) for n in piece.shape)
-    free = scene.board.holds[r : r + piece.shape[0], c : c + piece.shape[1]] == 0
-    what = chance.weighted(piece=3, both=3, ghost=1, clearing=1.5)
-    if what == "clearing":
-        line = scene.board.holds[r : r + 1] == 0
-        small = tiled(
-            [shapes.inset(look, u(0.25, 0.65), degrees=chance.choice((0, u(0, 90))))],
-            line - 1,
-            *cell,
-        )
-        hide(scene, small, x, y + r * cell[1], whole=True)
-        return
-    if what != "piece":
-        hide(
-            scene,
-            faded(tiled([look], piece * free - 1, *cell), u(0.25, 0.55)),
-            x + c * cell[0],
-            y + r * cell[1],
-            whole=True,
-        )
-    if what != "ghost":
-        off = [chance.choice((-1, 1)) * u(0.2, 0.5), u(-0.5, 0.5)]
-        chance.shuffle(off)
-        scale = chance.choice((1, 1, u(0.6, 1.1)))
-        sprite = tiled([look], piece - 1, round(cell[0] * scale), round(cell[1] * scale))
-        r += chance.choice((0, 0, 1, 2, side - r - chance.randint(1, len(piece))))
-        hide(scene, sprite, x + (c + off[0]) * cell[0], y + (r + off[1]) * cell[1])
