@@ -8,6 +8,7 @@ drawn    the reader on pictures from the painter that it was not trained on
 clones   the reader on web clones of the games, drawn by Chromium
 numbers  the reader on web clones whose scores and moves are in the --fonts
 covered  the reader on real screenshots with an obstacle over a piece
+dragged  the reader on real screenshots with a piece dragged close to the grid
 mishaps  the reader on real screenshots that are blurred, tilted, cut or half covered
 puzzles  the reader on Simon Tatham's other puzzles, which it should refuse
 """
@@ -22,7 +23,7 @@ from pathlib import Path
 import cv2
 
 from bench.browser import chromium
-from bench.reading import mishaps, obstacles, puzzles
+from bench.reading import drags, mishaps, obstacles, puzzles
 from bench.reading.clones import lettered, require_emoji, shot
 from bench.reading.clones.games import CLONES, WITH_NUMBERS
 from bench.reading.drawn import KINDS
@@ -59,9 +60,8 @@ def main() -> None:
     parser.add_argument("--save", type=Path, help="a folder for the pictures and their labels")
     parser.add_argument("--fonts", type=Path, nargs="+", help="font files, for the numbers")
     timings = "speed", "busy", "scaling", "memory"
-    parts, args = chosen_parts(
-        parser, (*timings, "drawn", "clones", "numbers", "covered", "mishaps", "puzzles")
-    )
+    pictures = "drawn", "clones", "numbers", "covered", "dragged", "mishaps", "puzzles"
+    parts, args = chosen_parts(parser, (*timings, *pictures))
     cv2.setNumThreads(1)  # as Pillow decodes on one
     for timing in (speed, busy, scaling):
         if timing.__name__ in parts:
@@ -72,6 +72,8 @@ def main() -> None:
         accuracy("drawn", KINDS, args)
     if "covered" in parts:
         accuracy("covered", obstacles.kinds(args.screenshots), args)
+    if "dragged" in parts:
+        accuracy("drags", drags.kinds(args.screenshots), args)
     if "mishaps" in parts:
         accuracy("mishaps", mishaps.kinds(args.screenshots.parent), args)
     if "clones" in parts:

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import gridsight
-from bench.reading import obstacles
+from bench.reading import drags, obstacles
 from bench.reading.clones import shot
 from bench.reading.outcomes import outcome
 from tests.helpers import tool
@@ -79,6 +79,13 @@ def test_an_obstacle_over_a_piece_is_noticed(shared, kind):
     covered = obstacles.kinds(shared / "screenshots" / "blockblast")[kind]
     counts = Counter(outcome(*covered(seed)) for seed in range(0, 50, 5))
     assert counts["silent"] == 0 < counts["flagged"], counts
+
+
+@pytest.mark.parametrize("kind", ["dragged", "overhanging"])
+def test_a_piece_close_to_the_grid_is_noticed(shared, kind):
+    moving = drags.kinds(shared / "screenshots" / "blockblast")[kind]
+    counts = Counter(outcome(*moving(seed)) for seed in range(0, 50, 5))
+    assert counts["flagged"] >= 9, counts  # one that lies just on the grid cannot be told
 
 
 @pytest.mark.parametrize("game", ["blockblast", "samegame", "collapse"])

@@ -34,6 +34,7 @@ AMISS, TOUCHED = 0.3, 0.99  # the tray network's least chances that bring a warn
 # Its chances from which a piece may have faded, and is left out as used. Either brings a warning,
 # as games also dim the pieces that are not selected.
 DIM, USED = 0.5, 0.9
+DRAGGED = f"a piece seems to be dragged over the board: {AGAIN}"
 COVERED = "something covers the tray: check the pieces, or move it and take another screenshot"
 
 
@@ -152,7 +153,7 @@ class Tray:
         if self.is_covered():
             yield COVERED
         elif any(piece.lies_on(self.board) and piece.odds > 3 for piece in self.seen.pieces):
-            yield f"a piece seems to be dragged over the board: {AGAIN}"
+            yield DRAGGED
         elif dim - set(self.slots):
             yield "a faded piece was left out as used: check the pieces"
         elif dim:
