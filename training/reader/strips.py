@@ -49,7 +49,7 @@ def hidden(view: View, slot: Slot) -> float:
 
 def is_amiss(slot: Slot, hidden: float) -> int:
     """Should the reader warn of this slot, if it found no piece there?"""
-    if hidden > HIDDEN or (slot.piece and slot.opacity > FAINT):
+    if hidden > HIDDEN or slot.lifted or (slot.piece and slot.opacity > FAINT):
         return 1
     return UNKNOWN if slot.piece or hidden > GRAZED else 0
 

@@ -10,7 +10,7 @@ from training.reader.painter.displays import score_display
 from training.reader.painter.floors import Floor, cell_size, staged
 from training.reader.painter.items import gem
 from training.reader.painter.lettering import Lettering
-from training.reader.painter.moves import move
+from training.reader.painter.moves import lift, move
 from training.reader.painter.scene import Grid, Indices, Scene
 from training.reader.painter.tiles import Art, least_difference, tiled
 from training.reader.painter.tray import any_piece, text, tray
@@ -194,4 +194,6 @@ def paint(chance: Chance, fonts: bool) -> Scene:
     score_display(chance, scene, x + side * across / 2, y - (depth + gap) * (where == "above"))
     if chance.often(0.12, "moving"):
         move(chance, scene, chance.choice(looks[:count]), x, y, cell)
+    elif chance.often(0.12, "lifted"):
+        lift(chance, scene, chance.choice(looks[:count]), cell)
     return scene

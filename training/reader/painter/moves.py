@@ -5,10 +5,10 @@ import numpy as np
 from training.reader.painter import shapes
 from training.reader.painter.canvas import Sprite, faded, solid
 from training.reader.painter.chance import BLACK, Chance
-from training.reader.painter.covers import hide
+from training.reader.painter.covers import hide, hide_about
 from training.reader.painter.scene import Indices, Scene
 from training.reader.painter.tiles import tiled
-from training.reader.painter.tray import any_piece
+from training.reader.painter.tray import any_piece, text
 
 ASKEW = 0.07  # cells off the grid, from which a piece can be told from a placed one
 
@@ -36,6 +36,18 @@ def dragged(
     if where == "far":
         r += chance.choice((0, 0, 1, 2, side - r - chance.randint(1, len(piece))))
     return r + off[0], c + off[1], chance.choice((1, 1, u(0.6, 1.1))) if where == "far" else 1
+
+
+def lift(chance: Chance, scene: Scene, look: Sprite, cell: tuple[int, int]) -> None:
+    """A piece that has just left its slot, and has grown to about the board's size."""
+    assert scene.board
+    if empty := [n for n, slot in enumerate(scene.slots) if slot.piece is None]:
+        slot, u = scene.slots[n := chance.choice(empty)], chance.uniform
+        piece, scale = any_piece(chance, len(scene.board.holds)), chance.choice((1, u(0.7, 1.1)))
+        sprite = tiled([look], piece - 1, round(cell[0] * scale), round(cell[1] * scale))
+        (x, y, width, height), (across, down) = slot.rect, (side * u(-2, 2) for side in cell)
+        hide_about(scene, sprite, x + width / 2 + across, y + height / 2 + down)
+        slot.lifted, scene.label["pieces"][n] = True, text(piece)
 
 
 def move(chance: Chance, scene: Scene, look: Sprite, x: int, y: int, cell: tuple[int, int]) -> None:

@@ -45,6 +45,7 @@ class Slot:
     piece: Grid | None = None  # if one shows
     opacity: float = 1  # of that
     faded: bool = False  # to show that it was used, or fits nowhere
+    lifted: bool = False  # its piece is being dragged, and is still near
 
 
 @dataclass
