@@ -8,7 +8,7 @@ drawn    the reader on pictures from the painter that it was not trained on
 clones   the reader on web clones of the games, drawn by Chromium
 numbers  the reader on web clones whose scores and moves are in the --fonts
 covered  the reader on real screenshots with an obstacle over a piece
-dragged  the reader on real screenshots with a piece dragged close to the grid
+dragged  the reader on real screenshots with a piece that is being dragged
 mishaps  the reader on real screenshots that are blurred, tilted, cut or half covered
 puzzles  the reader on Simon Tatham's other puzzles, which it should refuse
 """

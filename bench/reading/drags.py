@@ -1,12 +1,13 @@
-"""Real block games with a piece of their own blocks dragged close to the grid."""
+"""Real block games while a piece is dragged, which is made of their own blocks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
 
 from PIL import Image
 
+import gridsight
 from bench.reading.mishaps import Mishap, after, pitch_of
 from bench.reading.outcomes import Labelled, ordinary
 from gridsight.engine.grid import Cell, Json, tiles
@@ -25,7 +26,9 @@ def any_piece(label: Json, rng: Random) -> list[Cell]:
     return [*tiles(rng.choice([piece for piece in label["pieces"] if piece]))]
 
 
-def put(image: Image.Image, label: Json, rng: Random, places: list[Cell]) -> Image.Image:
+def put(
+    image: Image.Image, label: Json, rng: Random, places: Sequence[tuple[float, float]]
+) -> Image.Image:
     """Copies of a placed block, within a fifth of a cell of those places."""
     block = cell(image, label, *rng.choice([*tiles(label["board"])]))
     down, across = (rng.uniform(-0.2, 0.2) for _ in "rc")
@@ -58,6 +61,18 @@ def overhanging(image: Image.Image, label: Json, rng: Random) -> Image.Image:
             return put(image, label, rng, places)
 
 
+def lifted(image: Image.Image, label: Json, rng: Random) -> Image.Image:
+    """A piece has left its slot and grown to the board's size, and is still below the board."""
+    key, part = rng.choice([*gridsight.read(image).parts.items()])
+    (x0, y0, x1, y1), margin = part.box, round(0.6 * part.pitch)
+    ground = image.getpixel(((x0 + x1) // 2, y0 - margin - 1))
+    image.paste(ground or 0, (x0 - margin, y0 - margin, x1 + margin, y1 + margin))
+    row = len(label["board"]) + rng.uniform(0.2, 3)
+    column = (x0 - label["box"][0]) / pitch_of(label) + rng.uniform(-2, 1)
+    piece = tiles(label["pieces"][int(key.split()[1])])
+    return put(image, label, rng, [(row + r, column + c) for r, c in piece])
+
+
 def kinds(folder: Path) -> dict[str, Callable[[int], Labelled]]:
     """`folder` has labelled screenshots of block games."""
     playing = {
@@ -65,5 +80,5 @@ def kinds(folder: Path) -> dict[str, Callable[[int], Labelled]]:
         for path, label in ordinary(folder).items()
         if tiles(label["board"]) and any(len(tiles(x)) > 1 for x in label.get("pieces") or [] if x)
     }
-    moves: list[Mishap] = [dragged, overhanging]
+    moves: list[Mishap] = [dragged, overhanging, lifted]
     return {move.__name__: partial(after, move, playing) for move in moves}

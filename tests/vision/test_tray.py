@@ -267,6 +267,17 @@ def test_a_square_with_no_seams_is_flagged(half):
     assert said(gridsight.read(image)).startswith("the tray is unclear")
 
 
+@pytest.mark.parametrize("side", [56, 66, 76])
+def test_single_blocks_with_a_gloss_never_pass_for_four(side):
+    image, label = sample("blockblast-classic")
+    gloss = ImageOps.colorize(Image.radial_gradient("L"), "#9df", "#4af").resize((side, side))
+    for slot, part in enumerate(gridsight.read(image).parts.values()):
+        erase(image, around(part))
+        image.paste(gloss, (145 + 180 * slot - side // 2, 1078 - side // 2))
+    reading = gridsight.read(image)
+    assert wrong(label | {"pieces": [["#"]] * 3}, reading) is None or "tray" in said(reading)
+
+
 @pytest.mark.parametrize("side", [3, 4])
 def test_the_empty_cells_of_a_ruled_slot_are_no_blocks(side):
     image, rng = Image.new("RGB", (380, 700), "white"), np.random.default_rng(0)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
+import cv2
 import numpy as np
 
 from gridsight.engine.blockblast import SLOTS, fits
@@ -98,13 +99,16 @@ class Tray:
         return np.divide(own, steps(self.board.window.matrix, 0, 0), dtype=np.float32)
 
     def is_plain_square(self, piece: Piece) -> bool:
-        """With no seams, nothing shows how many blocks a square has."""
+        """With no seams, nothing shows how many blocks a square has. A gloss is no seam."""
         (rows, columns), pitch = piece.mask.shape, steps(self.board.window.matrix, 0, 0)[0]
         if rows != columns or (rows == 1 and piece.pitch <= LARGE * pitch):
             return False
         whole = piece.cells.window.matrix @ scaling(0, 0, columns, rows)
         inner = crop(self.picture, whole @ scaling(0.15, 0.15, 0.7 / 32, 0.7 / 32), 32, 32)
-        return bool(np.ptp(inner, axis=(0, 1)).max() < DIFFERENT / 2)
+        seams = (
+            cv2.absdiff(lines[2:], lines[:-2]).max() for lines in (inner, cv2.transpose(inner))
+        )
+        return bool(max(seams) < DIFFERENT / 2)
 
     def is_covered(self) -> bool:
         """A cover can hide a block of a piece that it touches."""
