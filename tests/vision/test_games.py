@@ -193,6 +193,17 @@ def test_a_given_size_is_counted_from_the_floor(rows):
     assert reading.box[3] == pytest.approx(label["box"][3], abs=6)
 
 
+@pytest.mark.parametrize("light", [0.35, 0.5])
+@pytest.mark.parametrize("name", ["collapse-garden", "collapse-quarry"])
+def test_a_red_cube_under_a_touch_is_not_surely_pink(name, light):
+    image, label = sample(name)
+    box = cell_box(label, *(cell := first(label, "r".__eq__)))
+    cube = image.crop(box)
+    image.paste(Image.blend(cube, Image.new("RGB", cube.size, "white"), light), box)
+    reading = gridsight.read(image)
+    assert wrong(label, reading) is None or cell in reading.doubtful
+
+
 def test_a_collapse_board_that_is_still_falling_is_flagged():
     image, label = sample("collapse-garden")
     image.paste((24, 20, 36), cell_box(label, 0, 3, 2, 1))

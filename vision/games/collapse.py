@@ -11,7 +11,7 @@ from gridsight.vision.cells import Cells, Flags
 from gridsight.vision.classes import CUBES, ITEM_CODES, Holds
 from gridsight.vision.colours import sort
 from gridsight.vision.crops import Floats
-from gridsight.vision.games import AGAIN, allowed
+from gridsight.vision.games import AGAIN, allowed, may_be_lit
 from gridsight.vision.groups import averaging
 from gridsight.vision.layers import softmax
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
@@ -22,6 +22,7 @@ CODES = {Holds.EMPTY: EMPTY, Holds.TILE: UNKNOWN, **ITEM_CODES}
 LOOSE = [*COLOURS, *SPECIALS, *(code for code, obstacle in OBSTACLES.items() if obstacle.falls)]
 FIXED = [code for code, obstacle in OBSTACLES.items() if not obstacle.falls]
 RARE = [CUBES.index(code) for code in "pk"]
+CROWDED = 35  # cubes; among more, refills scatter every colour
 LARGE = Holds.CHALICE_BOX, Holds.OPEN_CHALICE_BOX
 
 
@@ -58,6 +59,8 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     if tiles.any():
         codes[tiles], alike = cubes(board, tiles)
         chances[tiles] = np.minimum(chances[tiles], alike)
+        lit = may_be_lit(np.where(tiles, codes, EMPTY).tolist(), CROWDED)
+        chances[lit & np.isin(codes, [CUBES[n] for n in RARE])] = 0.5  # a level may heap the others
     try:
         check_bodies(tuple(map(tuple, codes.tolist())))
     except BadPosition:  # a chalice box lacks a corner

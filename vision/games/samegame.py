@@ -1,17 +1,16 @@
 """SameGame: only the tiles count, and they may rest against any side."""
 
-import cv2
 import numpy as np
 
-from gridsight.engine.grid import EMPTY, Rows, falls
+from gridsight.engine.grid import EMPTY, falls
 from gridsight.engine.samegame import NEW_COLOURS, RULE_SETS, State, slides, unrest
-from gridsight.vision.cells import SURE, Cells, Flags, bounds
-from gridsight.vision.games import allowed, runs_missed
+from gridsight.vision.cells import SURE, Cells, bounds
+from gridsight.vision.games import allowed, may_be_lit, runs_missed
 from gridsight.vision.likeness import resemble
 from gridsight.vision.sighting import Decoded, Sighting
 
 FRAMED = False
-CROWDED = 60  # tiles; among more, a colour is hardly ever down to one group
+CROWDED = 60  # tiles; among fewer, play often leaves a colour one group
 FEW = 10  # tiles; fewer, away from both walls, may be those of a block game that is cut off
 TURNED = (
     "the tiles seem to fall or close up another way, so the board is turned to match: "
@@ -51,16 +50,6 @@ def empty_beside(around: Cells) -> tuple[float, float]:
     return inside[: standing[0]][-1:].sum(), inside[standing[-1] + 1 :][:1].sum()
 
 
-def may_be_selected(rows: Rows) -> Flags:
-    """Games mark the group under the pointer, which can then pass for a colour of one group."""
-    letters = np.array([list(row) for row in rows])
-    count, found = (letters != EMPTY).sum(), np.zeros(letters.shape, bool)
-    for group in (letters == x for x in np.unique(letters) if x != EMPTY):
-        single = cv2.connectedComponents(group.astype(np.uint8), connectivity=4)[0] <= 2
-        found |= group & (single and count > max(CROWDED, 3 * group.sum()))
-    return found
-
-
 def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
     around = seen.around
     likely = around.inside * around.taken * around.near_tiles
@@ -84,7 +73,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
     if seen.marked and not warnings and board.taken[-1, 0] > 0.5:
         tiles = board  # the user's size is kept
     ((rows, alike),) = seen.lettered([(tiles, tiles.taken > 0.5)])
-    alike[may_be_selected(rows)] = 0.5
+    alike[may_be_lit(rows, CROWDED)] = 0.5
     warnings += filter(None, [unrest(rows), SWAPPED * (runs_missed(rows) > UNLIKELY)])
     restless = falls(rows) or [cell for cell in slides(rows) if cell[0] == len(rows) - 1]
     chances = np.minimum(np.maximum(tiles.taken, 1 - tiles.taken), alike)
