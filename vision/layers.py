@@ -1,6 +1,7 @@
 """The layers of the reader's networks, in NumPy. `python -m training.reader` makes their weights.
 
-On networks this small NumPy keeps up with OpenCV's engine, in a fraction of its memory.
+On networks this small NumPy keeps up with OpenCV's engine, in a fraction of its memory. ONNX
+Runtime takes a third less time, but 19 MB more before it has loaded a network.
 """
 
 from collections.abc import Mapping
