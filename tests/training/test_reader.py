@@ -66,7 +66,7 @@ def test_pieces_in_ruled_slots_lie_in_the_tray_and_are_those_of_the_label():
         assert [text(p.holds) for p in scene.pieces] == [*filter(None, shown)]
         for slot, own, labelled in zip(scene.slots, shown, scene.label["pieces"], strict=True):
             used = slot.faded and any(fits(scene.label["board"], tuple(own)))
-            assert labelled == (None if used else own)
+            assert (labelled and not own) if slot.lifted else labelled == (None if used else own)
         for piece in scene.pieces:
             xs, ys = mapped(piece.matrix, *np.outer(piece.holds.shape[::-1], (0, 1)))
             assert x <= xs[0] < xs[1] <= x + width and y <= ys[0] < ys[1] <= y + height
