@@ -105,10 +105,8 @@ class Tray:
             return False
         whole = piece.cells.window.matrix @ scaling(0, 0, columns, rows)
         inner = crop(self.picture, whole @ scaling(0.15, 0.15, 0.7 / 32, 0.7 / 32), 32, 32)
-        seams = (
-            cv2.absdiff(lines[2:], lines[:-2]).max() for lines in (inner, cv2.transpose(inner))
-        )
-        return bool(max(seams) < DIFFERENT / 2)
+        seams = cv2.absdiff(inner[2:], inner[:-2]), cv2.absdiff(inner[:, 2:], inner[:, :-2])
+        return bool(max(seam.max() for seam in seams) < DIFFERENT / 2)
 
     def is_covered(self) -> bool:
         """A cover can hide a block of a piece that it touches."""

@@ -16,18 +16,13 @@ from gridsight.vision.edges import magnitudes
 from gridsight.vision.picture import Pixels
 
 ALIKE, UNLIKE = 15, 25  # levels between two copies, and between two different things
-REACH = (
-    3  # pixels by which a block is sought to each side; the network sees one that is farther off
-)
+REACH = 3  # pixels by which a block is sought to each side; the network sees one farther off
 SOFT = 0.6  # pixels of blur, as a block may lie between two
 BOLD = 15  # levels of an edge that counts half as much as the boldest
 FLAT = 0.07  # by which the edges of a plain block vary
 MATCH = 0.5  # the most mismatch of a block that is found
 BETTER, SLIGHT = 1.3, 0.02  # a shift gains nothing unless it beats this factor, and this margin
-GAIN, NOISY = (
-    0.05,
-    3,
-)  # the least of all blocks together: so much, and so many usual mismatches more
+GAIN, NOISY = 0.05, 3  # all blocks together must gain so much, and so many usual mismatches more
 RIM = slice(1, 4)  # lines of pixels beyond the board's edge; a phone shows few more at its sides
 MANY = 10  # blocks, which no one piece has
 
