@@ -29,9 +29,11 @@ def thirds(chance: Chance, scene: Scene, full: bool) -> tuple[list[Rect], Rect |
             button = Lettering(chance, scene.fonts)(words(chance)[:4], width / 30, ink)
         canvas.centre(button, x + (0.08 if left else 0.92) * width, y + height / 2)
         x, width = x + left * width // 5, width * 4 // 5
-    elif not full and chance.often(0.06, "hold"):
+    elif not full and chance.often(0.1, "hold"):
         size, width, left = int(min(width / 4.4, height)), width * 3 // 4, chance.often(0.3)
         hold = x + (width + 2) * (not left), y + (height - size) // 2, size, size
+        if chance.often(0.4, "twin"):  # like the slots in every way
+            hold = x + width * (not left), y, width // 3, height
         x += left * width // 3
     return [(x + n * width // 3, y, width // 3, height) for n in range(3)], hold
 
@@ -43,6 +45,11 @@ def apart(chance: Chance, rects: list[Rect]) -> list[Rect]:
     if chance.often(0.5):
         w, h = min(w, round(1.1 * h)), min(h, round(1.1 * w))
     return [(x + (width - w) // 2, y + (height - h) // 2, w, h) for x, y, _, _ in rects]
+
+
+def inside(rect: Rect) -> Rect:
+    x, y, width, height = rect
+    return x + 2, y + 2, width - 4, height - 4
 
 
 class Slots:
@@ -62,8 +69,13 @@ class Slots:
         if self.backing == "nothing" and busy:
             self.backing = "panel"
         self.opacity = chance.uniform(0.5, 0.85) if chance.often(0.15, "sheer") else 1
+        self.twin = self.hold is not None and self.hold[2:] == self.rects[0][2:]
+        if self.twin:
+            self.backing = chance.weighted(cards=3, outlines=1)
+            scene.label["difficulty"] = "hard"  # nothing shows which place is no slot
         if self.backing in ("cards", "outlines") and chance.often(0.7, "apart"):
-            self.rects = apart(chance, self.rects)
+            *self.rects, hold = apart(chance, [*self.rects, self.hold or self.rects[0]])
+            self.hold = hold if self.twin else self.hold
         self.hidden: int | None = None  # a slot that takes no room
         self.under = self.bare = scene.canvas.pixels  # without the slots, and with empty ones
         self.ruling = chance.choice(RULINGS) if self.backing == "grids" else None
@@ -100,12 +112,14 @@ class Slots:
     def paint(self, usual: int) -> int:
         """Returns the pitch of the pieces, which is `usual` unless ruled slots have no room."""
         chance, canvas, u = self.chance, self.scene.canvas, self.chance.uniform
-        pitch, rects = usual, [(x + 2, y + 2, w - 4, h - 4) for x, y, w, h in self.rects]
+        pitch, rects = usual, [*map(inside, self.rects)]
         radius, dash = self.scene.pitch * chance.choice((0, 0.3)), chance.choice((0, 0, 2, 3, 5))
         ink = chance.vivid() if chance.often(0.2) else chance.near(self.paper, u(15, 80))
         if self.backing == "panel" and self.scene.tray:
             canvas.panel(self.scene.tray, self.paper, radius, self.opacity)
-        if self.hold:
+        if self.hold and self.twin:
+            rects.append(inside(self.hold))
+        elif self.hold:
             canvas.panel(self.hold, chance.near(self.paper, u(15, 50)), radius)
         if self.ruling:
             (rows, columns), (width, height) = self.ruling, self.rects[0][2:]

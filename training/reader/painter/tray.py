@@ -106,10 +106,10 @@ def glow(sprite: Sprite, reach: int) -> Sprite:
 
 def held(scene: Scene, hold: Rect, piece: Indices, look: Sprite, usual: int) -> None:
     """A piece that the player has set aside, which is none of the tray's."""
-    x, y, side, _ = hold
-    pitch = max(4, min(usual, side // max(piece.shape)))
+    x, y, width, height = hold
+    pitch = max(4, min(usual, min(width, height) // max(piece.shape)))
     sprite = tiled([look], piece - 1, pitch, pitch)
-    rect = scene.canvas.centre(sprite, x + side / 2, y + side / 2)
+    rect = scene.canvas.centre(sprite, x + width / 2, y + height / 2)
     scene.held = Slot(rect, Grid.of(piece - 1, *rect[:2], pitch, pitch))
 
 
@@ -175,7 +175,7 @@ def tray(
         grid = scene.slots[n].piece = Grid.of(piece * (kind + 1) - 1, left, top, *cell)
         grid.gems, grid.kinds[:] = jewelled, -1
         scene.pieces.append(grid)
-    if slots.hold and chance.often(0.5, "held"):
+    if slots.hold and chance.often(0.6, "held"):
         piece = any_piece(chance, len(scene.board.holds))
         held(scene, slots.hold, piece, chance.choice(looks), usual)
     fade(chance, slots, contrasts)

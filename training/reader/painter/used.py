@@ -15,7 +15,7 @@ def fade(chance: Chance, slots: Slots, contrasts: dict[int, float]) -> None:
     shown, own, u = list(contrasts), slots.scene.slots, chance.uniform
     chance.shuffle(shown)
     assert slots.scene.board
-    if faint := bool(chance.often(0.15, "faded") and slots.scene.board.holds.any()):
+    if faint := bool(chance.often(0.2, "faded") and slots.scene.board.holds.any()):
         chosen, opacity = shown[: chance.randint(1, 2)][: len(shown) - 1], u(0.15, 0.55)
     else:
         chosen, opacity = shown[1:] * chance.often(0.05), u(0.45, 0.85)
