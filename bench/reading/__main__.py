@@ -9,6 +9,7 @@ clones   the reader on web clones of the games, drawn by Chromium
 numbers  the reader on web clones whose scores and moves are in the --fonts
 covered  the reader on real screenshots with an obstacle over a piece
 dragged  the reader on real screenshots with a piece that is being dragged
+selected the reader on real Color Lines screenshots with a ball that is lit, darkened or shrunk
 mishaps  the reader on real screenshots that are blurred, tilted, cut or half covered
 puzzles  the reader on Simon Tatham's other puzzles, which it should refuse
 """
@@ -23,7 +24,7 @@ from pathlib import Path
 import cv2
 
 from bench.browser import chromium
-from bench.reading import drags, mishaps, obstacles, puzzles
+from bench.reading import drags, mishaps, obstacles, puzzles, selections
 from bench.reading.clones import lettered, require_emoji, shot
 from bench.reading.clones.games import CLONES, WITH_NUMBERS
 from bench.reading.drawn import KINDS
@@ -60,7 +61,7 @@ def main() -> None:
     parser.add_argument("--save", type=Path, help="a folder for the pictures and their labels")
     parser.add_argument("--fonts", type=Path, nargs="+", help="font files, for the numbers")
     timings = "speed", "busy", "scaling", "memory"
-    pictures = "drawn", "clones", "numbers", "covered", "dragged", "mishaps", "puzzles"
+    pictures = "drawn", "clones", "numbers", "covered", "dragged", "selected", "mishaps", "puzzles"
     parts, args = chosen_parts(parser, (*timings, *pictures))
     cv2.setNumThreads(1)  # as Pillow decodes on one
     for timing in (speed, busy, scaling):
@@ -74,6 +75,8 @@ def main() -> None:
         accuracy("covered", obstacles.kinds(args.screenshots), args)
     if "dragged" in parts:
         accuracy("drags", drags.kinds(args.screenshots), args)
+    if "selected" in parts:
+        accuracy("selected", selections.kinds(args.screenshots.parents[1]), args)
     if "mishaps" in parts:
         accuracy("mishaps", mishaps.kinds(args.screenshots.parent), args)
     if "clones" in parts:

@@ -14,8 +14,9 @@ from gridsight.engine.grid import Cell, Json, tiles
 
 
 def corner(label: Json, row: float, column: float) -> tuple[int, int]:
-    (x, y, _, _), pitch = label["box"], pitch_of(label)
-    return round(x + column * pitch), round(y + row * pitch)
+    _, top, _, bottom = box = label["box"]
+    down = (bottom - top) / len(label["board"])
+    return round(box[0] + column * pitch_of(label)), round(top + row * down)
 
 
 def cell(image: Image.Image, label: Json, row: int, column: int) -> Image.Image:

@@ -10,12 +10,10 @@ import math
 from importlib import import_module
 from types import ModuleType
 
-import cv2
 import numpy as np
 
 from gridsight.engine import limits
 from gridsight.engine.grid import EMPTY, Grid
-from gridsight.vision.cells import Flags
 
 AGAIN = "take the screenshot again when the game is still"
 
@@ -29,19 +27,6 @@ def allowed(game: str, rows: int, columns: int) -> float:
     (least_rows, least_columns), (most_rows, most_columns) = limits.BOARDS[game]
     fits = least_rows <= rows <= most_rows and least_columns <= columns <= most_columns
     return 0 if fits else -math.inf
-
-
-def may_be_lit(rows: Grid, crowded: int) -> Flags:
-    """A group that is selected, touched or under a glare can pass for a colour of one group.
-
-    Among more than `crowded` tiles, a real colour hardly ever has only one.
-    """
-    letters = np.array([list(row) for row in rows])
-    count, found = (letters != EMPTY).sum(), np.zeros(letters.shape, bool)
-    for group in (letters == x for x in np.unique(letters) if x != EMPTY):
-        single = cv2.connectedComponents(group.astype(np.uint8), connectivity=4)[0] <= 2
-        found |= group & (single and count > max(crowded, 3 * group.sum()))
-    return found
 
 
 def runs_missed(rows: Grid) -> float:

@@ -11,7 +11,8 @@ from gridsight.vision.cells import Cells, Flags
 from gridsight.vision.classes import CUBES, ITEM_CODES, Holds
 from gridsight.vision.colours import sort
 from gridsight.vision.crops import Floats
-from gridsight.vision.games import AGAIN, allowed, may_be_lit
+from gridsight.vision.games import AGAIN, allowed
+from gridsight.vision.games.selected import may_be_lit
 from gridsight.vision.groups import averaging
 from gridsight.vision.layers import softmax
 from gridsight.vision.sighting import Decoded, Sighting, cells_of

@@ -5,7 +5,8 @@ import numpy as np
 from gridsight.engine.grid import EMPTY, falls
 from gridsight.engine.samegame import NEW_COLOURS, RULE_SETS, State, slides, unrest
 from gridsight.vision.cells import SURE, Cells, bounds
-from gridsight.vision.games import allowed, may_be_lit, runs_missed
+from gridsight.vision.games import allowed, runs_missed
+from gridsight.vision.games.selected import may_be_lit
 from gridsight.vision.likeness import resemble
 from gridsight.vision.sighting import Decoded, Sighting
 

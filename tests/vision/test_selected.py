@@ -1,0 +1,44 @@
+"""Color Lines balls that a game has marked as selected."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+import gridsight
+from bench.reading.selections import darkened, lit, selected, shrunk
+from gridsight.vision.games.selected import lit_balls
+from tests.vision.pictures import read_right, sample, wrong
+
+RED, BLUE = (240, 0, 0), (0, 60, 240)
+
+
+@pytest.mark.parametrize("name", ["lines-classic", "lines-previews"])
+@pytest.mark.parametrize("mark", [lit, darkened, shrunk])
+def test_a_selected_ball_is_read_right_or_is_doubtful(name, mark):
+    read_right(*sample(name))
+    for seed in range(8):
+        image, label = sample(name)
+        reading = gridsight.read(selected(mark, image, label, Random(seed)))
+        assert wrong(label, reading) is None or reading.doubtful, seed
+
+
+def flagged(row, coming, colour):
+    colours = {"a": RED, "b": BLUE, "c": colour, ".": (90, 90, 90)}
+    sampled = np.array([[[colours[code]] * 16 for code in row]], np.float32)
+    return np.flatnonzero(lit_balls((row,), coming, sampled)).tolist()
+
+
+@pytest.mark.parametrize("colour", [(246, 102, 102), (170, 0, 0), (0, 84, 255)])
+def test_a_lone_ball_in_a_tint_or_a_shade_of_another_may_be_lit(colour):
+    assert flagged("aa.cbb", "ab", colour) == [3]
+
+
+@pytest.mark.parametrize("colour", [(120, 0, 0), (255, 150, 200), (240, 140, 0)])
+def test_maroon_pink_and_orange_are_no_lit_red(colour):
+    assert flagged("aa.cbb", "ab", colour) == []
+
+
+@pytest.mark.parametrize(("row", "coming"), [("aaccbb", "ab"), ("aa.cbb", "abc")])
+def test_a_tint_that_shows_twice_is_a_colour_of_its_own(row, coming):
+    assert flagged(row, coming, (246, 102, 102)) == []
