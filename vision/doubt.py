@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from gridsight.engine.grid import counted
+from gridsight.engine.grid import EMPTY, counted
 from gridsight.vision.cells import SURE, WHOLE, Extent
+from gridsight.vision.classes import Holds
 from gridsight.vision.crops import Floats
 from gridsight.vision.edges import goes_on, stops_short
 from gridsight.vision.games import decoder
+from gridsight.vision.games.selected import relit
+from gridsight.vision.picture import Picture
 from gridsight.vision.sampling import Opinion
 from gridsight.vision.sighting import Decoded, Sighting
 
@@ -17,7 +20,7 @@ ALIGNED = 0.7  # the least coherence of a lattice that is trusted
 BEYOND_DISPUTE = 0.99  # a cell's chance, from which the network stands against the second opinion
 
 
-def cell_chances(decoded: Decoded[Any], opinion: Opinion) -> Floats:
+def cell_chances(picture: Picture, decoded: Decoded[Any], opinion: Opinion) -> Floats:
     """That each cell is read right."""
     board = decoded.cells
     stark = np.abs(opinion.ratios - 0.5) > 0.45  # all samples say the same
@@ -25,6 +28,9 @@ def cell_chances(decoded: Decoded[Any], opinion: Opinion) -> Floats:
     hidden = board.covered | (board.visible < WHOLE)
     for cell in decoded.impossible:
         hidden[cell] = True
+    codes = [list(row) for row in decoded.state.board]
+    colours = np.where(board.holds[..., Holds.TILE] > 0.5, codes, EMPTY)  # items have none
+    disputed |= relit(picture, board.window, colours, decoded.coming)
     most = np.select([hidden, disputed], [0.5, 0.75], 1)
     return np.asarray(np.minimum(decoded.chances, most), np.float32)
 

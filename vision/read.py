@@ -148,7 +148,7 @@ def attempt(
     chance = choice.chances[choice.game]
     taken = np.array([[code != EMPTY for code in row] for row in decoded.state.board])
     opinion = second_opinion(picture, decoded.cells.window, taken)
-    right = doubt.cell_chances(decoded, opinion)
+    right = doubt.cell_chances(picture, decoded, opinion)
     shown = signs(seen, choice, decoded, right)
     believed = belief(shown)
     unlike = (chance < UNLIKE and not choice.twins) or (believed < FAINT and not hint.box)

@@ -57,6 +57,7 @@ class Decoded(Generic[S]):
     parts: dict[str, Window] = field(default_factory=dict)
     score: int | None = None
     weightless: bool = False  # nothing in the position shows which way is down
+    coming: str = ""  # the colours of any tiles that are yet to be on the board
 
 
 @dataclass(frozen=True)

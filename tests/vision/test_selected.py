@@ -4,11 +4,14 @@ from random import Random
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import gridsight
 from bench.reading.selections import darkened, lit, selected, shrunk
-from gridsight.vision.games.selected import lit_balls
-from tests.vision.pictures import read_right, sample, wrong
+from gridsight.vision.crops import Window, scaling
+from gridsight.vision.games.selected import relit
+from gridsight.vision.picture import Picture
+from tests.vision.pictures import cell_box, read_right, sample, wrong
 
 RED, BLUE = (240, 0, 0), (0, 60, 240)
 
@@ -23,22 +26,34 @@ def test_a_selected_ball_is_read_right_or_is_doubtful(name, mark):
         assert wrong(label, reading) is None or reading.doubtful, seed
 
 
+@pytest.mark.parametrize("colour", ["white", "black"])
+@pytest.mark.parametrize("column", range(4))
+def test_a_tile_that_flashes_is_read_right_or_is_doubtful(colour, column):
+    image, label = sample("columns-blocks")
+    cell = len(label["board"]) - 1, column
+    tile = image.crop(box := cell_box(label, *cell))
+    image.paste(Image.blend(tile, Image.new("RGB", tile.size, colour), 0.3), box)
+    reading = gridsight.read(image)
+    assert wrong(label, reading) is None or cell in reading.doubtful
+
+
 def flagged(row, coming, colour):
     colours = {"a": RED, "b": BLUE, "c": colour, ".": (90, 90, 90)}
-    sampled = np.array([[[colours[code]] * 16 for code in row]], np.float32)
-    return np.flatnonzero(lit_balls((row,), coming, sampled)).tolist()
+    pixels = np.array([[colours[code] for code in row]], np.uint8).repeat(20, 0).repeat(20, 1)
+    window = Window(scaling(0, 0, 20, 20), 1, len(row))
+    return np.flatnonzero(relit(Picture(pixels), window, np.array([[*row]]), coming)).tolist()
 
 
 @pytest.mark.parametrize("colour", [(246, 102, 102), (170, 0, 0), (0, 84, 255)])
 def test_a_lone_ball_in_a_tint_or_a_shade_of_another_may_be_lit(colour):
-    assert flagged("aa.cbb", "ab", colour) == [3]
+    assert flagged("ab.cab", "ab", colour) == [3]
 
 
 @pytest.mark.parametrize("colour", [(120, 0, 0), (255, 150, 200), (240, 140, 0)])
 def test_maroon_pink_and_orange_are_no_lit_red(colour):
-    assert flagged("aa.cbb", "ab", colour) == []
+    assert flagged("ab.cab", "ab", colour) == []
 
 
-@pytest.mark.parametrize(("row", "coming"), [("aaccbb", "ab"), ("aa.cbb", "abc")])
+@pytest.mark.parametrize(("row", "coming"), [("abcabc", "ab"), ("ab.cab", "abc")])
 def test_a_tint_that_shows_twice_is_a_colour_of_its_own(row, coming):
     assert flagged(row, coming, (246, 102, 102)) == []

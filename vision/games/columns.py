@@ -138,4 +138,5 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State] | None:
         tuple(warnings),
         {key: piece.cells.window for key, piece in shown.items()},
         weightless=bool(falling) and not tiles(rows),
+        coming="".join(texts.values()),
     )

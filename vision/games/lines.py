@@ -13,7 +13,7 @@ from gridsight.vision.cells import SURE, Cells, Indices
 from gridsight.vision.classes import SPECIAL_BALLS, Holds
 from gridsight.vision.crops import Floats
 from gridsight.vision.games import AGAIN, allowed
-from gridsight.vision.games.selected import lit_balls, shrunk_balls
+from gridsight.vision.games.selected import shrunk_balls
 from gridsight.vision.pieces import Piece, the_queue
 from gridsight.vision.sampling import DIFFERENT, samples
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
@@ -124,12 +124,12 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         "the colours of a double ball are hard to tell: check them": not told,
     }
     shrunk = shrunk_balls(board, on_board == Holds.PREVIEW)
-    lit = lit_balls(state.board, state.next, samples(seen.view.picture, board.window, 10))
     return Decoded(
         replace(state, colors=len(state.letters)),
         board,
-        np.minimum.reduce([right, named[0][1], 1 - (shrunk | lit) / 2]),
+        np.minimum.reduce([right, named[0][1], 1 - shrunk / 2]),
         tuple(lined),
         (*finished, *(text for text, applies in doubts.items() if applies)),
         {"next": grids[1].window} if queue and not differ else {},
+        coming=state.next,
     )

@@ -2,17 +2,29 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from gridsight.engine.grid import EMPTY, Grid
 from gridsight.vision.cells import Cells, Flags
-from gridsight.vision.crops import Floats
+from gridsight.vision.crops import Floats, Window
 from gridsight.vision.groups import INNER
-from gridsight.vision.sampling import FAINT
+from gridsight.vision.picture import Picture
+from gridsight.vision.sampling import FAINT, samples
 
-# Shares of white that are laid over a ball, and factors on its brightness. These stop short of a
+# Shares of white that are laid over a tile, and factors on its brightness. These stop short of a
 # half, as palettes often have maroon beside red, or green beside lime.
 TINTS, GAINS = np.r_[0.1:0.6:26j], np.r_[0.58:0.9:17j, 1.1:1.7:31j]
 LARGER = 1.7  # one small ball's area over the next largest
+
+
+def lone_groups(codes: NDArray[np.str_]) -> dict[str, Flags]:
+    """The tiles of each colour that forms only one group."""
+    kinds = {str(x): codes == x for x in np.unique(codes) if x != EMPTY}
+    return {
+        code: tiles
+        for code, tiles in kinds.items()
+        if cv2.connectedComponents(tiles.astype(np.uint8), connectivity=4)[0] <= 2
+    }
 
 
 def may_be_lit(rows: Grid, crowded: int) -> Flags:
@@ -20,30 +32,28 @@ def may_be_lit(rows: Grid, crowded: int) -> Flags:
 
     Among more than `crowded` tiles, a real colour hardly ever has only one.
     """
-    letters = np.array([list(row) for row in rows])
-    count, found = (letters != EMPTY).sum(), np.zeros(letters.shape, bool)
-    for group in (letters == x for x in np.unique(letters) if x != EMPTY):
-        single = cv2.connectedComponents(group.astype(np.uint8), connectivity=4)[0] <= 2
-        found |= group & (single and count > max(crowded, 3 * group.sum()))
-    return found
+    codes = np.array([list(row) for row in rows])
+    count, lone = (codes != EMPTY).sum(), lone_groups(codes)
+    return np.isin(codes, [x for x in lone if count > max(crowded, 3 * lone[x].sum())])
 
 
-def is_relit(ball: Floats, other: Floats) -> bool:
+def is_relit(look: Floats, other: Floats) -> bool:
     """Has it the other's colour in more or less light? Each is samples × RGB."""
     tinted = other + np.multiply.outer(TINTS, 255 - other)
     scaled = np.multiply.outer(GAINS, other).clip(max=255)
-    errors = np.concatenate([tinted, scaled]).mean(1) - ball.mean(0)
+    errors = np.concatenate([tinted, scaled]).mean(1) - look.mean(0)
     return bool(np.abs(errors).max(1).min() < FAINT)
 
 
-def lit_balls(rows: Grid, coming: str, sampled: Floats) -> Flags:
-    """Those that are alone in their colour, which is a tint or a shade of another."""
-    letters = np.array([list(row) for row in rows])
-    kinds = {x: letters == x for x in np.unique(letters) if x.islower()}
-    looks = {x: sampled[balls].mean(0) for x, balls in kinds.items()}
-    lone = [x for x, balls in kinds.items() if balls.sum() == 1 and x not in coming]
-    lit = [x for x in lone if any(is_relit(looks[x], looks[y]) for y in kinds if y != x)]
-    return np.isin(letters, lit)
+def relit(picture: Picture, window: Window, codes: NDArray[np.str_], coming: str) -> Flags:
+    """A colour of one group, and not among the `coming` tiles, that is another's tint or shade."""
+    kinds = set(codes.flat) - {EMPTY}
+    if len(kinds) < 2 or not (lone := set(lone_groups(codes)) - set(coming)):
+        return np.zeros(codes.shape, bool)
+    sampled = samples(picture, window, 10)
+    looks = {x: sampled[codes == x].mean(0) for x in kinds}
+    lit = [x for x in lone if any(is_relit(looks[x], looks[y]) for y in kinds - {x})]
+    return np.isin(codes, lit)
 
 
 def shrunk_balls(board: Cells, small: Flags) -> Flags:
