@@ -127,7 +127,7 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
     return Decoded(
         replace(state, colors=len(state.letters)),
         board,
-        np.minimum.reduce([right, named[0][1], 1 - shrunk / 2]),
+        np.minimum(np.minimum(right, named[0][1]), 1 - shrunk / 2),
         tuple(lined),
         (*finished, *(text for text, applies in doubts.items() if applies)),
         {"next": grids[1].window} if queue and not differ else {},

@@ -47,7 +47,7 @@ def is_relit(look: Floats, other: Floats) -> bool:
 
 def relit(picture: Picture, window: Window, codes: NDArray[np.str_], coming: str) -> Flags:
     """A colour of one group, and not among the `coming` tiles, that is another's tint or shade."""
-    kinds = set(codes.flat) - {EMPTY}
+    kinds = set(map(str, codes.flat)) - {EMPTY}
     if len(kinds) < 2 or not (lone := set(lone_groups(codes)) - set(coming)):
         return np.zeros(codes.shape, bool)
     sampled = samples(picture, window, 10)
