@@ -192,6 +192,26 @@ def test_a_piece_in_a_place_for_holding_one_is_flagged():
     assert "the tray is unclear" in said(gridsight.read(page))
 
 
+def with_a_second_row(used):
+    """The sample, over a copy of its whole tray on another ground."""
+    image, label = sample("blockblast-classic")
+    parts, page = gridsight.read(image).parts, Image.new("RGB", (image.width, 1420), "#2a4a3a")
+    page.paste(image.crop((0, 0, image.width, 1200)))
+    for slot, part in enumerate(parts.values()):
+        x0, y0, *_ = box = around(part)
+        page.paste(ImageOps.flip(image.crop(box)), (x0, y0 + 230))
+        if slot in used:
+            erase(page, box)
+            label["pieces"][slot] = None
+    return gridsight.read(page), label
+
+
+@pytest.mark.parametrize("used", [(), (0,), (1,), (2,), (0, 1), (0, 2), (1, 2)])
+def test_an_advertisements_pieces_never_pass_for_the_trays(used):
+    reading, label = with_a_second_row(used)
+    assert wrong(label, reading) is None or "tray" in said(reading)
+
+
 def faded(image, slot, opacity):
     part = image.crop(box := around(gridsight.read(image).parts[f"piece {slot}"]))
     ground = Image.new("RGB", part.size, part.getpixel((0, 0)))

@@ -131,6 +131,20 @@ class Tray:
         spacings = np.array([np.diff(starts + ends) / 2, np.diff(starts), starts[1:] - ends[:-1]])
         return bool((spacings.max(1) > LOPSIDED * spacings.min(1)).all())
 
+    def leaves_one_out(self) -> bool:
+        """A likely piece, which may be lifted, or the game's own beside an advertisement's.
+
+        Beyond a full tray it does no harm: some games show the next pieces there.
+        """
+        assert self.found
+        own = list(self.found.pieces.values())
+        reach = np.abs(places(self.board, own)).max() if len(own) == SLOTS else np.inf
+        return any(
+            piece.odds > 0 and np.abs(places(self.board, [piece])).max() < reach
+            for piece in self.seen.beside(self.board)
+            if not any(piece is other for other in own)
+        )
+
     def is_disputed(self) -> bool:
         """By the tray network, or by its pieces' sizes, seams and places."""
         assert self.found
@@ -156,6 +170,8 @@ class Tray:
             yield COVERED
         elif any(piece.lies_on(self.board) and piece.odds > 3 for piece in self.seen.pieces):
             yield DRAGGED
+        elif self.found and self.leaves_one_out():
+            yield "something like a piece was left out of the tray: check the pieces"
         elif dim - set(self.slots):
             yield "a faded piece was left out as used: check the pieces"
         elif dim:
