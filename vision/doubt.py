@@ -11,7 +11,7 @@ from gridsight.vision.classes import Holds
 from gridsight.vision.crops import Floats
 from gridsight.vision.edges import goes_on, stops_short
 from gridsight.vision.games import decoder
-from gridsight.vision.games.selected import relit
+from gridsight.vision.games.selected import faint, relit
 from gridsight.vision.picture import Picture
 from gridsight.vision.sampling import Opinion
 from gridsight.vision.sighting import Decoded, Sighting
@@ -31,6 +31,7 @@ def cell_chances(picture: Picture, decoded: Decoded[Any], opinion: Opinion) -> F
     codes = [list(row) for row in decoded.state.board]
     colours = np.where(board.holds[..., Holds.TILE] > 0.5, codes, EMPTY)  # items have none
     disputed |= relit(picture, board.window, colours, decoded.coming)
+    disputed |= faint(opinion.contrasts, colours, decoded.coming)
     most = np.select([hidden, disputed], [0.5, 0.75], 1)
     return np.asarray(np.minimum(decoded.chances, most), np.float32)
 

@@ -45,6 +45,7 @@ class Opinion:
     window: Window
     colours: Floats
     ratios: Floats
+    contrasts: Floats  # levels from the background that the share FILLED of the samples reach
     by_ratio: Flags  # the ratio bears the network out
     by_hsv: Flags  # and so does the cell that is nearest in HSV
 
@@ -71,17 +72,19 @@ def second_opinion(picture: Picture, window: Window, taken: Flags) -> Opinion:
     """The background is the usual look of the cells that the network holds to be empty."""
     sampled = samples(picture, window)
     tints, ratios = np.median(sampled, axis=2), np.ones(taken.shape, np.float32)
-    r, c = np.indices(taken.shape)
+    contrasts, (r, c) = np.full_like(ratios, 255), np.indices(taken.shape)
+    least_filled = int((1 - FILLED) * sampled.shape[2])
     chequers, boxes = (r + c) % 2 == 0, (r // 3 + c // 3) % 2 == 0  # a floor may have two tones
     for tone in np.ones_like(taken), chequers, ~chequers, boxes, ~boxes:
         if len(empty := sampled[tone & ~taken]) >= (1 if tone.all() else 4):
             usual = np.sort(empty, axis=0)[len(empty) // 2]
             noise = np.percentile(np.abs(empty - usual).max(-1), 80) if len(empty) > 8 else np.inf
             least = min(FAINT + 3 * noise, DIFFERENT)
-            differing = (np.abs(sampled[tone] - usual).max(-1) > least).mean(-1)
-            ratios[tone] = np.minimum(ratios[tone], differing)
+            levels = np.abs(sampled[tone] - usual).max(-1)
+            ratios[tone] = np.minimum(ratios[tone], (levels > least).mean(-1))
+            contrasts[tone] = np.minimum(contrasts[tone], np.sort(levels)[:, least_filled])
     points = cone(tints)
     apart = squared_distances(points, points)
     np.fill_diagonal(apart, np.inf)
     nearest = taken.ravel()[apart.argmin(1)].reshape(taken.shape)
-    return Opinion(window, tints, ratios, (ratios >= FILLED) == taken, nearest == taken)
+    return Opinion(window, tints, ratios, contrasts, (ratios >= FILLED) == taken, nearest == taken)

@@ -10,6 +10,7 @@ numbers  the reader on web clones whose scores and moves are in the --fonts
 covered  the reader on real screenshots with an obstacle over a piece
 dragged  the reader on real screenshots with a piece that is being dragged
 selected the reader on real Color Lines screenshots with a ball that is lit, darkened or shrunk
+pointed  the reader on real screenshots with a highlight or a touch's disc on an empty cell
 mishaps  the reader on real screenshots that are blurred, tilted, cut or half covered
 puzzles  the reader on Simon Tatham's other puzzles, which it should refuse
 """
@@ -24,7 +25,7 @@ from pathlib import Path
 import cv2
 
 from bench.browser import chromium
-from bench.reading import drags, mishaps, obstacles, puzzles, selections
+from bench.reading import drags, mishaps, obstacles, pointers, puzzles, selections
 from bench.reading.clones import lettered, require_emoji, shot
 from bench.reading.clones.games import CLONES, WITH_NUMBERS
 from bench.reading.drawn import KINDS
@@ -61,8 +62,9 @@ def main() -> None:
     parser.add_argument("--save", type=Path, help="a folder for the pictures and their labels")
     parser.add_argument("--fonts", type=Path, nargs="+", help="font files, for the numbers")
     timings = "speed", "busy", "scaling", "memory"
-    pictures = "drawn", "clones", "numbers", "covered", "dragged", "selected", "mishaps", "puzzles"
-    parts, args = chosen_parts(parser, (*timings, *pictures))
+    pictures = "drawn", "clones", "numbers", "puzzles"
+    altered = "covered", "dragged", "selected", "pointed", "mishaps"
+    parts, args = chosen_parts(parser, (*timings, *pictures, *altered))
     cv2.setNumThreads(1)  # as Pillow decodes on one
     for timing in (speed, busy, scaling):
         if timing.__name__ in parts:
@@ -77,6 +79,8 @@ def main() -> None:
         accuracy("drags", drags.kinds(args.screenshots), args)
     if "selected" in parts:
         accuracy("selected", selections.kinds(args.screenshots.parents[1]), args)
+    if "pointed" in parts:
+        accuracy("pointed", pointers.kinds(args.screenshots.parents[1]), args)
     if "mishaps" in parts:
         accuracy("mishaps", mishaps.kinds(args.screenshots.parent), args)
     if "clones" in parts:

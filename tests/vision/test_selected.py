@@ -7,9 +7,10 @@ import pytest
 from PIL import Image
 
 import gridsight
+from bench.reading.pointers import hovered, touched
 from bench.reading.selections import darkened, lit, selected, shrunk
 from gridsight.vision.crops import Window, scaling
-from gridsight.vision.games.selected import relit
+from gridsight.vision.games.selected import faint, relit
 from gridsight.vision.picture import Picture
 from tests.vision.pictures import cell_box, read_right, sample, wrong
 
@@ -35,6 +36,27 @@ def test_a_tile_that_flashes_is_read_right_or_is_doubtful(colour, column):
     image.paste(Image.blend(tile, Image.new("RGB", tile.size, colour), 0.3), box)
     reading = gridsight.read(image)
     assert wrong(label, reading) is None or cell in reading.doubtful
+
+
+@pytest.mark.parametrize(
+    ("name", "mark"),
+    [("blockblast-classic", hovered), ("blockblast-paper", hovered), ("lines-classic", touched)],
+)
+def test_a_pointers_mark_on_an_empty_cell_is_read_right_or_is_doubtful(name, mark):
+    read_right(*sample(name))
+    for seed in range(20):
+        image, label = sample(name)
+        reading = gridsight.read(mark(image, label, Random(seed)))
+        assert wrong(label, reading) is None or reading.doubtful, seed
+
+
+@pytest.mark.parametrize(
+    ("row", "coming", "found"),
+    [("ab.c.", "", [3]), ("ab.c.", "c", []), ("ab.cc", "", []), ("...c.", "", [])],
+)
+def test_only_a_lone_faint_tile_that_is_not_in_the_queue_is_doubted(row, coming, found):
+    contrasts = np.array([[{"a": 200, "b": 120, "c": 50, ".": 0}[code] for code in row]])
+    assert np.flatnonzero(faint(contrasts, np.array([[*row]]), coming)).tolist() == found
 
 
 def flagged(row, coming, colour):

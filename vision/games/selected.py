@@ -1,4 +1,4 @@
-"""Tiles that a game may have marked as selected, which then pass for something else."""
+"""Cells that may be marked as selected or pointed at, and then pass for something else."""
 
 import cv2
 import numpy as np
@@ -14,6 +14,7 @@ from gridsight.vision.sampling import FAINT, samples
 # Shares of white that are laid over a tile, and factors on its brightness. These stop short of a
 # half, as palettes often have maroon beside red, or green beside lime.
 TINTS, GAINS = np.r_[0.1:0.6:26j], np.r_[0.58:0.9:17j, 1.1:1.7:31j]
+FAINTER = 0.6  # one tile's contrast with the floor over the next least
 LARGER = 1.7  # one small ball's area over the next largest
 
 
@@ -54,6 +55,13 @@ def relit(picture: Picture, window: Window, codes: NDArray[np.str_], coming: str
     looks = {x: sampled[codes == x].mean(0) for x in kinds}
     lit = [x for x in lone if any(is_relit(looks[x], looks[y]) for y in kinds - {x})]
     return np.isin(codes, lit)
+
+
+def faint(contrasts: Floats, codes: NDArray[np.str_], coming: str) -> Flags:
+    """A tile far fainter than any other may be a pointer's highlight, or the disc of a touch."""
+    tiles = codes != EMPTY
+    second = np.sort(contrasts[tiles])[1] if tiles.sum() > 1 else 0
+    return np.asarray(tiles & (contrasts < FAINTER * second) & ~np.isin(codes, [*coming]))
 
 
 def shrunk_balls(board: Cells, small: Flags) -> Flags:

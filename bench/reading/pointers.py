@@ -1,0 +1,60 @@
+"""Real screenshots with the mark that a pointer or a finger leaves on an empty cell."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from PIL import Image, ImageDraw
+
+from bench.reading.drags import corner
+from bench.reading.mishaps import Mishap, after, pitch_of
+from bench.reading.outcomes import Labelled, ordinary
+from gridsight.engine.grid import EMPTY, Cell, Json, tiles
+
+HIGHLIGHTS = (255, 255, 255), (0, 0, 0), (255, 220, 0), (60, 130, 255), (40, 220, 90)
+
+
+def empty_cells(label: Json) -> list[Cell]:
+    rows = enumerate(label["board"])
+    return [(r, c) for r, row in rows for c, code in enumerate(row) if code == EMPTY]
+
+
+def washed(image: Image.Image, label: Json, rng: Random, cells: list[Cell]) -> Image.Image:
+    inset, wash = rng.uniform(0, 0.08), (*rng.choice(HIGHLIGHTS), rng.randrange(25, 90))
+    for r, c in cells:
+        box = *corner(label, r + inset, c + inset), *corner(label, r + 1 - inset, c + 1 - inset)
+        ImageDraw.Draw(image, "RGBA").rectangle(box, wash)
+    return image
+
+
+def hovered(image: Image.Image, label: Json, rng: Random) -> Image.Image:
+    """A wash of colour over the cell under the pointer."""
+    return washed(image, label, rng, [rng.choice(empty_cells(label))])
+
+
+def previewed(image: Image.Image, label: Json, rng: Random) -> Image.Image:
+    """A wash over the cells that a piece of the tray would fill, if one fits."""
+    free, pieces = empty_cells(label), [tiles(piece) for piece in label["pieces"] or () if piece]
+    places = ([(r + y, c + x) for y, x in piece] for piece in pieces for r, c in free)
+    return washed(image, label, rng, rng.choice([x for x in places if set(x) <= set(free)] or [[]]))
+
+
+def touched(image: Image.Image, label: Json, rng: Random) -> Image.Image:
+    """The pale disc with which a screen recording shows a touch."""
+    r, c = (x + rng.uniform(0.35, 0.65) for x in rng.choice(empty_cells(label)))
+    disc = (*[rng.choice((160, 255))] * 3, rng.randrange(70, 150))
+    radius, rim = pitch_of(label) * rng.uniform(0.2, 0.55), rng.choice((None, "#fffc"))
+    ImageDraw.Draw(image, "RGBA").circle(corner(label, r, c), radius, disc, rim, 2)
+    return image
+
+
+def kinds(shared: Path) -> dict[str, Callable[[int], Labelled]]:
+    """From the folders `blockblast` and `lines`, two levels down."""
+
+    def of(mark: Mishap, game: str) -> Callable[[int], Labelled]:
+        found = (x for folder in sorted(shared.glob(f"*/{game}")) for x in ordinary(folder).items())
+        return partial(after, mark, {path: label for path, label in found if empty_cells(label)})
+
+    games: dict[Mishap, str] = {hovered: "blockblast", previewed: "blockblast", touched: "lines"}
+    return {mark.__name__: of(mark, game) for mark, game in games.items()}
