@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 import pytest
+from PIL import Image
 from PIL.ImageStat import Stat
 
 import gridsight
 from gridsight.engine.grid import tiles, with_tiles
-from tests.vision.pictures import cell_box, first, read_right, said, sample
+from tests.vision.pictures import cell_box, first, read_right, said, sample, wrong
 
 THEMES = ["classic", "candy", "neon", "wood", "sibling-1010"]
 
@@ -78,6 +79,17 @@ def test_a_bold_preview_of_a_piece_is_flagged():
     reading = gridsight.read(image)
     assert "preview" in said(reading)
     assert set(reading.doubtful) == cells
+
+
+@pytest.mark.parametrize("colour", ["black", "gold", "dodgerblue"])
+@pytest.mark.parametrize("slot", range(3))
+def test_a_faint_preview_among_several_colours_is_read_right_or_is_doubtful(slot, colour):
+    image, label = sample("blockblast-paper")
+    floor = image.crop(cell_box(label, *first(label, ".".__eq__)))
+    cells = room_for(label["pieces"][slot], label)
+    paste(image, label, Image.blend(floor, Image.new("RGB", floor.size, colour), 0.2), cells)
+    reading = gridsight.read(image)
+    assert wrong(label, reading) is None or set(reading.doubtful) == cells
 
 
 def test_other_blocks_in_another_colour_are_placed():

@@ -38,7 +38,8 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         piece_targets=tuple(gems(p.cells, p.mask) if p else frozenset() for p in pieces),
     )
     moved = dragged(board.window.padded().flattened(seen.view.picture), blocks)
-    shown = previewed(board.looks, blocks & (board.gem <= GEM), [p.mask for p in tray.pieces])
+    plain = blocks & (board.gem <= GEM)
+    shown = previewed(board.looks, plain, ~blocks, [piece.mask for piece in tray.pieces])
     doubts = {
         DRAGGED: moved.any() and not board.covered.any(),
         PREVIEWED: shown.any(),

@@ -4,7 +4,8 @@ A game draws every block from one sprite, in the same place in its cell. The dif
 are too fine for the network, which must put up with a lattice that is a little off.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from gridsight.vision.cells import Flags, bounds
 from gridsight.vision.crops import BORDER, CELL, Floats, patches_of
 from gridsight.vision.edges import magnitudes
+from gridsight.vision.games.selected import FAINTER
 from gridsight.vision.picture import Pixels
 
 ALIKE, UNLIKE = 15, 25  # levels between two copies, and between two different things
@@ -74,13 +76,33 @@ def dragged(flat: Pixels, blocks: Flags) -> Flags:
     return askew(flat, blocks) | overhanging(flat, blocks) if blocks.any() else blocks
 
 
-def previewed(looks: Floats, blocks: Flags, pieces: Sequence[Flags]) -> Flags:
-    """Those that differ from all others, if the others are alike and they form one of `pieces`."""
+def levels_from(looks: Floats, usual: Flags) -> Floats:
+    """How far each cell is from the median look of those."""
+    return np.asarray(np.sqrt(((looks - np.median(looks[usual], 0)) ** 2).mean(-1)))
+
+
+def odd_ones(looks: Floats, blocks: Flags) -> Iterator[Flags]:
+    """Those that differ from all others, if the others are alike."""
     if blocks.sum() > MANY:
-        levels = np.sqrt(((looks - np.median(looks[blocks], 0)) ** 2).mean(-1))
+        levels = levels_from(looks, blocks)
         odd, usual = blocks & (levels > UNLIKE), blocks & (levels < ALIKE)
-        top, left, rows, columns = bounds(odd)
-        shown = any(np.array_equal(odd[top:, left:][:rows, :columns], one) for one in pieces)
-        if shown and usual.sum() >= MANY and (odd | usual)[blocks].all():
-            return np.asarray(odd)
+        if usual.sum() >= MANY and (odd | usual)[blocks].all():
+            yield odd
+
+
+def faintest(looks: Floats, blocks: Flags, empty: Flags) -> Iterator[Flags]:
+    """Each set of a few that are clearly nearer to the floor than any other blocks."""
+    if empty.any():
+        levels = levels_from(looks, empty)
+        rising = np.append(np.sort(levels[blocks]), np.inf)[:MANY]
+        for most in rising[:-1][rising[:-1] < FAINTER * rising[1:]]:
+            yield blocks & (levels <= most)
+
+
+def previewed(looks: Floats, blocks: Flags, empty: Flags, pieces: Sequence[Flags]) -> Flags:
+    """Blocks that stand apart from the others, and form one of `pieces`."""
+    for cells in chain(odd_ones(looks, blocks), faintest(looks, blocks, empty)):
+        top, left, rows, columns = bounds(cells)
+        if any(np.array_equal(cells[top:, left:][:rows, :columns], one) for one in pieces):
+            return cells
     return np.zeros_like(blocks)
