@@ -66,8 +66,8 @@ def flagged(row, coming, colour):
     return np.flatnonzero(relit(Picture(pixels), window, np.array([[*row]]), coming)).tolist()
 
 
-@pytest.mark.parametrize("colour", [(246, 102, 102), (170, 0, 0), (0, 84, 255)])
-def test_a_lone_ball_in_a_tint_or_a_shade_of_another_may_be_lit(colour):
+@pytest.mark.parametrize("colour", [(246, 102, 102), (170, 0, 0), (0, 84, 255), (195, 27, 27)])
+def test_a_lone_ball_that_is_a_tinted_shaded_or_faded_copy_of_another_is_doubted(colour):
     assert flagged("ab.cab", "ab", colour) == [3]
 
 

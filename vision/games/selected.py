@@ -38,11 +38,12 @@ def may_be_lit(rows: Grid, crowded: int) -> Flags:
     return np.isin(codes, [x for x in lone if count > max(crowded, 3 * lone[x].sum())])
 
 
-def is_relit(look: Floats, other: Floats) -> bool:
-    """Has it the other's colour in more or less light? Each is samples × RGB."""
+def is_relit(look: Floats, other: Floats, floor: Floats) -> bool:
+    """Has it the other's colour, in more or less light or faded? Each is samples × RGB."""
     tinted = other + np.multiply.outer(TINTS, 255 - other)
     scaled = np.multiply.outer(GAINS, other).clip(max=255)
-    errors = np.concatenate([tinted, scaled]).mean(1) - look.mean(0)
+    faded = floor + np.multiply.outer(GAINS[GAINS < 1], other - floor)
+    errors = np.concatenate([tinted, scaled, faded]).mean(1) - look.mean(0)
     return bool(np.abs(errors).max(1).min() < FAINT)
 
 
@@ -52,8 +53,10 @@ def relit(picture: Picture, window: Window, codes: NDArray[np.str_], coming: str
     if len(kinds) < 2 or not (lone := set(lone_groups(codes)) - set(coming)):
         return np.zeros(codes.shape, bool)
     sampled = samples(picture, window, 10)
+    empty = sampled[codes == EMPTY]
     looks = {x: sampled[codes == x].mean(0) for x in kinds}
-    lit = [x for x in lone if any(is_relit(looks[x], looks[y]) for y in kinds - {x})]
+    floor = np.median(empty, 0) if len(empty) else np.zeros((1, 3), np.float32)
+    lit = [x for x in lone if any(is_relit(looks[x], looks[y], floor) for y in kinds - {x})]
     return np.isin(codes, lit)
 
 

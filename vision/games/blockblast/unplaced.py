@@ -76,15 +76,10 @@ def dragged(flat: Pixels, blocks: Flags) -> Flags:
     return askew(flat, blocks) | overhanging(flat, blocks) if blocks.any() else blocks
 
 
-def levels_from(looks: Floats, usual: Flags) -> Floats:
-    """How far each cell is from the median look of those."""
-    return np.asarray(np.sqrt(((looks - np.median(looks[usual], 0)) ** 2).mean(-1)))
-
-
 def odd_ones(looks: Floats, blocks: Flags) -> Iterator[Flags]:
     """Those that differ from all others, if the others are alike."""
     if blocks.sum() > MANY:
-        levels = levels_from(looks, blocks)
+        levels = np.sqrt(((looks - np.median(looks[blocks], 0)) ** 2).mean(-1))
         odd, usual = blocks & (levels > UNLIKE), blocks & (levels < ALIKE)
         if usual.sum() >= MANY and (odd | usual)[blocks].all():
             yield odd
@@ -93,7 +88,8 @@ def odd_ones(looks: Floats, blocks: Flags) -> Iterator[Flags]:
 def faintest(looks: Floats, blocks: Flags, empty: Flags) -> Iterator[Flags]:
     """Each set of a few that are clearly nearer to the floor than any other blocks."""
     if empty.any():
-        levels = levels_from(looks, empty)
+        differences = (looks - np.median(looks[empty], 0)).reshape(*blocks.shape, -1, 3)
+        levels = magnitudes(differences)
         rising = np.append(np.sort(levels[blocks]), np.inf)[:MANY]
         for most in rising[:-1][rising[:-1] < FAINTER * rising[1:]]:
             yield blocks & (levels <= most)
