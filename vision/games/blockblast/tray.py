@@ -34,7 +34,7 @@ SMALLEST_COVER = 5  # places of the finder's map
 AMISS, TOUCHED = 0.3, 0.99  # the tray network's least chances that bring a warning
 # Its chances from which a piece may have faded, and is left out as used. Either brings a warning,
 # as games also dim the pieces that are not selected.
-DIM, USED = 0.5, 0.9
+DIM, USED = 1 - SURE, SURE
 DRAGGED = f"a piece seems to be dragged over the board: {AGAIN}"
 COVERED = "something covers the tray: check the pieces, or move it and take another screenshot"
 
