@@ -52,10 +52,16 @@ def test_a_pointers_mark_on_an_empty_cell_is_read_right_or_is_doubtful(name, mar
 
 @pytest.mark.parametrize(
     ("row", "coming", "found"),
-    [("ab.c.", "", [3]), ("ab.c.", "c", []), ("ab.cc", "", []), ("...c.", "", [])],
+    [
+        ("ab.c.", "", [3]),
+        ("ab.c.", "c", []),
+        ("ab.cc", "", []),
+        ("...c.", "", []),
+        ("a.b.a", "", []),
+    ],
 )
 def test_only_a_lone_faint_tile_that_is_not_in_the_queue_is_doubted(row, coming, found):
-    contrasts = np.array([[{"a": 200, "b": 120, "c": 50, ".": 0}[code] for code in row]])
+    contrasts = np.array([[{"a": 240, "b": 120, "c": 50, ".": 0}[code] for code in row]])
     assert np.flatnonzero(faint(contrasts, np.array([[*row]]), coming)).tolist() == found
 
 

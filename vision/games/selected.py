@@ -15,6 +15,7 @@ from gridsight.vision.sampling import FAINT, samples
 # half, as palettes often have maroon beside red, or green beside lime.
 TINTS, GAINS = np.r_[0.1:0.6:26j], np.r_[0.58:0.9:17j, 1.1:1.7:31j]
 FAINTER = 0.6  # one tile's contrast with the floor over the next least
+BOLD = 100  # levels of contrast that a see-through mark hardly reaches
 LARGER = 1.7  # one small ball's area over the next largest
 
 
@@ -64,7 +65,9 @@ def faint(contrasts: Floats, codes: NDArray[np.str_], coming: str) -> Flags:
     """A tile far fainter than any other may be a pointer's highlight, or the disc of a touch."""
     tiles = codes != EMPTY
     second = np.sort(contrasts[tiles])[1] if tiles.sum() > 1 else 0
-    return np.asarray(tiles & (contrasts < FAINTER * second) & ~np.isin(codes, [*coming]))
+    return np.asarray(
+        tiles & (contrasts < min(FAINTER * second, BOLD)) & ~np.isin(codes, [*coming])
+    )
 
 
 def shrunk_balls(board: Cells, small: Flags) -> Flags:
