@@ -72,8 +72,8 @@ def second_opinion(picture: Picture, window: Window, taken: Flags) -> Opinion:
     """The background is the usual look of the cells that the network holds to be empty."""
     sampled = samples(picture, window)
     tints, ratios = np.median(sampled, axis=2), np.ones(taken.shape, np.float32)
-    contrasts, (r, c) = np.full_like(ratios, 255), np.indices(taken.shape)
-    least_filled = int((1 - FILLED) * sampled.shape[2])
+    contrasts, least_filled = np.full_like(ratios, 255), int((1 - FILLED) * sampled.shape[2])
+    r, c = np.indices(taken.shape)
     chequers, boxes = (r + c) % 2 == 0, (r // 3 + c // 3) % 2 == 0  # a floor may have two tones
     for tone in np.ones_like(taken), chequers, ~chequers, boxes, ~boxes:
         if len(empty := sampled[tone & ~taken]) >= (1 if tone.all() else 4):

@@ -65,9 +65,8 @@ def faint(contrasts: Floats, codes: NDArray[np.str_], coming: str) -> Flags:
     """A tile far fainter than any other may be a pointer's highlight, or the disc of a touch."""
     tiles = codes != EMPTY
     second = np.sort(contrasts[tiles])[1] if tiles.sum() > 1 else 0
-    return np.asarray(
-        tiles & (contrasts < min(FAINTER * second, BOLD)) & ~np.isin(codes, [*coming])
-    )
+    pale = contrasts < min(FAINTER * second, BOLD)
+    return np.asarray(tiles & pale & ~np.isin(codes, [*coming]))
 
 
 def shrunk_balls(board: Cells, small: Flags) -> Flags:
