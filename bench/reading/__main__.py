@@ -10,7 +10,7 @@ numbers  the reader on web clones whose scores and moves are in the --fonts
 covered  the reader on real screenshots with an obstacle over a piece
 dragged  the reader on real screenshots with a piece that is being dragged
 selected the reader on real Color Lines screenshots with a ball that is lit, darkened or shrunk
-pointed  the reader on real screenshots with a highlight or a touch's disc on an empty cell
+pointed  the reader on real screenshots with a highlight, a touch's disc or a path's dots
 mishaps  the reader on real screenshots that are blurred, tilted, cut or half covered
 puzzles  the reader on Simon Tatham's other puzzles, which it should refuse
 """

@@ -7,7 +7,7 @@ from random import Random
 
 from PIL import Image, ImageDraw
 
-from bench.reading.drags import corner
+from bench.reading.drags import cell, corner
 from bench.reading.mishaps import Mishap, after, pitch_of
 from bench.reading.outcomes import Labelled, ordinary
 from gridsight.engine.grid import EMPTY, Cell, Json, tiles
@@ -49,6 +49,19 @@ def touched(image: Image.Image, label: Json, rng: Random) -> Image.Image:
     return image
 
 
+def routed(image: Image.Image, label: Json, rng: Random) -> Image.Image:
+    """Dots along a way that a ball can take, in its colour or in a highlight's."""
+    free, (r, c) = set(empty_cells(label)), rng.choice([*tiles(label["board"])])
+    ball, radius = cell(image, label, r, c), pitch_of(label) * rng.uniform(0.08, 0.22)
+    colour = rng.choice([ball.resize((3, 3)).getpixel((1, 1)), rng.choice(HIGHLIGHTS)])
+    for _ in range(rng.randint(2, 9)):
+        if steps := sorted(free & {(r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1)}):
+            r, c = rng.choice(steps)
+            free.remove((r, c))
+            ImageDraw.Draw(image).circle(corner(label, r + 0.5, c + 0.5), radius, colour)
+    return image
+
+
 def kinds(shared: Path) -> dict[str, Callable[[int], Labelled]]:
     """From the folders `blockblast` and `lines`, two levels down."""
 
@@ -56,5 +69,8 @@ def kinds(shared: Path) -> dict[str, Callable[[int], Labelled]]:
         found = (x for folder in sorted(shared.glob(f"*/{game}")) for x in ordinary(folder).items())
         return partial(after, mark, {path: label for path, label in found if empty_cells(label)})
 
-    games: dict[Mishap, str] = {hovered: "blockblast", previewed: "blockblast", touched: "lines"}
-    return {mark.__name__: of(mark, game) for mark, game in games.items()}
+    marks: dict[str, list[Mishap]] = {
+        "blockblast": [hovered, previewed],
+        "lines": [touched, routed],
+    }
+    return {mark.__name__: of(mark, game) for game, some in marks.items() for mark in some}

@@ -7,10 +7,10 @@ import pytest
 from PIL import Image
 
 import gridsight
-from bench.reading.pointers import hovered, touched
+from bench.reading.pointers import hovered, routed, touched
 from bench.reading.selections import darkened, lit, selected, shrunk
 from gridsight.vision.crops import Window, scaling
-from gridsight.vision.games.selected import faint, relit
+from gridsight.vision.games.selected import faint, path_dots, relit
 from gridsight.vision.picture import Picture
 from tests.vision.pictures import cell_box, read_right, sample, wrong
 
@@ -63,6 +63,38 @@ def test_a_pointers_mark_on_an_empty_cell_is_read_right_or_is_doubtful(name, mar
 def test_only_a_lone_faint_tile_that_is_not_in_the_queue_is_doubted(row, coming, found):
     contrasts = np.array([[{"a": 240, "b": 120, "c": 50, ".": 0}[code] for code in row]])
     assert np.flatnonzero(faint(contrasts, np.array([[*row]]), coming)).tolist() == found
+
+
+@pytest.mark.parametrize("name", ["lines-classic", "lines-previews"])
+def test_the_dots_of_a_path_do_not_pass_for_balls(name):
+    plain = read_right(*sample(name)).state
+    for seed in range(10):  # the next path is one dot, which looks just like a coming ball
+        reading = gridsight.read(routed(*sample(name), Random(seed)))
+        assert reading.state == plain or not reading.sure, seed
+
+
+@pytest.mark.parametrize(
+    ("row", "coming", "found"),
+    [
+        ("Aaaa.b.c", "", [1, 2, 3]),
+        ("Aaa.....", "", [1, 2]),
+        ("Aaa..b..", "", []),
+        ("Aaa.b.c.", "", [1, 2]),
+        ("Aabc....", "", []),
+        ("Aa.a.a..", "", []),
+        ("ADDD.B..", "", [1, 2, 3]),
+        ("ADDD.B..", "d", []),
+        ("ADDD.B.D", "", []),
+        ("ABBB.C..", "", []),
+        (".DDD....", "", []),
+    ],
+)
+def test_a_path_is_a_chain_of_like_dots(row, coming, found):
+    """Capitals were read as full balls, though D is less than half as large as the others."""
+    cells = np.array([[*row]])
+    small = np.char.islower(cells)
+    areas = np.select([small, cells == "D"], [20, 45], 100)
+    assert np.flatnonzero(path_dots(areas, np.char.lower(cells), small, coming)).tolist() == found
 
 
 def flagged(row, coming, colour):

@@ -13,7 +13,7 @@ from gridsight.vision.cells import SURE, Cells, Indices
 from gridsight.vision.classes import SPECIAL_BALLS, Holds
 from gridsight.vision.crops import Floats
 from gridsight.vision.games import AGAIN, allowed
-from gridsight.vision.games.selected import shrunk_balls
+from gridsight.vision.games.selected import areas, path_dots, shrunk_balls
 from gridsight.vision.pieces import Piece, the_queue
 from gridsight.vision.sampling import DIFFERENT, samples
 from gridsight.vision.sighting import Decoded, Sighting, cells_of
@@ -123,11 +123,12 @@ def decode(seen: Sighting, board: Cells) -> Decoded[State]:
         "only one coming ball was found: check the next balls": len(state.next) == 1,
         "the colours of a double ball are hard to tell: check them": not told,
     }
-    shrunk = shrunk_balls(board, on_board == Holds.PREVIEW)
+    own, small, codes = areas(board), on_board == Holds.PREVIEW, np.array([[*row] for row in rows])
+    marks = shrunk_balls(own, small) | path_dots(own, codes, small, listed)
     return Decoded(
         replace(state, colors=len(state.letters)),
         board,
-        np.minimum(np.minimum(right, named[0][1]), 1 - shrunk / 2),
+        np.minimum(np.minimum(right, named[0][1]), 1 - marks / 2),
         tuple(lined),
         (*finished, *(text for text, applies in doubts.items() if applies)),
         {"next": grids[1].window} if queue and not differ else {},

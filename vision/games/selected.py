@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsight.engine.grid import EMPTY, Grid
-from gridsight.vision.cells import Cells, Flags
+from gridsight.vision.cells import Cells, Flags, Indices
 from gridsight.vision.crops import Floats, Window
 from gridsight.vision.groups import INNER
 from gridsight.vision.picture import Picture
@@ -16,17 +16,19 @@ from gridsight.vision.sampling import FAINT, samples
 TINTS, GAINS = np.r_[0.1:0.6:26j], np.r_[0.58:0.9:17j, 1.1:1.7:31j]
 FAINTER = 0.6  # one tile's contrast with the floor over the next least
 BOLD = 100  # levels of contrast that a see-through mark hardly reaches
-LARGER = 1.7  # one small ball's area over the next largest
+LARGER = 1.7  # one small ball's area over the next largest, and a ball's over a dot's
+COMING = 3  # balls in most games; two of so many can lie side by side by chance
+
+
+def groups(tiles: Flags) -> Indices:
+    """Numbered from 1."""
+    return cv2.connectedComponents(tiles.astype(np.uint8), connectivity=4)[1].astype(int)
 
 
 def lone_groups(codes: NDArray[np.str_]) -> dict[str, Flags]:
     """The tiles of each colour that forms only one group."""
     kinds = {str(x): codes == x for x in np.unique(codes) if x != EMPTY}
-    return {
-        code: tiles
-        for code, tiles in kinds.items()
-        if cv2.connectedComponents(tiles.astype(np.uint8), connectivity=4)[0] <= 2
-    }
+    return {code: tiles for code, tiles in kinds.items() if groups(tiles).max() == 1}
 
 
 def may_be_lit(rows: Grid, crowded: int) -> Flags:
@@ -69,13 +71,32 @@ def faint(contrasts: Floats, codes: NDArray[np.str_], coming: str) -> Flags:
     return np.asarray(tiles & pale & ~np.isin(codes, [*coming]))
 
 
-def shrunk_balls(board: Cells, small: Flags) -> Flags:
+def areas(board: Cells) -> Indices:
+    """Of what lies in each cell, in pixels."""
+    pixels = board.pixels[INNER].astype(np.float32)
+    floors = np.median(pixels[:, :, [0, -1]], (2, 3), keepdims=True)
+    contrasts = np.abs(pixels - floors).max(-1)
+    return np.asarray((contrasts > 0.3 * contrasts.max((2, 3), keepdims=True)).sum((2, 3)))
+
+
+def shrunk_balls(areas: Indices, small: Flags) -> Flags:
     """A small ball with no other of its size, as the coming ones are several and all alike."""
     if small.sum() < 2:
         return small
-    pixels = board.pixels[INNER][small].astype(np.float32)
-    floors = np.median(pixels[:, [0, -1]], (1, 2), keepdims=True)
-    contrasts = np.abs(pixels - floors).max(-1)
-    areas = np.zeros(small.shape)
-    areas[small] = (contrasts > 0.3 * contrasts.max((1, 2), keepdims=True)).sum((1, 2))
-    return np.asarray(areas > LARGER * np.sort(areas[small])[-2])
+    return np.asarray(small & (areas > LARGER * np.sort(areas[small])[-2]))
+
+
+def path_dots(areas: Indices, codes: NDArray[np.str_], small: Flags, coming: str) -> Flags:
+    """Dots along a ball's way are alike and side by side, as the coming balls hardly ever are.
+
+    Large ones pass for balls of a colour that shows nowhere else.
+    """
+    found, balls = np.zeros_like(small), (codes != EMPTY) & ~small
+    fewest = COMING if small.sum() == COMING else 2
+    for code in set(codes[small]):
+        labels = groups(small & (codes == code))
+        found |= (labels > 0) & (np.bincount(labels.ravel())[labels] >= fewest)
+    for code, own in lone_groups(np.where(small, EMPTY, codes)).items():
+        if code not in coming and own.sum() > 2 and (others := areas[balls & ~own]).size:
+            found |= own & (LARGER * areas[own].max() < np.median(others))
+    return found
