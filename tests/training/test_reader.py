@@ -5,6 +5,8 @@ import sys
 from collections import Counter
 from dataclasses import astuple
 from importlib import import_module
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -23,7 +25,9 @@ from gridsight.vision.groups import Members
 from tests.helpers import ROOT
 from training.reader.painter import lettering, paint
 from training.reader.painter.chance import Chance
+from training.reader.painter.scene import Slot
 from training.reader.painter.tray import text
+from training.reader.painter.used import fade
 from training.reader.pictures import screenshot
 
 
@@ -70,6 +74,17 @@ def test_pieces_in_ruled_slots_lie_in_the_tray_and_are_those_of_the_label():
         for piece in scene.pieces:
             xs, ys = mapped(piece.matrix, *np.outer(piece.holds.shape[::-1], (0, 1)))
             assert x <= xs[0] < xs[1] <= x + width and y <= ys[0] < ys[1] <= y + height
+
+
+@pytest.mark.parametrize(("colour", "grey"), [((70, 220, 70), False), ((255, 255, 120), True)])
+def test_a_faded_piece_is_greyed_only_if_it_still_shows(colour, grey):
+    scene = paint(0, "blockblast", False, False)
+    slots = SimpleNamespace(scene=scene, backing="panel", paper=np.full(3, 120), fade=Mock())
+    scene.slots = [Slot((0, 0, 8, 8)), Slot((0, 0, 8, 8))]
+    scene.canvas.pixels[:8, :8] = colour
+    fade(Chance(2, frozenset({"faded", "greyed"})), slots, {0: 200, 1: 200})
+    assert any(slot.faded for slot in scene.slots)
+    assert tuple(scene.canvas.pixels[4, 4]) == ((210, 210, 210) if grey else colour)
 
 
 def test_a_folder_of_fonts_gives_its_families_with_digits(tmp_path, monkeypatch):
@@ -291,7 +306,7 @@ def test_the_trainer_groups_and_sorts_a_batch_as_the_reader_does_each_picture(to
         for name in ("cells", "cell_losses", "padding", "replay", "sorter")
     )
     (network := cells.CAREFUL.untrained()).start_from(quantised.arrays("careful"))
-    examples = (one for seed in range(12) for one in cells.examples(screenshot(seed), Chance(seed)))
+    examples = (one for seed in range(30) for one in cells.examples(screenshot(seed), Chance(seed)))
     counts = []
     for layout, records in replay.as_records(examples).items():
         batch = replay.as_batch(layout, records)

@@ -6,6 +6,8 @@ from training.reader.painter.chance import Chance
 from training.reader.painter.lettering import Lettering
 from training.reader.painter.slots import Slots
 
+VISIBLE = 20  # the contrast that a faded piece keeps
+
 
 def fade(chance: Chance, slots: Slots, contrasts: dict[int, float]) -> None:
     """Games fade a piece that was used or fits nowhere, and dim those that are not selected.
@@ -19,13 +21,15 @@ def fade(chance: Chance, slots: Slots, contrasts: dict[int, float]) -> None:
         chosen, opacity = shown[: chance.randint(1, 2)][: len(shown) - 1], u(0.15, 0.55)
     else:
         chosen, opacity = shown[1:] * chance.often(0.05), u(0.45, 0.85)
-    greyed, pixels = faint and chance.often(0.3), slots.scene.canvas.pixels
+    greyed, pixels = faint and chance.often(0.3, "greyed"), slots.scene.canvas.pixels
     framed = slots.backing not in ("nothing", "panel") and chance.often(0.6)
-    for n in (n for n in chosen if contrasts[n] * opacity > 20):
+    for n in (n for n in chosen if contrasts[n] * opacity > VISIBLE):
         x, y, width, height = own[n].rect
         if greyed and slots.backing != "nothing" and np.ptp(slots.paper) < 40:
             part = pixels[max(y, 0) : y + height, max(x, 0) : x + width]
-            part[:] = (part.mean(-1, keepdims=True) + slots.paper - slots.paper.mean()).clip(0, 255)
+            shades = part.mean(-1, keepdims=True) - slots.paper.mean()
+            if part.size and np.percentile(np.abs(shades), 70) * opacity > VISIBLE:
+                part[:] = (slots.paper + shades).clip(0, 255)
         shadowed = x, y, width + slots.scene.pitch // 5, height + slots.scene.pitch // 5
         slots.fade(slots.rects[n] if framed else shadowed, opacity, framed)
         own[n].opacity, own[n].faded = opacity, faint
