@@ -28,6 +28,7 @@ def fade(chance: Chance, slots: Slots, contrasts: dict[int, float]) -> None:
         if greyed and slots.backing != "nothing" and np.ptp(slots.paper) < 40:
             part = pixels[max(y, 0) : y + height, max(x, 0) : x + width]
             shades = part.mean(-1, keepdims=True) - slots.paper.mean()
+            # Not the median, as a piece may fill only a third of its box.
             if part.size and np.percentile(np.abs(shades), 70) * opacity > VISIBLE:
                 part[:] = (slots.paper + shades).clip(0, 255)
         shadowed = x, y, width + slots.scene.pitch // 5, height + slots.scene.pitch // 5
